@@ -1,0 +1,47 @@
+package dev.tidemark.core;
+
+import dev.tidemark.core.strategy.WatermarkPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** What a generator knows about one partition. {@link WatermarkMerger} makes the transitions. */
+final class Partition {
+  /** Snapshots store these by name. */
+  enum State {
+    ACTIVE,
+    IDLE,
+    PAUSED,
+    FINISHED;
+
+    boolean holdsWatermark() {
+      return this == ACTIVE || this == PAUSED;
+    }
+  }
+
+  final int id;
+  final WatermarkPolicy policy;
+
+  int slot;
+  State state = State.IDLE;
+  boolean hasSpoken;
+  long watermark = Long.MIN_VALUE;
+
+  /** The listening time of its last event, moved forward by any time that it spent paused. */
+  long heardAt;
+
+  /** The listening time at which it was paused. */
+  long pausedAt;
+
+  /** Its neighbours in the {@link SilenceQueue}. */
+  @Nullable Partition heardEarlier;
+
+  @Nullable Partition heardLater;
+
+  Partition(int id, WatermarkPolicy policy) {
+    this.id = id;
+    this.policy = policy;
+  }
+
+  long silence(long listeningTime) {
+    return (state == State.PAUSED ? pausedAt : listeningTime) - heardAt;
+  }
+}

@@ -1,0 +1,286 @@
+package dev.tidemark.core;
+
+import dev.tidemark.core.Partition.State;
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.Observation;
+import dev.tidemark.core.strategy.PolicyFactory;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the partitions' watermarks into one that never falls. It is a plain data structure: it
+ * reads no clock and emits nothing.
+ *
+ * <p>Silence is measured in <i>listening time</i>, which starts at the first event and passes only
+ * when the owner says so. Time in which the owner could not have heard an event is left out.
+ */
+final class WatermarkMerger {
+  /** A shorter silence is just the gap between two events. */
+  static final long QUIET_AFTER_MILLIS = 1_000;
+
+  private final GeneratorSettings settings;
+  private final PolicyFactory policies;
+  private final PartitionIndex partitions = new PartitionIndex();
+  private final MinTree holding = new MinTree();
+  private final SilenceQueue silent = new SilenceQueue();
+  private int holdingCount;
+  private int pausedCount;
+  private int finishedCount;
+
+  private long watermark = Long.MIN_VALUE;
+  private long highestPartitionWatermark = Long.MIN_VALUE;
+  private long highestTimestamp = Long.MIN_VALUE;
+  private boolean started;
+  private long listeningTime;
+
+  /** Listening time since the last event, without time in which a partition was paused. */
+  private long quietTime;
+
+  /** The watermark as events and idleness left it, from which quiet advance counts. */
+  private long quietBase = Long.MIN_VALUE;
+
+  WatermarkMerger(GeneratorSettings settings) {
+    this.settings = settings;
+    this.policies = settings.strategy().newPolicies();
+  }
+
+  long watermark() {
+    return watermark;
+  }
+
+  long highestPartitionWatermark() {
+    return highestPartitionWatermark;
+  }
+
+  long listeningTime() {
+    return listeningTime;
+  }
+
+  long quietTime() {
+    return quietTime;
+  }
+
+  PartitionIndex partitions() {
+    return partitions;
+  }
+
+  /** The partition with the lowest watermark among those that hold it, if any does. */
+  @Nullable Partition holder() {
+    if (holdingCount == 0) {
+      return null;
+    }
+    Partition lowest = partitions.atSlot(holding.slotOfMin());
+    return lowest.state.holdsWatermark() ? lowest : null;
+  }
+
+  void onEvent(Observation event) {
+    Partition partition = partitions.find(event.partition());
+    if (partition == null || partition.state != State.ACTIVE) {
+      partition = admit(event.partition());
+    }
+    started = true;
+    partition.hasSpoken = true;
+    hear(partition);
+    highestTimestamp = Math.max(highestTimestamp, event.timestamp());
+    quietTime = 0;
+    propose(partition, partition.policy.onEvent(event));
+    quietBase = watermark;
+  }
+
+  private Partition admit(int id) {
+    Partition known = partitions.find(id);
+    if (known != null && known.state == State.FINISHED) {
+      throw new IllegalStateException(
+          "partition " + id + " has finished; call addPartition first if it has more events");
+    }
+    return add(id);
+  }
+
+  private void hear(Partition partition) {
+    if (partition.heardAt == listeningTime) {
+      return;
+    }
+    partition.heardAt = listeningTime;
+    partition.pausedAt = listeningTime;
+    if (canGoIdle(partition)) {
+      silent.remove(partition);
+      silent.insert(partition);
+    }
+  }
+
+  private void propose(Partition partition, long proposal) {
+    long capped = Math.min(proposal, highestTimestamp);
+    if (capped > partition.watermark) {
+      partition.watermark = capped;
+      highestPartitionWatermark = Math.max(highestPartitionWatermark, capped);
+      holding.set(partition.slot, capped);
+      merge();
+    }
+  }
+
+  void tickPolicies(long now) {
+    for (Partition partition : partitions.all()) {
+      if (partition.state.holdsWatermark()) {
+        propose(partition, partition.policy.onTick(now));
+      }
+    }
+  }
+
+  /** Lets listening time pass without an event. */
+  void listen(long millis) {
+    if (!started) {
+      return;
+    }
+    listeningTime = Saturating.add(listeningTime, millis);
+    if (pausedCount == 0) {
+      quietTime = Saturating.add(quietTime, millis);
+    }
+    for (Partition partition;
+        (partition = silent.longestSilent()) != null
+            && partition.silence(listeningTime) > settings.idleMillis(); ) {
+      change(partition, State.IDLE);
+      merge();
+    }
+    if (settings.advanceWhenQuiet()
+        && pausedCount == 0
+        && quietTime > QUIET_AFTER_MILLIS
+        && quietBase != Long.MIN_VALUE) {
+      watermark = Math.max(watermark, Saturating.add(quietBase, quietTime));
+    }
+  }
+
+  /** Makes the partition hold the watermark, whether it is new, idle or finished. */
+  Partition add(int id) {
+    Partition partition = partitions.find(id);
+    if (partition == null) {
+      partition = create(id);
+    }
+    if (!partition.state.holdsWatermark()) {
+      partition.heardAt = listeningTime;
+      change(partition, State.ACTIVE);
+    }
+    return partition;
+  }
+
+  private Partition create(int id) {
+    Partition partition = new Partition(id, policies.create(settings.partitionNames().apply(id)));
+    partitions.add(partition);
+    return partition;
+  }
+
+  void pause(Partition partition) {
+    if (partition.state == State.ACTIVE || partition.state == State.IDLE) {
+      partition.pausedAt = listeningTime;
+      change(partition, State.PAUSED);
+    }
+  }
+
+  void resume(Partition partition) {
+    if (partition.state == State.PAUSED) {
+      partition.heardAt += listeningTime - partition.pausedAt;
+      change(partition, State.ACTIVE);
+    }
+  }
+
+  void finish(Partition partition) {
+    change(partition, State.FINISHED);
+    merge();
+    if (finishedCount == partitions.all().size()) {
+      watermark = Long.MAX_VALUE;
+    }
+  }
+
+  void remove(Partition partition) {
+    change(partition, State.IDLE);
+    holding.clear(partitions.all().size() - 1);
+    partitions.remove(partition);
+    highestPartitionWatermark = Long.MIN_VALUE;
+    for (Partition remaining : partitions.all()) {
+      highestPartitionWatermark = Math.max(highestPartitionWatermark, remaining.watermark);
+      updateTree(remaining);
+    }
+    merge();
+  }
+
+  private void change(Partition partition, State state) {
+    if (canGoIdle(partition)) {
+      silent.remove(partition);
+    }
+    tally(partition.state, -1);
+    partition.state = state;
+    tally(state, 1);
+    updateTree(partition);
+    if (canGoIdle(partition)) {
+      silent.insert(partition);
+    }
+  }
+
+  private boolean canGoIdle(Partition partition) {
+    return settings.idleMillis() != GeneratorSettings.NEVER && partition.state == State.ACTIVE;
+  }
+
+  private void tally(State state, int change) {
+    holdingCount += state.holdsWatermark() ? change : 0;
+    pausedCount += state == State.PAUSED ? change : 0;
+    finishedCount += state == State.FINISHED ? change : 0;
+  }
+
+  private void updateTree(Partition partition) {
+    if (partition.state.holdsWatermark()) {
+      holding.set(partition.slot, partition.watermark);
+    } else {
+      holding.clear(partition.slot);
+    }
+  }
+
+  private void merge() {
+    // The highest, when none holds, makes the result independent of the order they went idle in.
+    long merged = holdingCount > 0 ? holding.min() : highestPartitionWatermark;
+    watermark = Math.max(watermark, merged);
+    quietBase = Math.max(quietBase, merged);
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeLong(watermark);
+    out.writeLong(highestTimestamp);
+    out.writeBoolean(started);
+    out.writeLong(listeningTime);
+    out.writeLong(quietTime);
+    out.writeLong(quietBase);
+    policies.save(out);
+    out.writeInt(partitions.all().size());
+    for (Partition partition : partitions.all()) {
+      out.writeInt(partition.id);
+      out.writeUTF(partition.state.name());
+      out.writeBoolean(partition.hasSpoken);
+      out.writeLong(partition.watermark);
+      out.writeLong(partition.heardAt);
+      out.writeLong(partition.pausedAt);
+      partition.policy.save(out);
+    }
+  }
+
+  /** For a merger that has no partitions yet. */
+  void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    highestTimestamp = in.readLong();
+    started = in.readBoolean();
+    listeningTime = in.readLong();
+    quietTime = in.readLong();
+    quietBase = in.readLong();
+    policies.restore(in);
+    for (int left = in.readInt(); left > 0; left--) {
+      Partition partition = create(in.readInt());
+      State state = State.valueOf(in.readUTF());
+      partition.hasSpoken = in.readBoolean();
+      partition.watermark = in.readLong();
+      partition.heardAt = in.readLong();
+      partition.pausedAt = in.readLong();
+      partition.policy.restore(in);
+      highestPartitionWatermark = Math.max(highestPartitionWatermark, partition.watermark);
+      change(partition, state);
+    }
+  }
+}

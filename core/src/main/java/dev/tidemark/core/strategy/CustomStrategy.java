@@ -1,0 +1,16 @@
+package dev.tidemark.core.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+record CustomStrategy(String name, WatermarkStrategy.PolicySupplier policies)
+    implements WatermarkStrategy {
+  @Override
+  public PolicyFactory newPolicies() {
+    return partition -> requireNonNull(policies.get(), "the supplier of a policy returned null");
+  }
+
+  @Override
+  public String toString() {
+    return "custom:" + StrategyText.quoteIfNeeded(name);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.tidemark.core.strategy;
+
+import java.util.Optional;
+
+/** The column is empty when the caller tells the markers itself. */
+record MarkerStrategy(String column) implements WatermarkStrategy {
+  @Override
+  public PolicyFactory newPolicies() {
+    return partition -> event -> event.isMarker() ? event.timestamp() : WatermarkPolicy.NO_PROPOSAL;
+  }
+
+  @Override
+  public Optional<String> markerColumn() {
+    return column.isEmpty() ? Optional.empty() : Optional.of(column);
+  }
+
+  @Override
+  public String toString() {
+    return column.isEmpty() ? "marker" : "marker:" + StrategyText.quoteIfNeeded(column);
+  }
+}
