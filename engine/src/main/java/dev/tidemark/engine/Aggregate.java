@@ -1,0 +1,151 @@
+package dev.tidemark.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.job.Aggregator;
+import dev.tidemark.job.internal.AggregateSpec.Operation;
+import dev.tidemark.job.internal.Decimal;
+import dev.tidemark.job.internal.ResultRow;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to compute for each window and key. Immutable.
+ *
+ * <p>The numeric aggregates are exact. They skip a {@code null}, and are empty for a window that
+ * has no value at all. A {@code double} counts as the decimal that it prints as; an event with NaN
+ * or an infinity is set aside as malformed.
+ *
+ * @param <E> the event's type
+ * @param <R> the result's type
+ */
+public final class Aggregate<E, R> {
+  /** Adds an aggregate's parts to a plan, and returns how to read its value from a result. */
+  private interface Binding<E, R> {
+    Function<ResultRow, R> addTo(AggregatePlan<? extends E> plan);
+  }
+
+  private final Binding<E, R> binding;
+
+  private Aggregate(Binding<E, R> binding) {
+    this.binding = binding;
+  }
+
+  /** The number of events. */
+  public static <E> Aggregate<E, Long> count() {
+    return new Aggregate<>(plan -> ResultRow::count);
+  }
+
+  /** The sum of the values. */
+  public static <E> Aggregate<E, Optional<BigDecimal>> sum(
+      Function<? super E, ? extends @Nullable Number> value) {
+    return numeric(Operation.SUM, value);
+  }
+
+  /** The lowest value. */
+  public static <E> Aggregate<E, Optional<BigDecimal>> min(
+      Function<? super E, ? extends @Nullable Number> value) {
+    return numeric(Operation.MIN, value);
+  }
+
+  /** The highest value. */
+  public static <E> Aggregate<E, Optional<BigDecimal>> max(
+      Function<? super E, ? extends @Nullable Number> value) {
+    return numeric(Operation.MAX, value);
+  }
+
+  /** The mean of the values, to 15 significant digits. */
+  public static <E> Aggregate<E, Optional<BigDecimal>> avg(
+      Function<? super E, ? extends @Nullable Number> value) {
+    return numeric(Operation.AVG, value);
+  }
+
+  private static <E> Aggregate<E, Optional<BigDecimal>> numeric(
+      Operation operation, Function<? super E, ? extends @Nullable Number> value) {
+    requireNonNull(value, "value");
+    return new Aggregate<>(
+        plan -> {
+          int index = plan.addNumeric(operation, value);
+          return row -> {
+            Decimal number = row.number(index);
+            return number.isMissing() ? Optional.empty() : Optional.of(number.toBigDecimal());
+          };
+        });
+  }
+
+  /** An aggregate of your own. */
+  @SuppressWarnings("unchecked") // The engine stores only this aggregator's results at that index.
+  public static <E, R> Aggregate<E, R> of(Aggregator<? super E, ?, R> aggregator) {
+    requireNonNull(aggregator, "aggregator");
+    return new Aggregate<>(
+        plan -> {
+          int index = plan.addCustom(aggregator);
+          return row -> (R) requireNonNull(row.object(index), "an Aggregator's result was null");
+        });
+  }
+
+  /**
+   * An aggregate of your own with a mutable accumulator, under the contract of {@link Aggregator}.
+   *
+   * <pre>{@code
+   * Aggregate<Click, Integer> visitors =
+   *     Aggregate.of(HashSet<String>::new, (set, click) -> set.add(click.user()), Set::addAll, Set::size);
+   * }</pre>
+   */
+  public static <E, A, R> Aggregate<E, R> of(
+      Supplier<A> create,
+      BiConsumer<A, ? super E> add,
+      BiConsumer<A, A> merge,
+      Function<A, R> result) {
+    requireNonNull(create, "create");
+    requireNonNull(add, "add");
+    requireNonNull(merge, "merge");
+    requireNonNull(result, "result");
+    return of(
+        new Aggregator<E, A, R>() {
+          @Override
+          public A create() {
+            return create.get();
+          }
+
+          @Override
+          public A add(A accumulator, E event) {
+            add.accept(accumulator, event);
+            return accumulator;
+          }
+
+          @Override
+          public A merge(A into, A from) {
+            merge.accept(into, from);
+            return into;
+          }
+
+          @Override
+          public R result(A accumulator) {
+            return result.apply(accumulator);
+          }
+        });
+  }
+
+  /** This aggregate and another at once, with their values combined by that function. */
+  public <S, T> Aggregate<E, T> and(
+      Aggregate<? super E, S> other, BiFunction<? super R, ? super S, T> combine) {
+    requireNonNull(other, "other");
+    requireNonNull(combine, "combine");
+    return new Aggregate<>(
+        plan -> {
+          Function<ResultRow, R> first = addTo(plan);
+          Function<ResultRow, S> second = other.addTo(plan);
+          return row -> combine.apply(first.apply(row), second.apply(row));
+        });
+  }
+
+  Function<ResultRow, R> addTo(AggregatePlan<? extends E> plan) {
+    return binding.addTo(plan);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.tidemark.engine;
+
+import dev.tidemark.core.Watermark;
+import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.internal.SetAsideRow;
+
+/** An event that is missing from some or all of its windows, and why. */
+public final class SetAsideEvent<E> {
+  private final E event;
+  private final long number;
+  private final SetAsideReason reason;
+  private final Watermark watermark;
+  private final String detail;
+
+  SetAsideEvent(E event, SetAsideRow row) {
+    this.event = event;
+    this.number = row.number();
+    this.reason = row.reason();
+    this.watermark = Watermark.of(row.watermark());
+    this.detail = row.detail();
+  }
+
+  /** The event as it was given. */
+  public E event() {
+    return event;
+  }
+
+  /** Its place in the stream, from 1. */
+  public long number() {
+    return number;
+  }
+
+  /** Why it was set aside. */
+  public SetAsideReason reason() {
+    return reason;
+  }
+
+  /** The watermark that it was judged against. */
+  public Watermark watermark() {
+    return watermark;
+  }
+
+  /** The cause in plain words. */
+  public String detail() {
+    return detail;
+  }
+
+  @Override
+  public String toString() {
+    return reason.label() + " " + event + ": " + detail;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Texts;
+
+/** Notices a stream that runs backwards or loses most of its rows, early and again at the end. */
+final class OrderWatch {
+  private static final int EARLY_LOOK_ROWS = 10_000;
+  private static final int LEAST_STEPS = 3;
+  private static final double BACKWARD_SHARE = 0.8;
+
+  private final Sink sink;
+  private long previous;
+  private long events;
+  private long stepsBack;
+  private long stepsForward;
+  private boolean warned;
+
+  OrderWatch(Sink sink) {
+    this.sink = sink;
+  }
+
+  void onEvent(long time, Tally tally) {
+    long before = events++ == 0 ? time : previous;
+    // Counted without a branch, which a shuffled stream would mispredict half of the time.
+    stepsBack += (time - before) >>> 63;
+    stepsForward += (before - time) >>> 63;
+    previous = time;
+    if (events == EARLY_LOOK_ROWS) {
+      look(tally, " so far");
+    }
+  }
+
+  void onEnd(Tally tally) {
+    look(tally, "");
+  }
+
+  private void look(Tally tally, String when) {
+    if (warned) {
+      return;
+    }
+    long steps = stepsBack + stepsForward;
+    if (steps >= LEAST_STEPS && stepsBack >= BACKWARD_SHARE * steps) {
+      warn(
+          "the input seems to be newest first (time goes back at "
+              + Texts.percent(stepsBack, steps)
+              + " of its steps), and a watermark needs the oldest first; reverse the rows, or give"
+              + " a --delay longer than the whole input");
+    } else if (2 * tally.late > events) {
+      warn(
+          "most rows are late ("
+              + Texts.percent(tally.late, events)
+              + when
+              + "): the delay may be too short, the rows not in arrival order (--partition), or"
+              + " one timestamp far ahead (--max-future)");
+    }
+  }
+
+  private void warn(String message) {
+    warned = true;
+    sink.warning(message);
+  }
+}

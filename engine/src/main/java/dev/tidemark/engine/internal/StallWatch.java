@@ -1,0 +1,104 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.core.Watermark;
+import dev.tidemark.core.WatermarkGenerator;
+import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.window.WindowOperator;
+import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.WatermarkSettings;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Warns, while it can still help, when windows are not closing. */
+final class StallWatch {
+  private static final int WINDOWS_BEFORE_WARNING = 3;
+  private static final long LEAST_STALL_MILLIS = 10_000;
+  private static final Duration LIVE_PATIENCE = Duration.ofSeconds(5);
+  private static final int MOST_PARTITIONS_NAMED = 3;
+
+  private final WatermarkGenerator generator;
+  private final WindowOperator windows;
+  private final Sink sink;
+  private final WatermarkSettings settings;
+  private final long stallMillis;
+  private final Set<Integer> named = new HashSet<>();
+
+  private long highest = Long.MIN_VALUE;
+  private long watermarkAtLastLook = Long.MAX_VALUE;
+  private long nextLook = Long.MIN_VALUE;
+  private int lastSpeaker;
+  private boolean saidQuiet;
+
+  StallWatch(Job job, WatermarkGenerator generator, WindowOperator windows, Sink sink) {
+    this.generator = generator;
+    this.windows = windows;
+    this.sink = sink;
+    this.settings = job.watermarks();
+    this.stallMillis =
+        Math.max(LEAST_STALL_MILLIS, WINDOWS_BEFORE_WARNING * job.windows().span().toMillis());
+  }
+
+  /** A stall is event time moving on by several windows while the watermark stays where it is. */
+  void onEvent(long time, int partition, long watermark) {
+    highest = Math.max(highest, time);
+    lastSpeaker = partition;
+    if (time >= nextLook) {
+      look(time, watermark);
+    }
+  }
+
+  private void look(long time, long watermark) {
+    // The first row after a night's lull is far ahead, but nothing was waiting on the others.
+    boolean afterLull = Saturating.subtract(time, nextLook) > stallMillis;
+    if (watermark == watermarkAtLastLook && !afterLull) {
+      warnAboutHolder(generator.status());
+    }
+    watermarkAtLastLook = watermark;
+    nextLook = Saturating.add(time, stallMillis);
+  }
+
+  void onPeriodicCheck() {
+    WatermarkStatus status = generator.status();
+    if (status.silentFor().compareTo(LIVE_PATIENCE) < 0) {
+      return;
+    }
+    if (status.reason() == WatermarkStatus.Reason.NEVER_SPOKE || !status.isAllQuiet()) {
+      warnAboutHolder(status);
+    } else if (!saidQuiet && !settings.advanceWhenQuiet()) {
+      warnAboutQuiet(status.watermark());
+    }
+  }
+
+  private void warnAboutHolder(WatermarkStatus status) {
+    int holder = status.holder().orElse(lastSpeaker);
+    if (settings.idleTimeout() == null
+        && holder != lastSpeaker
+        && status.reason() != WatermarkStatus.Reason.NO_PROPOSAL
+        && named.size() < MOST_PARTITIONS_NAMED
+        && named.add(holder)) {
+      sink.warning(
+          "windows are not closing: the watermark is "
+              + status
+              + "; --idle DURATION stops waiting for a silent partition");
+    }
+  }
+
+  private void warnAboutQuiet(Watermark watermark) {
+    long next = windows.nextWindowEnd();
+    if (next == WindowOperator.NO_WINDOW || watermark.isMin()) {
+      return;
+    }
+    saidQuiet = true;
+    long closingTime = Saturating.add(next, Saturating.subtract(highest, watermark.timestamp()));
+    sink.warning(
+        "all input is quiet, so the window ending "
+            + Texts.time(next)
+            + " stays open until events from about "
+            + Texts.time(closingTime)
+            + " come; --advance-when-quiet closes it by the clock instead");
+  }
+}

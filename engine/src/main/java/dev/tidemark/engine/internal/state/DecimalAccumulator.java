@@ -1,0 +1,151 @@
+package dev.tidemark.engine.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.job.internal.AggregateSpec.Operation;
+import dev.tidemark.job.internal.Decimal;
+import dev.tidemark.job.internal.DecimalColumn;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.ResultRow;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/**
+ * An exact sum, minimum, maximum or average. Its first word is the unscaled value; its second holds
+ * the number of values above a byte for the scale. A value that outgrows the word moves to a {@link
+ * BigDecimal}, so no result depends on the order of the events.
+ */
+final class DecimalAccumulator implements Accumulator {
+  static final int WORDS = 2;
+
+  private static final int SCALE_BITS = 8;
+  private static final MathContext AVERAGE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
+
+  private final Operation operation;
+  private final boolean adds;
+  private final int column;
+  private final int index;
+  private final int offset;
+
+  DecimalAccumulator(Operation operation, int column, int index, int offset) {
+    this.operation = operation;
+    this.adds = operation == Operation.SUM || operation == Operation.AVG;
+    this.column = column;
+    this.index = index;
+    this.offset = offset;
+  }
+
+  @Override
+  public void add(Cells cells, int cell, EventBatch batch, int row) {
+    DecimalColumn values = batch.values(column);
+    int scale = values.scale(row);
+    if (scale >= 0) {
+      fold(cells, cell, values.unscaled(row), scale, 1);
+    } else if (scale == DecimalColumn.BIG) {
+      foldBig(cells, cell, values.big(row), 1);
+    }
+  }
+
+  @Override
+  public void merge(Cells cells, int cell, Cells fromCells, int from) {
+    int word = fromCells.firstWord(from) + offset;
+    long tally = fromCells.words[word + 1];
+    if (scale(tally) == DecimalColumn.BIG) {
+      foldBig(cells, cell, value(fromCells, from), count(tally));
+    } else if (count(tally) > 0) {
+      fold(cells, cell, fromCells.words[word], scale(tally), count(tally));
+    }
+  }
+
+  private void fold(Cells cells, int cell, long unscaled, int scale, long count) {
+    long[] words = cells.words;
+    int word = cells.firstWord(cell) + offset;
+    long tally = words[word + 1];
+    int common = Math.max(scale, scale(tally));
+    long held = words[word];
+    long given = unscaled;
+    if (scale != scale(tally)) {
+      held = rescale(held, scale(tally), common);
+      given = rescale(given, scale, common);
+    }
+    long folded = count(tally) == 0 ? given : combine(held, given);
+    if (isSaturated(held) || isSaturated(given) || isSaturated(folded)) {
+      foldBig(cells, cell, BigDecimal.valueOf(unscaled, scale), count);
+    } else {
+      words[word] = folded;
+      words[word + 1] = tally(count(tally) + count, common);
+    }
+  }
+
+  private long combine(long held, long given) {
+    if (adds) {
+      return Saturating.add(held, given);
+    }
+    return operation == Operation.MIN ? Math.min(held, given) : Math.max(held, given);
+  }
+
+  /** Saturates if the result does not fit, or if the value is already a big one. */
+  private static long rescale(long unscaled, int scale, int newScale) {
+    return scale == DecimalColumn.BIG
+        ? Long.MAX_VALUE
+        : Saturating.multiply(unscaled, Decimal.powerOfTen(newScale - scale));
+  }
+
+  private static boolean isSaturated(long value) {
+    return value == Long.MAX_VALUE || value == Long.MIN_VALUE;
+  }
+
+  private void foldBig(Cells cells, int cell, BigDecimal given, long count) {
+    int word = cells.firstWord(cell) + offset;
+    long heldCount = count(cells.words[word + 1]);
+    BigDecimal folded = heldCount == 0 ? given : combineBig(value(cells, cell), given);
+    cells.setObject(cell, index, folded);
+    cells.words[word + 1] = tally(heldCount + count, DecimalColumn.BIG);
+  }
+
+  private BigDecimal combineBig(BigDecimal held, BigDecimal given) {
+    return switch (operation) {
+      case SUM, AVG -> held.add(given);
+      case MIN -> held.min(given);
+      case MAX -> held.max(given);
+    };
+  }
+
+  private BigDecimal value(Cells cells, int cell) {
+    int word = cells.firstWord(cell) + offset;
+    int scale = scale(cells.words[word + 1]);
+    return scale == DecimalColumn.BIG
+        ? (BigDecimal) requireNonNull(cells.object(cell, index))
+        : BigDecimal.valueOf(cells.words[word], scale);
+  }
+
+  @Override
+  public void writeResult(Cells cells, int cell, ResultRow result) {
+    int word = cells.firstWord(cell) + offset;
+    long tally = cells.words[word + 1];
+    Decimal number = result.number(index);
+    if (count(tally) == 0) {
+      number.setMissing();
+    } else if (operation == Operation.AVG) {
+      number.set(value(cells, cell).divide(BigDecimal.valueOf(count(tally)), AVERAGE_DIGITS));
+    } else if (scale(tally) == DecimalColumn.BIG) {
+      number.set(value(cells, cell));
+    } else {
+      number.set(cells.words[word], scale(tally));
+    }
+  }
+
+  private static long tally(long count, int scale) {
+    return count << SCALE_BITS | (scale & 0xFF);
+  }
+
+  private static long count(long tally) {
+    return tally >>> SCALE_BITS;
+  }
+
+  private static int scale(long tally) {
+    return (byte) tally;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.tidemark.engine.internal.window;
+
+import java.util.Arrays;
+
+/** A binary min-heap of small ids by deadline, in which any id can be moved or removed. */
+final class DeadlineHeap {
+  private static final int ABSENT = 0;
+
+  /** Both from position 1. */
+  private long[] deadlines = new long[16];
+
+  private int[] ids = new int[16];
+  private int[] positionOfId = new int[16];
+  private int size;
+
+  int size() {
+    return size;
+  }
+
+  /** The id at a position from 1 to {@link #size}; the first has the lowest deadline. */
+  int idAt(int position) {
+    return ids[position];
+  }
+
+  boolean hasDue(long time) {
+    return size > 0 && deadlines[1] <= time;
+  }
+
+  /** Adds the id, or moves it if it is there. */
+  void set(int id, long deadline) {
+    if (id >= positionOfId.length) {
+      positionOfId = Arrays.copyOf(positionOfId, id + id / 2);
+    }
+    int position = positionOfId[id];
+    if (position == ABSENT) {
+      position = ++size;
+      if (size == ids.length) {
+        ids = Arrays.copyOf(ids, size + size / 2);
+        deadlines = Arrays.copyOf(deadlines, ids.length);
+      }
+    }
+    settle(position, id, deadline);
+  }
+
+  void remove(int id) {
+    int position = positionOfId[id];
+    positionOfId[id] = ABSENT;
+    int last = size--;
+    if (position != last) {
+      settle(position, ids[last], deadlines[last]);
+    }
+  }
+
+  long estimatedBytes() {
+    return 12L * ids.length + 4L * positionOfId.length;
+  }
+
+  private void settle(int from, int id, long deadline) {
+    int hole = from;
+    while (hole > 1 && deadlines[hole / 2] > deadline) {
+      place(hole, ids[hole / 2], deadlines[hole / 2]);
+      hole /= 2;
+    }
+    for (int child = 2 * hole; child <= size; child = 2 * hole) {
+      child += child < size && deadlines[child + 1] < deadlines[child] ? 1 : 0;
+      if (deadlines[child] >= deadline) {
+        break;
+      }
+      place(hole, ids[child], deadlines[child]);
+      hole = child;
+    }
+    place(hole, id, deadline);
+  }
+
+  private void place(int position, int id, long deadline) {
+    ids[position] = id;
+    deadlines[position] = deadline;
+    positionOfId[id] = position;
+  }
+}

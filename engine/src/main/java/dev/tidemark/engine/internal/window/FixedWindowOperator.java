@@ -1,0 +1,200 @@
+package dev.tidemark.engine.internal.window;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.state.Aggregates;
+import dev.tidemark.engine.internal.state.Cells;
+import dev.tidemark.engine.internal.state.KeyTable;
+import dev.tidemark.job.Change;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.EventBatch;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tumbling and sliding windows. An event updates one slice of time, however many windows it is in,
+ * and a window is assembled from its slices when it fires. Only slices that hold events exist, so
+ * empty time costs nothing, and there is no timer for each key.
+ */
+final class FixedWindowOperator implements WindowOperator {
+  private static final int RECENT_SLOTS = 256;
+  private static final int BYTES_PER_SLICE = 320;
+
+  /**
+   * The events of {@code [start, end)}, which are in the windows that end from {@code firstEnd} to
+   * {@code lastEnd}.
+   */
+  private record Slice(long start, long end, long firstEnd, long lastEnd, KeyedCells keyed) {}
+
+  private final WindowGrid grid;
+  private final long lateness;
+  private final ResultEmitter results;
+  private final KeyTable keys;
+  private final Aggregates aggregates;
+  private final TreeMap<Long, Slice> slices = new TreeMap<>();
+  private final @Nullable Slice[] recent = new Slice[RECENT_SLOTS];
+  private final Cells update;
+
+  private long watermark = Long.MIN_VALUE;
+  private long nextFire = NO_WINDOW;
+  private long nextRelease = Long.MAX_VALUE;
+  private long lastDeadline;
+  private long cellCount;
+
+  FixedWindowOperator(Windows.Fixed windows, long lateness, ResultEmitter results) {
+    this.grid = new WindowGrid(windows);
+    this.lateness = lateness;
+    this.results = results;
+    this.keys = results.keys;
+    this.aggregates = results.aggregates;
+    this.update = aggregates.newCells(1);
+  }
+
+  @Override
+  public Joined add(EventBatch batch, int row) {
+    long time = grid.clamp(batch.time(row));
+    int slot = slotOf(time);
+    Slice slice = recent[slot];
+    if (slice == null || time < slice.start || time >= slice.end) {
+      lastDeadline = closeOf(grid.lastEndFor(time));
+      if (lastDeadline <= watermark) {
+        return Joined.NONE;
+      }
+      slice = findOrOpen(time);
+      recent[slot] = slice;
+    }
+    lastDeadline = closeOf(slice.lastEnd);
+    int key = keys.intern(batch, row);
+    int cell = slice.keyed.find(key);
+    if (cell == KeyedCells.ABSENT) {
+      cell = slice.keyed.create(key);
+      keys.retain(key);
+      cellCount++;
+    }
+    aggregates.add(slice.keyed.cells, cell, batch, row);
+    return slice.firstEnd > watermark ? Joined.ALL : updateFiredWindows(slice, key);
+  }
+
+  private int slotOf(long time) {
+    return grid.sliceNumber(time) & (RECENT_SLOTS - 1);
+  }
+
+  private long closeOf(long windowEnd) {
+    return Saturating.add(windowEnd, lateness);
+  }
+
+  private Slice findOrOpen(long time) {
+    long start = grid.sliceStart(time);
+    Slice slice = slices.get(start);
+    if (slice == null) {
+      slice =
+          new Slice(
+              start,
+              grid.sliceEnd(time),
+              grid.firstEndAfter(time),
+              grid.lastEndFor(time),
+              new KeyedCells(aggregates, 1));
+      slices.put(start, slice);
+      nextRelease = Math.min(nextRelease, closeOf(slice.lastEnd));
+      if (slice.lastEnd > watermark) {
+        nextFire = Math.min(nextFire, grid.firstEndAfter(Math.max(time, watermark)));
+      }
+    }
+    return slice;
+  }
+
+  private Joined updateFiredWindows(Slice slice, int key) {
+    boolean missedSome = closeOf(slice.firstEnd) <= watermark;
+    long firstOpen = missedSome ? grid.firstEndAfter(watermark - lateness) : slice.firstEnd;
+    long lastFired = Math.min(slice.lastEnd, watermark);
+    for (long end = firstOpen; end <= lastFired; end = grid.firstEndAfter(end)) {
+      update.clear(0);
+      for (Slice part : slicesOf(end)) {
+        int cell = part.keyed.find(key);
+        if (cell != KeyedCells.ABSENT) {
+          aggregates.merge(update, 0, part.keyed.cells, cell);
+        }
+      }
+      Change change = update.count(0) == 1 ? Change.INSERT : Change.UPDATE;
+      results.emit(grid.startOf(end), end, key, update, 0, change);
+    }
+    return missedSome ? Joined.SOME : Joined.ALL;
+  }
+
+  @Override
+  public long lastDeadline() {
+    return lastDeadline;
+  }
+
+  @Override
+  public void advance(long newWatermark) {
+    watermark = newWatermark;
+    if (newWatermark >= Math.min(nextFire, nextRelease)) {
+      fireAndRelease();
+    }
+  }
+
+  private void fireAndRelease() {
+    while (nextFire <= watermark && nextFire != NO_WINDOW) {
+      fire(nextFire);
+      long following = grid.firstEndAfter(nextFire);
+      Map.Entry<Long, Slice> next = slices.ceilingEntry(grid.startOf(following));
+      nextFire = next == null ? NO_WINDOW : Math.max(following, next.getValue().firstEnd);
+    }
+    nextRelease = Long.MAX_VALUE;
+    for (Iterator<Slice> oldest = slices.values().iterator(); oldest.hasNext(); ) {
+      Slice slice = oldest.next();
+      if (closeOf(slice.lastEnd) > watermark) {
+        nextRelease = closeOf(slice.lastEnd);
+        break;
+      }
+      oldest.remove();
+      release(slice);
+    }
+  }
+
+  private void fire(long end) {
+    KeyedCells window = assemble(slicesOf(end));
+    for (int cell : window.cellsInKeyOrder(keys)) {
+      results.emit(grid.startOf(end), end, window.key(cell), window.cells, cell, Change.INSERT);
+    }
+  }
+
+  private KeyedCells assemble(Collection<Slice> parts) {
+    Iterator<Slice> rest = parts.iterator();
+    KeyedCells first = rest.next().keyed;
+    if (!rest.hasNext()) {
+      return first;
+    }
+    KeyedCells window = new KeyedCells(aggregates, first.size());
+    for (Slice part : parts) {
+      window.mergeAll(part.keyed, aggregates);
+    }
+    return window;
+  }
+
+  private Collection<Slice> slicesOf(long windowEnd) {
+    return slices.subMap(grid.startOf(windowEnd), windowEnd).values();
+  }
+
+  private void release(Slice slice) {
+    recent[slotOf(slice.start)] = null;
+    for (int cell = 0; cell < slice.keyed.size(); cell++) {
+      keys.release(slice.keyed.key(cell));
+    }
+    cellCount -= slice.keyed.size();
+  }
+
+  @Override
+  public long nextWindowEnd() {
+    return nextFire;
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return (long) BYTES_PER_SLICE * slices.size()
+        + KeyedCells.estimatedBytes(cellCount, aggregates);
+  }
+}

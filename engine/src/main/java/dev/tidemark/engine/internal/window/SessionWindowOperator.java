@@ -1,0 +1,185 @@
+package dev.tidemark.engine.internal.window;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.state.Aggregates;
+import dev.tidemark.engine.internal.state.KeyTable;
+import dev.tidemark.job.Change;
+import dev.tidemark.job.internal.EventBatch;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntComparator;
+
+/**
+ * Session windows. Every open session has one entry in a heap: when it closes if it has fired, and
+ * otherwise a time at or below its end. An event that extends a session leaves that entry alone, to
+ * be put right when it comes up, so a busy session costs no heap work per event.
+ */
+final class SessionWindowOperator implements WindowOperator {
+  private final long gap;
+  private final long lateness;
+  private final ResultEmitter results;
+  private final KeyTable keys;
+  private final Aggregates aggregates;
+  private final Sessions sessions;
+  private final DeadlineHeap deadlines = new DeadlineHeap();
+  private final IntArrayList due = new IntArrayList();
+  private final IntComparator resultOrder = this::compareResults;
+
+  private long watermark = Long.MIN_VALUE;
+  private long lastDeadline;
+
+  SessionWindowOperator(long gap, long lateness, ResultEmitter results) {
+    this.gap = gap;
+    this.lateness = lateness;
+    this.results = results;
+    this.keys = results.keys;
+    this.aggregates = results.aggregates;
+    this.sessions = new Sessions(aggregates);
+  }
+
+  @Override
+  public Joined add(EventBatch batch, int row) {
+    long start = batch.time(row);
+    long end = Saturating.add(start, gap);
+    int key = keys.intern(batch, row);
+    int session = sessions.lastTouching(key, start, end);
+    if (session != Sessions.NONE) {
+      stretch(session, start, end);
+    } else if (closeOf(end) > watermark) {
+      session = sessions.open(key, start, end);
+      keys.retain(key);
+      deadlines.set(session, end);
+    } else {
+      keys.releaseIfUnused(key);
+      lastDeadline = closeOf(end);
+      return Joined.NONE;
+    }
+    aggregates.add(sessions.cells, session, batch, row);
+    lastDeadline = closeOf(sessions.end(session));
+    if (sessions.end(session) <= watermark) {
+      emit(session, sessions.hasFired(session) ? Change.UPDATE : Change.INSERT);
+      sessions.setFired(session, true);
+      deadlines.set(session, lastDeadline);
+    }
+    return Joined.ALL;
+  }
+
+  /**
+   * Makes the session cover {@code [start, end)} too. No session is short enough to lie between.
+   */
+  private void stretch(int session, long start, long end) {
+    long newStart = Math.min(start, sessions.start(session));
+    long newEnd = Math.max(end, sessions.end(session));
+    if (newStart < sessions.start(session)) {
+      int bridged =
+          sessions.lastTouching(sessions.key(session), start, sessions.start(session) - 1);
+      if (bridged != Sessions.NONE) {
+        newStart = Math.min(newStart, sessions.start(bridged));
+        retractIfFired(bridged);
+        retractIfFired(session);
+        aggregates.merge(sessions.cells, session, sessions.cells, bridged);
+        close(bridged);
+      }
+    } else if (newEnd == sessions.end(session)) {
+      return;
+    }
+    retractIfFired(session);
+    sessions.setBounds(session, newStart, newEnd);
+  }
+
+  private void retractIfFired(int session) {
+    if (sessions.hasFired(session)) {
+      emit(session, Change.RETRACT);
+      sessions.setFired(session, false);
+      deadlines.set(session, sessions.end(session));
+    }
+  }
+
+  @Override
+  public long lastDeadline() {
+    return lastDeadline;
+  }
+
+  @Override
+  public void advance(long newWatermark) {
+    watermark = newWatermark;
+    if (deadlines.hasDue(watermark)) {
+      fireAndClose();
+    }
+  }
+
+  private void fireAndClose() {
+    while (deadlines.hasDue(watermark)) {
+      int session = deadlines.idAt(1);
+      if (sessions.hasFired(session)) {
+        close(session);
+      } else if (sessions.end(session) > watermark) {
+        deadlines.set(session, sessions.end(session));
+      } else {
+        deadlines.remove(session);
+        due.add(session);
+      }
+    }
+    IntArrays.quickSort(due.elements(), 0, due.size(), resultOrder);
+    for (int i = 0; i < due.size(); i++) {
+      int session = due.getInt(i);
+      emit(session, Change.INSERT);
+      long closes = closeOf(sessions.end(session));
+      if (closes <= watermark) {
+        forget(session);
+      } else {
+        sessions.setFired(session, true);
+        deadlines.set(session, closes);
+      }
+    }
+    due.clear();
+  }
+
+  private int compareResults(int a, int b) {
+    if (sessions.end(a) != sessions.end(b)) {
+      return Long.compare(sessions.end(a), sessions.end(b));
+    }
+    return sessions.start(a) != sessions.start(b)
+        ? Long.compare(sessions.start(a), sessions.start(b))
+        : keys.compare(sessions.key(a), sessions.key(b));
+  }
+
+  private void emit(int session, Change change) {
+    results.emit(
+        sessions.start(session),
+        sessions.end(session),
+        sessions.key(session),
+        sessions.cells,
+        session,
+        change);
+  }
+
+  private void close(int session) {
+    deadlines.remove(session);
+    forget(session);
+  }
+
+  private void forget(int session) {
+    keys.release(sessions.key(session));
+    sessions.close(session);
+  }
+
+  private long closeOf(long end) {
+    return Saturating.add(end, lateness);
+  }
+
+  @Override
+  public long nextWindowEnd() {
+    long next = NO_WINDOW;
+    for (int position = 1; position <= deadlines.size(); position++) {
+      int session = deadlines.idAt(position);
+      next = sessions.hasFired(session) ? next : Math.min(next, sessions.end(session));
+    }
+    return next;
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return sessions.estimatedBytes() + deadlines.estimatedBytes();
+  }
+}

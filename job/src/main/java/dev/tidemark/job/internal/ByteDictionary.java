@@ -1,0 +1,166 @@
+package dev.tidemark.job.internal;
+
+import java.util.Arrays;
+
+/**
+ * Gives byte strings small, dense ids, and reuses the ids of removed ones. Finding a known string
+ * allocates nothing, and one of up to eight bytes is stored and compared as a single word.
+ */
+public final class ByteDictionary {
+  private static final int EMPTY = -1;
+  private static final int BYTES_PER_ID = 20;
+  private static final int ARRAY_OVERHEAD = 20;
+
+  /** Ids by hash, with linear probing; at most half full. */
+  private int[] table = emptyTable(32);
+
+  private long[] heads = new long[16];
+  private int[] lengths = new int[16];
+
+  /** For a removed id, the next removed id instead. */
+  private int[] hashes = new int[16];
+
+  private byte[][] longStrings = new byte[16][];
+  private int idLimit;
+  private int firstFree = EMPTY;
+  private int size;
+  private long longStringBytes;
+
+  /** The string's id; a new one if it was not in the dictionary. */
+  public int intern(byte[] bytes, int offset, int length) {
+    long head = Words.head(bytes, offset, length);
+    int hash = hash(head, bytes, offset, length);
+    int mask = table.length - 1;
+    for (int position = hash & mask; ; position = (position + 1) & mask) {
+      int id = table[position];
+      if (id == EMPTY) {
+        return add(position, hash, bytes, offset, length);
+      }
+      if (heads[id] == head
+          && lengths[id] == length
+          && (length <= Long.BYTES
+              || Arrays.equals(longStrings[id], 0, length, bytes, offset, offset + length))) {
+        return id;
+      }
+    }
+  }
+
+  private static int hash(long head, byte[] bytes, int offset, int length) {
+    long hash = mix(head + length);
+    for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+      hash = mix(hash ^ Words.head(bytes, offset + done, length - done));
+    }
+    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32);
+  }
+
+  private static long mix(long value) {
+    long product = value * 0xD6E8FEB86659FD93L;
+    return product ^ (product >>> 32);
+  }
+
+  private int add(int position, int hash, byte[] bytes, int offset, int length) {
+    int id = newId();
+    heads[id] = Words.head(bytes, offset, length);
+    lengths[id] = length;
+    hashes[id] = hash;
+    if (length > Long.BYTES) {
+      longStrings[id] = Arrays.copyOfRange(bytes, offset, offset + length);
+      longStringBytes += length + ARRAY_OVERHEAD;
+    }
+    table[position] = id;
+    if (2 * ++size > table.length) {
+      growTable();
+    }
+    return id;
+  }
+
+  private int newId() {
+    if (firstFree != EMPTY) {
+      int id = firstFree;
+      firstFree = hashes[id];
+      return id;
+    }
+    if (idLimit == heads.length) {
+      int capacity = idLimit + idLimit / 2;
+      heads = Arrays.copyOf(heads, capacity);
+      lengths = Arrays.copyOf(lengths, capacity);
+      hashes = Arrays.copyOf(hashes, capacity);
+      longStrings = Arrays.copyOf(longStrings, capacity);
+    }
+    return idLimit++;
+  }
+
+  private void growTable() {
+    int[] larger = emptyTable(2 * table.length);
+    int mask = larger.length - 1;
+    for (int id : table) {
+      if (id != EMPTY) {
+        int position = hashes[id] & mask;
+        while (larger[position] != EMPTY) {
+          position = (position + 1) & mask;
+        }
+        larger[position] = id;
+      }
+    }
+    table = larger;
+  }
+
+  public void remove(int id) {
+    int mask = table.length - 1;
+    int hole = hashes[id] & mask;
+    while (table[hole] != id) {
+      hole = (hole + 1) & mask;
+    }
+    // Close the hole with any later entry whose probe passed through it.
+    for (int next = (hole + 1) & mask; table[next] != EMPTY; next = (next + 1) & mask) {
+      if (((next - hashes[table[next]]) & mask) >= ((next - hole) & mask)) {
+        table[hole] = table[next];
+        hole = next;
+      }
+    }
+    table[hole] = EMPTY;
+    if (lengths[id] > Long.BYTES) {
+      longStringBytes -= lengths[id] + ARRAY_OVERHEAD;
+      longStrings[id] = null;
+    }
+    hashes[id] = firstFree;
+    firstFree = id;
+    size--;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Replaces the contents of {@code target} with the string. */
+  public void copyTo(int id, Bytes target) {
+    target.clear();
+    if (lengths[id] > Long.BYTES) {
+      target.append(longStrings[id], 0, lengths[id]);
+    } else {
+      target.appendWord(heads[id], lengths[id]);
+    }
+  }
+
+  /** Orders by unsigned bytes, which for UTF-8 is the order of code points. */
+  public int compare(int a, int b) {
+    if (heads[a] != heads[b]) {
+      return Long.compareUnsigned(Long.reverseBytes(heads[a]), Long.reverseBytes(heads[b]));
+    }
+    return lengths[a] > Long.BYTES && lengths[b] > Long.BYTES
+        ? Arrays.compareUnsigned(longStrings[a], longStrings[b])
+        : Integer.compare(lengths[a], lengths[b]);
+  }
+
+  public long estimatedBytes() {
+    return (long) Integer.BYTES * table.length
+        + (long) BYTES_PER_ID * heads.length
+        + longStringBytes;
+  }
+
+  private static int[] emptyTable(int capacity) {
+    int[] table = new int[capacity];
+    Arrays.fill(table, EMPTY);
+    return table;
+  }
+}

@@ -1,0 +1,201 @@
+package dev.tidemark.job.internal;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of rows in stream order, stored by column and reused. One thread owns it at a time.
+ *
+ * <p>To add a row, a source calls {@link #startRow}, sets what it has, appends to {@link #keys} and
+ * then calls {@link #endRow}. A row that is started and not ended leaves no trace.
+ */
+public final class EventBatch {
+  /** A source stops filling at this many rows. */
+  public static final int TARGET_ROWS = 4096;
+
+  /** A source also stops at about this much text, which bounds the memory of batches in flight. */
+  public static final int TARGET_BYTES = 1 << 18;
+
+  public static final long NO_ARRIVAL = Long.MIN_VALUE;
+
+  /** What a row is. */
+  public enum Kind {
+    EVENT,
+    /** An event that a marker strategy takes as a marker. */
+    MARKER,
+    /** An event that the future guard has turned down. */
+    FUTURE,
+    /** Unreadable; its attachment says why. */
+    MALFORMED,
+    /** Not a row of data: its partition has no more events. */
+    PARTITION_END;
+
+    private static final Kind[] ALL = values();
+  }
+
+  private final DecimalColumn[] values;
+  private final Bytes keys = new Bytes();
+  private final RecordTexts records = new RecordTexts();
+  private byte[] kinds = new byte[0];
+  private long[] times = new long[0];
+  private long[] arrivals = new long[0];
+  private int[] partitions = new int[0];
+  private int[] keyBounds = {0};
+  private @Nullable Object[] attachments = new Object[0];
+  private int size;
+  private long silentMillis;
+
+  public EventBatch(int valueColumns) {
+    values = new DecimalColumn[valueColumns];
+    for (int column = 0; column < valueColumns; column++) {
+      values[column] = new DecimalColumn();
+    }
+  }
+
+  public void clear() {
+    Arrays.fill(attachments, 0, size, null);
+    size = 0;
+    silentMillis = 0;
+    keys.clear();
+    records.clear();
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isFull() {
+    return size >= TARGET_ROWS || records.text().length() >= TARGET_BYTES;
+  }
+
+  /** Returns the new row's index. It is in partition 0 and has no arrival time until told. */
+  public int startRow() {
+    if (size == kinds.length) {
+      resize(Math.max(16, 4 * size));
+    }
+    keys.truncate(keyBounds[size]);
+    arrivals[size] = NO_ARRIVAL;
+    partitions[size] = 0;
+    return size;
+  }
+
+  @SuppressWarnings(
+      "EnumOrdinal") // Never stored, and a byte per row avoids the collector's barrier.
+  public void endRow(Kind kind) {
+    kinds[size] = (byte) kind.ordinal();
+    keyBounds[++size] = keys.length();
+  }
+
+  public void endMalformedRow(String problem) {
+    attachments[size] = problem;
+    endRow(Kind.MALFORMED);
+  }
+
+  /** Copies a row of another batch, and returns its index here. */
+  public int append(EventBatch from, int fromRow) {
+    int row = startRow();
+    times[row] = from.times[fromRow];
+    arrivals[row] = from.arrivals[fromRow];
+    partitions[row] = from.partitions[fromRow];
+    attachments[row] = from.attachments[fromRow];
+    keys.append(from.keys.array(), from.keyStart(fromRow), from.keyLength(fromRow));
+    for (int column = 0; column < values.length; column++) {
+      values[column].copy(row, from.values[column], fromRow);
+    }
+    records.copy(row, from.records, fromRow);
+    endRow(from.kind(fromRow));
+    return row;
+  }
+
+  private void resize(int capacity) {
+    kinds = Arrays.copyOf(kinds, capacity);
+    times = Arrays.copyOf(times, capacity);
+    arrivals = Arrays.copyOf(arrivals, capacity);
+    partitions = Arrays.copyOf(partitions, capacity);
+    keyBounds = Arrays.copyOf(keyBounds, capacity + 1);
+    attachments = Arrays.copyOf(attachments, capacity);
+    records.resize(capacity);
+    for (DecimalColumn column : values) {
+      column.resize(capacity);
+    }
+  }
+
+  public Kind kind(int row) {
+    return Kind.ALL[kinds[row]];
+  }
+
+  /** Whether the row is an event or a marker. */
+  public boolean isEvent(int row) {
+    Kind kind = kind(row);
+    return kind == Kind.EVENT || kind == Kind.MARKER;
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  public void markFuture(int row) {
+    kinds[row] = (byte) Kind.FUTURE.ordinal();
+  }
+
+  public long time(int row) {
+    return times[row];
+  }
+
+  public void setTime(int row, long time) {
+    times[row] = time;
+  }
+
+  public long arrival(int row) {
+    return arrivals[row];
+  }
+
+  public void setArrival(int row, long arrival) {
+    arrivals[row] = arrival;
+  }
+
+  /** A slot of the run's {@link PartitionTable}. */
+  public int partition(int row) {
+    return partitions[row];
+  }
+
+  public void setPartition(int row, int slot) {
+    partitions[row] = slot;
+  }
+
+  /** The rows' keys one after another, each as {@link Keys} describes. */
+  public Bytes keys() {
+    return keys;
+  }
+
+  public int keyStart(int row) {
+    return keyBounds[row];
+  }
+
+  public int keyLength(int row) {
+    return keyBounds[row + 1] - keyBounds[row];
+  }
+
+  public DecimalColumn values(int column) {
+    return values[column];
+  }
+
+  /** The user's own event, or for a malformed row its problem. */
+  public @Nullable Object attachment(int row) {
+    return attachments[row];
+  }
+
+  public void attach(int row, Object event) {
+    attachments[row] = event;
+  }
+
+  public RecordTexts records() {
+    return records;
+  }
+
+  /** On live input, how long the source was caught up and heard nothing before these rows. */
+  public long silentMillis() {
+    return silentMillis;
+  }
+
+  public void addSilence(long millis) {
+    silentMillis += millis;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tidemark.job.internal;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Where each row of a batch came from and how it read, for the side output and for messages. */
+public final class RecordTexts {
+  private final Bytes text = new Bytes();
+  private int[] starts = new int[0];
+  private int[] ends = new int[0];
+  private long[] lines = new long[0];
+
+  private @Nullable String[] inputNames = new String[0];
+
+  void resize(int capacity) {
+    starts = Arrays.copyOf(starts, capacity);
+    ends = Arrays.copyOf(ends, capacity);
+    lines = Arrays.copyOf(lines, capacity);
+    inputNames = Arrays.copyOf(inputNames, capacity);
+  }
+
+  void clear() {
+    text.clear();
+  }
+
+  /** The bytes that the rows' bounds refer to. A source may append them after setting those. */
+  public Bytes text() {
+    return text;
+  }
+
+  public void set(int row, long line, int start, int end) {
+    lines[row] = line;
+    starts[row] = start;
+    ends[row] = end;
+  }
+
+  /** Only a source that reads several inputs names them. */
+  public void setInputName(int row, String name) {
+    inputNames[row] = name;
+  }
+
+  void copy(int row, RecordTexts from, int fromRow) {
+    int start = text.length();
+    text.append(from.text.array(), from.starts[fromRow], from.ends[fromRow] - from.starts[fromRow]);
+    set(row, from.lines[fromRow], start, text.length());
+    inputNames[row] = from.inputNames[fromRow];
+  }
+
+  /** The row's original text. */
+  public String record(int row) {
+    return Texts.decode(text.array(), starts[row], ends[row]);
+  }
+
+  /** Such as {@code line 12} or {@code b.csv line 12}; empty for a row that is not from a file. */
+  public String place(int row) {
+    if (lines[row] == 0) {
+      return "";
+    }
+    return (inputNames[row] == null ? "" : inputNames[row] + " ") + "line " + lines[row];
+  }
+}

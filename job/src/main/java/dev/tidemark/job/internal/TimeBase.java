@@ -1,0 +1,11 @@
+package dev.tidemark.job.internal;
+
+/** What a job's clock follows. The clock drives idleness, quiet advance and the future guard. */
+public enum TimeBase {
+  /** Live input: the time that the caller reports. */
+  WALL_CLOCK,
+  /** A replay with recorded arrival times. */
+  ARRIVAL,
+  /** A replay without them: the highest accepted event time. */
+  EVENT_TIME
+}
