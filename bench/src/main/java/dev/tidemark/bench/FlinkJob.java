@@ -1,0 +1,160 @@
+package dev.tidemark.bench;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.FileSource;
+import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The standard job as a careful Flink user would write it: POJOs, object reuse, parsing without
+ * splitting, sums in whole cents, incremental aggregation, heap state and no checkpoints.
+ */
+public final class FlinkJob {
+  private FlinkJob() {}
+
+  /** Takes the input, the output and the parallelism of the window operator. */
+  public static void main(String[] args) throws Exception {
+    Configuration loopback = new Configuration();
+    for (String option :
+        List.of(
+            "rest.bind-address",
+            "rest.address",
+            "jobmanager.bind-host",
+            "taskmanager.bind-host",
+            "taskmanager.host")) {
+      loopback.setString(option, "127.0.0.1");
+    }
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1, loopback);
+    env.getConfig().enableObjectReuse();
+    FileSource<String> lines =
+        FileSource.forRecordStreamFormat(
+                new TextLineInputFormat(),
+                org.apache.flink.core.fs.Path.fromLocalFile(new File(args[0])))
+            .build();
+    env.fromSource(lines, WatermarkStrategy.noWatermarks(), "lines")
+        .flatMap(new Parse())
+        .assignTimestampsAndWatermarks(
+            WatermarkStrategy.<Event>forBoundedOutOfOrderness(Duration.ofSeconds(5))
+                .withTimestampAssigner((event, previous) -> event.time))
+        .keyBy(event -> event.key)
+        .window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+        .aggregate(new CountAndSum(), new Print())
+        .setParallelism(Integer.parseInt(args[2]))
+        .sinkTo(new OneFile(args[1]));
+    env.execute();
+  }
+
+  /** A POJO, so that Flink serializes it without Kryo. */
+  public static final class Event {
+    public long time;
+    public String key = "";
+    public long cents;
+  }
+
+  private static final class Parse implements FlatMapFunction<String, Event> {
+    private transient @Nullable Event reused;
+
+    @Override
+    public void flatMap(String line, Collector<Event> out) {
+      if (line.charAt(0) == 'e') {
+        return;
+      }
+      if (reused == null) {
+        reused = new Event();
+      }
+      int afterValue = line.length();
+      int beforeValue = line.lastIndexOf(',');
+      reused.time = Long.parseLong(line, 0, line.indexOf(','), 10);
+      reused.key = line.substring(line.lastIndexOf(',', beforeValue - 1) + 1, beforeValue);
+      reused.cents =
+          100 * Long.parseLong(line, beforeValue + 1, afterValue - 3, 10)
+              + Long.parseLong(line, afterValue - 2, afterValue, 10);
+      out.collect(reused);
+    }
+  }
+
+  private static final class CountAndSum implements AggregateFunction<Event, long[], long[]> {
+    @Override
+    public long[] createAccumulator() {
+      return new long[2];
+    }
+
+    @Override
+    public long[] add(Event event, long[] totals) {
+      totals[0]++;
+      totals[1] += event.cents;
+      return totals;
+    }
+
+    @Override
+    public long[] getResult(long[] totals) {
+      return totals;
+    }
+
+    @Override
+    public long[] merge(long[] a, long[] b) {
+      return new long[] {a[0] + b[0], a[1] + b[1]};
+    }
+  }
+
+  private static final class Print
+      extends ProcessWindowFunction<long[], String, String, TimeWindow> {
+    @Override
+    public void process(
+        String key, Context context, Iterable<long[]> results, Collector<String> out) {
+      long[] totals = results.iterator().next();
+      out.collect(
+          String.join(
+              ",",
+              Instant.ofEpochMilli(context.window().getStart()).toString(),
+              Instant.ofEpochMilli(context.window().getEnd()).toString(),
+              key,
+              Long.toString(totals[0]),
+              BigDecimal.valueOf(totals[1], 2).stripTrailingZeros().toPlainString()));
+    }
+  }
+
+  /** Cheaper than Flink's file sink, which stages and commits part files. */
+  private record OneFile(String path) implements Sink<String> {
+    @Override
+    public SinkWriter<String> createWriter(WriterInitContext context) throws IOException {
+      Writer out = Files.newBufferedWriter(Path.of(path));
+      return new SinkWriter<>() {
+        @Override
+        public void write(String line, SinkWriter.Context unused) throws IOException {
+          out.append(line).append('\n');
+        }
+
+        @Override
+        public void flush(boolean endOfInput) throws IOException {
+          out.flush();
+        }
+
+        @Override
+        public void close() throws IOException {
+          out.close();
+        }
+      };
+    }
+  }
+}

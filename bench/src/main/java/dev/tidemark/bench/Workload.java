@@ -1,0 +1,78 @@
+package dev.tidemark.bench;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.SplittableRandom;
+
+/**
+ * The standard stream: 10,000 rows for each second of event time, 8 partitions, 1,000 keys, values
+ * with two decimals, and up to 4 s of disorder. Every form of it holds the same events.
+ */
+public enum Workload {
+  EPOCH_CSV("epoch.csv"),
+  ISO_CSV("iso.csv"),
+  JSON_LINES("epoch.jsonl");
+
+  static final int STANDARD_ROWS = 10_000_000;
+
+  private static final long START = 1_700_000_000_000L;
+  private static final int ROWS_PER_MILLI = 10;
+  private static final int MOST_DISORDER_MILLIS = 4_000;
+
+  private final String fileName;
+
+  Workload(String fileName) {
+    this.fileName = fileName;
+  }
+
+  /** The file with that many rows, which is written unless it is there already. */
+  public Path file(Path folder, int rows) throws IOException {
+    Path file = folder.resolve(rows + "-" + fileName);
+    if (Files.exists(file)) {
+      return file;
+    }
+    Path unfinished = Files.createDirectories(folder).resolve("unfinished");
+    SplittableRandom dice = new SplittableRandom(1);
+    try (Writer out = Files.newBufferedWriter(unfinished)) {
+      if (this != JSON_LINES) {
+        out.write("event_ms,arrival_ms,partition,key,value\n");
+      }
+      for (int row = 0; row < rows; row++) {
+        long arrival = START + row / ROWS_PER_MILLI;
+        long time = arrival - dice.nextInt(MOST_DISORDER_MILLIS + 1);
+        out.write(
+            line(
+                time,
+                arrival,
+                "p" + dice.nextInt(8),
+                "k" + dice.nextInt(1000),
+                BigDecimal.valueOf(dice.nextInt(100_000), 2)));
+      }
+    }
+    return Files.move(unfinished, file);
+  }
+
+  private String line(long time, long arrival, String partition, String key, BigDecimal value) {
+    String rest = "," + partition + "," + key + "," + value + "\n";
+    return switch (this) {
+      case EPOCH_CSV -> time + "," + arrival + rest;
+      case ISO_CSV -> Instant.ofEpochMilli(time) + "," + Instant.ofEpochMilli(arrival) + rest;
+      case JSON_LINES ->
+          "{\"event_ms\":"
+              + time
+              + ",\"arrival_ms\":"
+              + arrival
+              + ",\"partition\":\""
+              + partition
+              + "\",\"key\":\""
+              + key
+              + "\",\"value\":"
+              + value
+              + "}\n";
+    };
+  }
+}

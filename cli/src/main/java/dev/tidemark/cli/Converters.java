@@ -1,0 +1,86 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.formats.number.DecimalMark;
+import dev.tidemark.formats.output.OutputFormat;
+import dev.tidemark.formats.records.Format;
+import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.AggregateSpec;
+import dev.tidemark.job.internal.Texts;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.TypeConversionException;
+
+/** Lets options have the product's own types, read by those types' own parsers. */
+final class Converters {
+  private Converters() {}
+
+  static void registerAll(CommandLine commands) {
+    register(commands, Duration.class, Durations::parse);
+    register(commands, Windows.class, Windows::parse);
+    register(commands, WatermarkStrategy.class, WatermarkStrategy::parse);
+    register(commands, AggregateSpec.class, AggregateSpec::parse);
+    register(commands, TimeFormat.class, TimeFormat::parse);
+    register(commands, Format.class, Format::parse);
+    register(commands, LinePattern.class, LinePattern::parse);
+    register(commands, DecimalMark.class, DecimalMark::parse);
+    register(commands, OutputFormat.class, OutputFormat::parse);
+    register(commands, ZoneId.class, Converters::zone);
+    register(commands, Charset.class, Converters::charset);
+    register(commands, Character.class, Converters::separator);
+  }
+
+  private static <T> void register(
+      CommandLine commands, Class<T> type, Function<String, T> parser) {
+    commands.registerConverter(
+        type,
+        text -> {
+          try {
+            return parser.apply(text);
+          } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+          }
+        });
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text).normalized();
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          Texts.quote(text) + " is not a time zone; write it like Europe/Paris, UTC or +05:30", e);
+    }
+  }
+
+  private static Charset charset(String text) {
+    try {
+      return Charset.forName(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          Texts.quote(text) + " is not an encoding; write it like ISO-8859-2 or Shift_JIS", e);
+    }
+  }
+
+  private static Character separator(String text) {
+    String named =
+        switch (text.toLowerCase(Locale.ROOT)) {
+          case "tab", "\\t" -> "\t";
+          case "space" -> " ";
+          default -> text;
+        };
+    if (named.length() != 1 || named.charAt(0) > '~' || "\"\r\n".contains(named)) {
+      throw new IllegalArgumentException(
+          Texts.quote(text)
+              + " is not a separator; give one ASCII character other than a quote, tab or space");
+    }
+    return named.charAt(0);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.formats.Columns;
+import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.number.DecimalMark;
+import dev.tidemark.formats.records.Format;
+import dev.tidemark.formats.records.LayoutOptions;
+import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.job.UsageException;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where the events are and how they are written. Every command that reads events has these. */
+final class InputOptions {
+  @Parameters(
+      paramLabel = "INPUT",
+      arity = "0..*",
+      description = "A file, or - for standard input. Several files are partitions of one stream.")
+  List<String> paths = new ArrayList<>();
+
+  @Option(
+      names = "--time",
+      paramLabel = "COLUMN",
+      description =
+          "The event time. A COLUMN is a name, a position from 1, or a JSON path like a.b[0].c.")
+  String time = "";
+
+  @Option(
+      names = "--key",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "Give each value its own results.")
+  List<String> keys = new ArrayList<>();
+
+  @Option(
+      names = "--partition",
+      paramLabel = "COLUMN",
+      description = "Give each value its own watermark.")
+  @Nullable String partition;
+
+  @Option(
+      names = "--arrival",
+      paramLabel = "COLUMN",
+      description = "When each row arrived; the clock of a replay.")
+  @Nullable String arrival;
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "FORMAT",
+      description =
+          "epoch-s, epoch-ms, epoch-us, epoch-ns, iso, day-first, month-first, or a pattern like"
+              + " 'yyyy-MM-dd HH:mm:ss'. Detected by default.")
+  @Nullable TimeFormat timeFormat;
+
+  @Option(
+      names = "--arrival-format",
+      paramLabel = "FORMAT",
+      description = "The same for --arrival; by default as --time-format.")
+  @Nullable TimeFormat arrivalFormat;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      description = "For times without an offset; UTC by default.")
+  ZoneId zone = ZoneOffset.UTC;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "csv, jsonl or access-log. Detected by default.")
+  @Nullable Format format;
+
+  @Option(
+      names = "--pattern",
+      paramLabel = "REGEX",
+      description = "Read any text log; the named groups, like (?<time>\\S+), are the columns.")
+  @Nullable LinePattern pattern;
+
+  @Option(
+      names = "--separator",
+      paramLabel = "CHAR",
+      description = "By default a comma, semicolon, tab or bar is detected.")
+  @Nullable Character separator;
+
+  @Option(names = "--no-header", description = "The first row is data; give columns by position.")
+  boolean noHeader;
+
+  @Option(names = "--short-rows", description = "Rows may leave out their last cells.")
+  boolean shortRows;
+
+  @Option(
+      names = "--decimal",
+      paramLabel = "MARK",
+      description = "point or comma. Detected by default.")
+  @Nullable DecimalMark decimalMark;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "For text that is not UTF-8, UTF-16 or Windows-1252.")
+  @Nullable Charset charset;
+
+  ReadOptions readOptions(@Nullable String markerColumn, List<String> valueColumns) {
+    if (paths.isEmpty()) {
+      throw new UsageException("name the input: a file, or - for standard input");
+    }
+    if (time.isBlank()) {
+      throw new UsageException("say which column has the event time: give --time COLUMN");
+    }
+    if (pattern != null && (format != null || separator != null)) {
+      throw new UsageException(
+          "--pattern says all about the layout; leave out --format and --separator");
+    }
+    return new ReadOptions(
+        new Columns(time, arrival, partition, markerColumn, keys, valueColumns),
+        new LayoutOptions(format, pattern, separator, noHeader, shortRows),
+        timeFormat,
+        arrivalFormat,
+        zone,
+        decimalMark,
+        charset);
+  }
+}

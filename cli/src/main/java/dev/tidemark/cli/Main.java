@@ -1,0 +1,117 @@
+package dev.tidemark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. It turns every failure into one message and an exit status. */
+@Command(
+    name = "tidemark",
+    description = "Event-time watermarks and windows that account for every event.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT,
+    usageHelpWidth = 100,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "",
+      "Exit status: 0 done; 1 the data or a service failed; 2 the call must change.",
+      "'tidemark COMMAND --help' gives a command's options, with examples."
+    })
+public final class Main {
+  static final int DONE = 0;
+  static final int FAILED = 1;
+  static final int WRONG_CALL = 2;
+
+  @Option(
+      names = "--verbose",
+      scope = ScopeType.INHERIT,
+      description = "Show the stack trace of a failure.")
+  boolean verbose;
+
+  private final Terminal terminal;
+
+  private Main(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public static void main(String[] args) {
+    StopSignal stop = new StopSignal();
+    int status = FAILED;
+    try {
+      status = execute(Terminal.system(), stop, args);
+    } finally {
+      stop.onExit(status);
+    }
+    System.exit(status);
+  }
+
+  static int execute(Terminal terminal, StopSignal stop, String... args) {
+    Main main = new Main(terminal);
+    CommandLine commands = new CommandLine(main).addSubcommand(new RunCommand(terminal, stop));
+    Converters.registerAll(commands);
+    commands
+        .setExpandAtFiles(false)
+        .setOut(new PrintWriter(terminal.stdout(), true, UTF_8))
+        .setErr(new PrintWriter(terminal.stderr(), true, UTF_8))
+        .setParameterExceptionHandler((wrong, given) -> main.explain(wrong))
+        .setExecutionExceptionHandler((failure, command, parsed) -> main.explain(failure));
+    if (args.length == 0) {
+      commands.usage(commands.getErr());
+      return WRONG_CALL;
+    }
+    try {
+      return commands.execute(args);
+    } catch (OutOfMemoryError e) {
+      return main.explain(
+          new TidemarkException(
+              "the job passes the limit of the Java heap, "
+                  + (Runtime.getRuntime().maxMemory() >> 20)
+                  + " MiB; close windows sooner with a shorter delay, lateness or window, or give"
+                  + " Java a larger heap (-Xmx)",
+              e));
+    }
+  }
+
+  private int explain(ParameterException wrong) {
+    terminal.error(String.valueOf(wrong.getMessage()).replaceFirst("^Error: ", ""));
+    if (wrong instanceof UnmatchedArgumentException unknown
+        && !unknown.getSuggestions().isEmpty()) {
+      terminal.say("Did you mean " + String.join(" or ", unknown.getSuggestions()) + "?");
+    }
+    terminal.say("See '" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return WRONG_CALL;
+  }
+
+  private int explain(Exception failure) {
+    terminal.error(
+        failure instanceof TidemarkException
+            ? String.valueOf(failure.getMessage())
+            : "a fault in Tidemark itself: "
+                + failure
+                + "; please report it, with what --verbose shows");
+    if (verbose) {
+      failure.printStackTrace(new PrintWriter(terminal.stderr(), true, UTF_8));
+    }
+    return failure instanceof UsageException ? WRONG_CALL : FAILED;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"tidemark " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.tidemark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.formats.Notices;
+import dev.tidemark.job.internal.Texts;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The process's three streams. Every message passes through here, so that none can act as a
+ * command.
+ */
+final class Terminal implements Notices {
+  private final InputStream stdin;
+  private final OutputStream stdout;
+  private final PrintStream stderr;
+  private final boolean stdoutIsScreen;
+  private final boolean stderrIsScreen;
+  private final Set<String> noted = new HashSet<>();
+  private int statusLength;
+
+  Terminal(
+      InputStream stdin,
+      OutputStream stdout,
+      OutputStream stderr,
+      boolean stdoutIsScreen,
+      boolean stderrIsScreen) {
+    this.stdin = stdin;
+    this.stdout = stdout;
+    this.stderr = new PrintStream(stderr, true, UTF_8);
+    this.stdoutIsScreen = stdoutIsScreen;
+    this.stderrIsScreen = stderrIsScreen;
+  }
+
+  /** Java 17 cannot ask whether one stream is a terminal, so the launcher says. */
+  static Terminal system() {
+    return new Terminal(
+        new FileInputStream(FileDescriptor.in),
+        // Not System.out, which hides a closed pipe and a full disk.
+        new FileOutputStream(FileDescriptor.out),
+        new FileOutputStream(FileDescriptor.err),
+        Boolean.getBoolean("tidemark.stdout.terminal"),
+        Boolean.getBoolean("tidemark.stderr.terminal"));
+  }
+
+  InputStream stdin() {
+    return stdin;
+  }
+
+  OutputStream stdout() {
+    return stdout;
+  }
+
+  OutputStream stderr() {
+    return stderr;
+  }
+
+  boolean stdoutIsScreen() {
+    return stdoutIsScreen;
+  }
+
+  boolean stderrIsScreen() {
+    return stderrIsScreen;
+  }
+
+  /** Said once, however many files give cause for it. */
+  @Override
+  public synchronized void note(String message) {
+    if (noted.add(message)) {
+      say("note: " + message);
+    }
+  }
+
+  @Override
+  public void warning(String message) {
+    say("warning: " + message);
+  }
+
+  void error(String message) {
+    say("error: " + message);
+  }
+
+  synchronized void say(String line) {
+    showStatus("");
+    stderr.print(Texts.printable(line) + "\n");
+  }
+
+  /** Replaces the line at the bottom of the screen; an empty one removes it. */
+  synchronized void showStatus(String line) {
+    if (statusLength > 0 || !line.isEmpty()) {
+      stderr.print("\r" + " ".repeat(statusLength) + "\r" + line);
+      statusLength = line.length();
+    }
+  }
+}

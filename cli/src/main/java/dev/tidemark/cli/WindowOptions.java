@@ -1,0 +1,51 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.AggregateSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What to compute. */
+final class WindowOptions {
+  @Option(
+      names = "--window",
+      paramLabel = "WINDOW",
+      description = "tumbling:10m, sliding:1h/5m (size/slide) or session:30m.")
+  @Nullable Windows windows;
+
+  @Option(
+      names = "--agg",
+      paramLabel = "AGGREGATE",
+      split = ",",
+      description = "count (the default), sum:COLUMN, min:COLUMN, max:COLUMN or avg:COLUMN.")
+  List<AggregateSpec> aggregates = new ArrayList<>();
+
+  @Option(
+      names = "--lateness",
+      paramLabel = "DURATION",
+      description = "Keep a window open this long after it fires, and emit corrections.")
+  @Nullable Duration lateness;
+
+  Windows windows() {
+    if (windows == null) {
+      throw new UsageException(
+          "say how to group the rows: give --window tumbling:10m, sliding:1h/5m or session:30m");
+    }
+    return windows;
+  }
+
+  List<AggregateSpec> aggregates() {
+    return aggregates.isEmpty()
+        ? List.of(new AggregateSpec.Count())
+        : aggregates.stream().distinct().toList();
+  }
+
+  Duration lateness() {
+    return Objects.requireNonNullElse(lateness, Duration.ZERO);
+  }
+}

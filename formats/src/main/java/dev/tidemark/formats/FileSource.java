@@ -1,0 +1,184 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.number.NumberReader;
+import dev.tidemark.formats.records.Layout;
+import dev.tidemark.formats.records.RecordReader;
+import dev.tidemark.formats.records.Sample;
+import dev.tidemark.formats.records.ScannedRecord;
+import dev.tidemark.formats.records.WantedField;
+import dev.tidemark.formats.time.TimeDetector;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.formats.time.TimeParser;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Source;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file or pipe as a source. It never waits for live input, and for that reason works out how
+ * such input is written only once enough of it has come.
+ */
+final class FileSource implements Source {
+  private static final int MOST_SKIPS_NOTED = 3;
+
+  private record Reading(
+      Layout layout, TimeFormat timeFormat, RecordReader records, RowDecoder decoder) {}
+
+  private final Input input;
+  private final ReadOptions options;
+  private final PartitionTable partitions;
+  private final Notices notices;
+  private final int bufferBytes;
+  private final boolean live;
+  private @Nullable Reading reading;
+  private int skipsNoted;
+
+  FileSource(
+      Input input,
+      ReadOptions options,
+      PartitionTable partitions,
+      Notices notices,
+      int bufferBytes,
+      boolean live) {
+    this.input = input;
+    this.options = options;
+    this.partitions = partitions;
+    this.notices = notices;
+    this.bufferBytes = bufferBytes;
+    this.live = live;
+  }
+
+  Input input() {
+    return input;
+  }
+
+  /**
+   * Works out how the input is written, unless that is done or live input has shown too little.
+   *
+   * @param related another input's time format, as evidence for dates that could be read two ways
+   */
+  void prepare(@Nullable TimeFormat related) {
+    if (reading == null) {
+      List<WantedField> wanted = options.columns().wanted();
+      Layout.detect(Sample.of(input), options.layout(), wanted, this::couldBeTime)
+          .ifPresent(layout -> prepare(layout, related));
+    }
+  }
+
+  private boolean couldBeTime(String text) {
+    TimeFormat given = options.timeFormat();
+    return given == null
+        ? TimeDetector.couldBeTime(text)
+        : given.newParser(options.zone(), warning -> {}).parse(text) != TimeParser.UNREADABLE;
+  }
+
+  private void prepare(Layout layout, @Nullable TimeFormat related) {
+    layout.checkFields(input);
+    Columns columns = options.columns();
+    Survey survey = new Survey(input, layout, options, notices);
+    TimeFormat time = options.timeFormat();
+    if (time == null) {
+      time = survey.timeFormat(Columns.TIME_FIELD, "--time-format", related, live).orElse(null);
+      if (time == null) {
+        return;
+      }
+    }
+    TimeFormat arrival = Objects.requireNonNullElse(options.arrivalFormat(), time);
+    if (columns.arrival() != null
+        && options.arrivalFormat() == null
+        && options.timeFormat() == null) {
+      arrival =
+          survey.timeFormat(columns.arrivalField(), "--arrival-format", time, live).orElse(time);
+    }
+    NumberReader[] numbers = new NumberReader[columns.values().size()];
+    for (int value = 0; value < numbers.length; value++) {
+      numbers[value] = survey.numberReader(columns.valueField(value));
+    }
+    layout.notes().forEach(note -> notices.note(input.name() + ": " + note));
+    RowDecoder decoder =
+        new RowDecoder(
+            columns,
+            layout,
+            time.newParser(options.zone(), notices::warning),
+            arrival.newParser(options.zone(), notices::warning),
+            numbers,
+            new TextFields(partitions, notices));
+    reading =
+        new Reading(layout, time, layout.reader(input.name(), input.open(), bufferBytes), decoder);
+  }
+
+  Optional<TimeFormat> timeFormat() {
+    return Optional.ofNullable(reading).map(Reading::timeFormat);
+  }
+
+  Optional<String> label(int field) {
+    return Optional.ofNullable(reading).map(known -> known.layout().label(field));
+  }
+
+  @Override
+  public boolean read(EventBatch batch) {
+    prepare(null);
+    if (reading == null) {
+      return true;
+    }
+    RecordReader records = reading.records();
+    do {
+      readBuffered(records, reading.decoder(), batch);
+    } while (batch.size() == 0 && records.refill());
+    return batch.size() > 0 || !records.hasEnded();
+  }
+
+  private void readBuffered(RecordReader records, RowDecoder decoder, EventBatch batch) {
+    int from = records.position();
+    try {
+      while (batch.size() < EventBatch.TARGET_ROWS && records.nextBuffered()) {
+        readRow(records, decoder, batch, from);
+      }
+    } finally {
+      // One copy for all rows; also on a failure, since the rows before it are still judged.
+      if (batch.size() > 0) {
+        batch.records().text().append(records.buffer(), from, records.position() - from);
+      }
+    }
+  }
+
+  private void readRow(RecordReader records, RowDecoder decoder, EventBatch batch, int textOffset) {
+    ScannedRecord record = records.record();
+    int row = batch.startRow();
+    batch
+        .records()
+        .set(row, record.line(), record.textStart() - textOffset, record.textEnd() - textOffset);
+    String problem = decoder.decode(record, batch, row);
+    if (problem == null) {
+      return;
+    }
+    String excuse = records.excuse();
+    if (excuse == null) {
+      batch.endMalformedRow(problem);
+    } else if (!excuse.isEmpty() && skipsNoted++ < MOST_SKIPS_NOTED) {
+      notices.note(input.name() + ": line " + record.line() + " is " + excuse + ", and is skipped");
+    }
+  }
+
+  boolean isCaughtUp() {
+    return reading == null || reading.records().isCaughtUp();
+  }
+
+  /** For live input that is stopped rather than ended. */
+  void warnOfUnfinishedRecord() {
+    if (reading != null && reading.records().hasUnfinishedRecord()) {
+      notices.warning(input.name() + " was stopped within a record, which is not read");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (reading != null) {
+      reading.records().close();
+    }
+  }
+}

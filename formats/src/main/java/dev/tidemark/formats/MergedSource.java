@@ -1,0 +1,119 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Source;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Several files as one stream. The next row is the earliest of the files' next rows, by arrival
+ * time if there is one. That keeps the files in step, so that few windows are open, and makes the
+ * order of a replay the same each time.
+ */
+final class MergedSource implements Source {
+  private static final int NO_PARTITION = -1;
+
+  private final List<Lane> all = new ArrayList<>();
+  private final PriorityQueue<Lane> ready = new PriorityQueue<>();
+
+  /** Lanes that must read before they have a next row. */
+  private final Deque<Lane> drained = new ArrayDeque<>();
+
+  private final boolean byArrival;
+  private int endedLanes;
+
+  /**
+   * @param filePartitions where each file gets a partition; null if a column gives the partitions
+   */
+  MergedSource(List<FileSource> files, Columns columns, @Nullable PartitionTable filePartitions) {
+    byArrival = columns.arrival() != null;
+    for (FileSource file : files) {
+      int slot = filePartitions == null ? NO_PARTITION : filePartitions.slotOf(file.input().name());
+      all.add(new Lane(file, all.size(), slot, new EventBatch(columns.values().size())));
+    }
+    drained.addAll(all);
+  }
+
+  @Override
+  public boolean read(EventBatch batch) {
+    for (int waiting = drained.size(); waiting > 0; waiting--) {
+      refill(drained.remove(), batch);
+    }
+    while (!batch.isFull() && !ready.isEmpty()) {
+      Lane lane = ready.remove();
+      int row = batch.append(lane.rows, lane.next++);
+      batch.records().setInputName(row, lane.name);
+      if (lane.slot != NO_PARTITION) {
+        batch.setPartition(row, lane.slot);
+      }
+      if (lane.next < lane.rows.size()) {
+        enqueue(lane);
+      } else {
+        refill(lane, batch);
+      }
+    }
+    return !ready.isEmpty() || !drained.isEmpty();
+  }
+
+  private void refill(Lane lane, EventBatch batch) {
+    lane.rows.clear();
+    lane.next = 0;
+    lane.hasEnded = lane.hasEnded || !lane.file.read(lane.rows);
+    if (lane.rows.size() > 0) {
+      enqueue(lane);
+    } else if (!lane.hasEnded) {
+      drained.add(lane);
+    } else if (lane.slot != NO_PARTITION && ++endedLanes < all.size()) {
+      // The last file's end is the end of the input, which the engine learns of anyway.
+      int row = batch.startRow();
+      batch.setPartition(row, lane.slot);
+      batch.records().set(row, 0, 0, 0);
+      batch.endRow(EventBatch.Kind.PARTITION_END);
+    }
+  }
+
+  /** A row without a time keeps the place of the row before it. */
+  private void enqueue(Lane lane) {
+    if (lane.rows.isEvent(lane.next)) {
+      long time = byArrival ? lane.rows.arrival(lane.next) : lane.rows.time(lane.next);
+      lane.time = time == EventBatch.NO_ARRIVAL ? lane.time : time;
+    }
+    ready.add(lane);
+  }
+
+  @Override
+  public void close() {
+    all.forEach(lane -> lane.file.close());
+  }
+
+  private static final class Lane implements Comparable<Lane> {
+    final FileSource file;
+    final String name;
+    final int order;
+    final int slot;
+    final EventBatch rows;
+    int next;
+    long time = Long.MIN_VALUE;
+    boolean hasEnded;
+
+    Lane(FileSource file, int order, int slot, EventBatch rows) {
+      this.file = file;
+      this.name = file.input().name();
+      this.order = order;
+      this.slot = slot;
+      this.rows = rows;
+    }
+
+    @Override
+    public int compareTo(Lane other) {
+      return time != other.time
+          ? Long.compare(time, other.time)
+          : Integer.compare(order, other.order);
+    }
+  }
+}

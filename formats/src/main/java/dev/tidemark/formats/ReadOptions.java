@@ -1,0 +1,30 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.formats.number.DecimalMark;
+import dev.tidemark.formats.records.LayoutOptions;
+import dev.tidemark.formats.time.TimeFormat;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read text as events. Whatever is null is detected.
+ *
+ * @param arrivalFormat defaults to {@code timeFormat}
+ * @param zone for times without an offset
+ */
+public record ReadOptions(
+    Columns columns,
+    LayoutOptions layout,
+    @Nullable TimeFormat timeFormat,
+    @Nullable TimeFormat arrivalFormat,
+    ZoneId zone,
+    @Nullable DecimalMark decimalMark,
+    @Nullable Charset charset) {
+
+  /** Those columns, with everything else detected. */
+  public static ReadOptions of(Columns columns) {
+    return new ReadOptions(columns, LayoutOptions.DETECT, null, null, ZoneOffset.UTC, null, null);
+  }
+}

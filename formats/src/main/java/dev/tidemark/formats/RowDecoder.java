@@ -1,0 +1,126 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.formats.number.NumberReader;
+import dev.tidemark.formats.records.Layout;
+import dev.tidemark.formats.records.ScannedRecord;
+import dev.tidemark.formats.time.TimeParser;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Keys;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Texts;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the fields of a record into a row of a batch. */
+final class RowDecoder {
+  private static final Set<String> NOT_A_MARKER = Set.of("0", "false", "no", "n", "f");
+
+  private final Layout layout;
+  private final TimeParser times;
+  private final TimeParser arrivals;
+  private final NumberReader[] numbers;
+  private final TextFields texts;
+  private final int keyCount;
+  private final int firstKeyField;
+  private final int firstValueField;
+  private final int arrivalField;
+  private final int partitionField;
+  private final int markerField;
+
+  RowDecoder(
+      Columns columns,
+      Layout layout,
+      TimeParser times,
+      TimeParser arrivals,
+      NumberReader[] numbers,
+      TextFields texts) {
+    this.layout = layout;
+    this.times = times;
+    this.arrivals = arrivals;
+    this.numbers = numbers;
+    this.texts = texts;
+    keyCount = columns.keys().size();
+    firstKeyField = columns.keyField(0);
+    firstValueField = columns.valueField(0);
+    arrivalField = columns.arrivalField();
+    partitionField = columns.partitionField();
+    markerField = columns.markerField();
+  }
+
+  /** Fills and ends the started row and returns null, or returns why it cannot. */
+  @Nullable String decode(ScannedRecord record, EventBatch batch, int row) {
+    if (record.problem() != null) {
+      return record.problem();
+    }
+    byte[] bytes = record.bytes();
+    long time =
+        times.parse(bytes, record.start(Columns.TIME_FIELD), record.end(Columns.TIME_FIELD));
+    if (time == TimeParser.UNREADABLE) {
+      return problem(record, Columns.TIME_FIELD, times::expectation);
+    }
+    batch.setTime(row, time);
+    if (arrivalField != Columns.NO_FIELD && !decodeArrival(record, batch, row)) {
+      return problem(record, arrivalField, arrivals::expectation);
+    }
+    for (int value = 0; value < numbers.length; value++) {
+      int field = firstValueField + value;
+      if (!numbers[value].read(
+          bytes, record.start(field), record.end(field), batch.values(value), row)) {
+        return problem(record, field, numbers[value]::expectation);
+      }
+    }
+    if (partitionField != Columns.NO_FIELD) {
+      if (record.end(partitionField) - record.start(partitionField)
+          > PartitionTable.MAX_NAME_LENGTH) {
+        return problem(
+            record,
+            partitionField,
+            text -> "a partition's name of at most " + PartitionTable.MAX_NAME_LENGTH + " bytes");
+      }
+      batch.setPartition(
+          row,
+          texts.partitionSlot(bytes, record.start(partitionField), record.end(partitionField)));
+    }
+    for (int key = 0; key < keyCount; key++) {
+      if (key > 0) {
+        batch.keys().append(Keys.SEPARATOR);
+      }
+      texts.appendKey(
+          bytes, record.start(firstKeyField + key), record.end(firstKeyField + key), batch.keys());
+    }
+    boolean marker = markerField != Columns.NO_FIELD && isMarker(record);
+    batch.endRow(marker ? EventBatch.Kind.MARKER : EventBatch.Kind.EVENT);
+    return null;
+  }
+
+  private boolean decodeArrival(ScannedRecord record, EventBatch batch, int row) {
+    if (record.start(arrivalField) == record.end(arrivalField)) {
+      return true;
+    }
+    long arrival =
+        arrivals.parse(record.bytes(), record.start(arrivalField), record.end(arrivalField));
+    if (arrival == TimeParser.UNREADABLE) {
+      return NumberReader.isMissing(record.text(arrivalField).strip());
+    }
+    batch.setArrival(row, arrival);
+    return true;
+  }
+
+  private boolean isMarker(ScannedRecord record) {
+    if (record.start(markerField) == record.end(markerField)) {
+      return false;
+    }
+    String text = record.text(markerField).strip();
+    return !NumberReader.isMissing(text) && !NOT_A_MARKER.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  private String problem(ScannedRecord record, int field, UnaryOperator<String> expectation) {
+    String text = record.text(field);
+    String column = "column " + Texts.quote(layout.label(field));
+    return text.isBlank()
+        ? column + " has no value"
+        : Texts.quote(text) + " in " + column + " is not " + expectation.apply(text);
+  }
+}

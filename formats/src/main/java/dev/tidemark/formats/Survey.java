@@ -1,0 +1,140 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.number.NumberReader;
+import dev.tidemark.formats.records.Layout;
+import dev.tidemark.formats.records.RecordReader;
+import dev.tidemark.formats.time.TimeDetector;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Looks ahead through one input's columns, to settle how they are written before reading them. */
+final class Survey {
+  private static final int BUFFER_BYTES = 1 << 14;
+  private static final int ROWS_CHECKED_FOR_MARKS = 100;
+  private static final int LIVE_PATIENCE_ROWS = 20;
+
+  private final Input input;
+  private final Layout layout;
+  private final ReadOptions options;
+  private final Notices notices;
+
+  Survey(Input input, Layout layout, ReadOptions options, Notices notices) {
+    this.input = input;
+    this.layout = layout;
+    this.options = options;
+    this.notices = notices;
+  }
+
+  /** Returns whether it saw all that it wanted or the input's end, rather than a pause. */
+  private boolean values(int field, Predicate<String> taker) {
+    try (RecordReader reader = layout.reader(input.name(), input.preview(), BUFFER_BYTES)) {
+      while (reader.next()) {
+        if (reader.record().problem() == null && !taker.test(reader.record().text(field))) {
+          return true;
+        }
+      }
+      return reader.hasEnded();
+    } catch (UsageException e) {
+      throw e;
+    } catch (TidemarkException brokenFurtherOn) {
+      // The real read reports it, after the rows before it have been counted.
+      return true;
+    }
+  }
+
+  /** Empty if live input has yet to deliver a time. */
+  Optional<TimeFormat> timeFormat(
+      int field, String option, @Nullable TimeFormat related, boolean live) {
+    TimeDetector detector = new TimeDetector();
+    boolean complete =
+        values(
+            field,
+            text -> {
+              detector.offer(text);
+              return !detector.hasSeenEnough();
+            });
+    if (live
+        && !complete
+        && !detector.hasReadableValue()
+        && detector.unreadable() < LIVE_PATIENCE_ROWS) {
+      return field == Columns.TIME_FIELD ? Optional.empty() : Optional.ofNullable(related);
+    }
+    if (!detector.hasReadableValue() && related != null) {
+      return Optional.of(related);
+    }
+    try {
+      TimeDetector.Decision decision = detector.decide(option, options.zone(), related);
+      if (detector.hasReadableValue()) {
+        note(field, decision.description());
+      }
+      return Optional.of(decision.format());
+    } catch (IllegalArgumentException ambiguity) {
+      throw refusal(field, ambiguity);
+    }
+  }
+
+  NumberReader numberReader(int field) {
+    NumberReader reader = new NumberReader(new NumberColumn(field), options.decimalMark());
+    AtomicInteger rows = new AtomicInteger();
+    values(
+        field,
+        text -> !reader.settleIfNeededFor(text) && rows.incrementAndGet() < ROWS_CHECKED_FOR_MARKS);
+    return reader;
+  }
+
+  private void note(int field, String form) {
+    notices.note("reading " + Texts.quote(layout.label(field)) + " as " + form);
+  }
+
+  private UsageException refusal(int field, IllegalArgumentException ambiguity) {
+    return new UsageException(
+        "column "
+            + Texts.quote(layout.label(field))
+            + " of "
+            + input.name()
+            + ": "
+            + ambiguity.getMessage(),
+        ambiguity);
+  }
+
+  private final class NumberColumn implements NumberReader.Column {
+    private final int field;
+
+    NumberColumn(int field) {
+      this.field = field;
+    }
+
+    @Override
+    public char separator() {
+      return layout.separator();
+    }
+
+    @Override
+    public void survey(Predicate<String> taker) {
+      values(field, taker);
+    }
+
+    @Override
+    public List<String> neighbouringCells() {
+      return layout.sampleCells();
+    }
+
+    @Override
+    public void note(String message) {
+      Survey.this.note(field, message);
+    }
+
+    @Override
+    public UsageException refusal(IllegalArgumentException ambiguity) {
+      return Survey.this.refusal(field, ambiguity);
+    }
+  }
+}

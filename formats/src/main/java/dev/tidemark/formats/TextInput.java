@@ -1,0 +1,181 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.Texts;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files or a pipe, opened as one stream of events. Opening works out each input's layout and the
+ * form of its times and numbers, so a wrong call fails before anything is written.
+ */
+public final class TextInput implements Source {
+  public static final int MAX_FILES = 1000;
+
+  private static final int BUFFER_BYTES = 1 << 17;
+  private static final int ALL_BUFFERS_BYTES = 1 << 22;
+
+  private final List<FileSource> files = new ArrayList<>();
+  private final Columns columns;
+
+  private final Source rows;
+
+  private TextInput(
+      List<String> paths,
+      InputStream stdin,
+      ReadOptions options,
+      PartitionTable partitions,
+      Notices notices,
+      @Nullable BooleanSupplier stop) {
+    checkPaths(paths);
+    columns = options.columns();
+
+    int bufferBytes = Math.min(BUFFER_BYTES, ALL_BUFFERS_BYTES / paths.size());
+    for (String path : paths) {
+      Input input = Input.of(path, stdin, options.charset(), stop);
+      files.add(new FileSource(input, options, partitions, notices, bufferBytes, stop != null));
+    }
+    prepareFiles();
+    Source merged =
+        files.size() == 1
+            ? files.get(0)
+            : new MergedSource(files, columns, columns.partition() == null ? partitions : null);
+    rows =
+        stop == null ? merged : new FollowingSource(merged, files, stop, MonotonicClock.INSTANCE);
+  }
+
+  /** Reads the inputs to their ends. A path of {@code -} is {@code stdin}. */
+  public static TextInput replay(
+      List<String> paths,
+      InputStream stdin,
+      ReadOptions options,
+      PartitionTable partitions,
+      Notices notices) {
+    return new TextInput(paths, stdin, options, partitions, notices, null);
+  }
+
+  /** Reads the inputs as they grow, until every pipe has ended or {@code stop} says so. */
+  public static TextInput follow(
+      List<String> paths,
+      InputStream stdin,
+      ReadOptions options,
+      PartitionTable partitions,
+      Notices notices,
+      BooleanSupplier stop) {
+    return new TextInput(paths, stdin, options, partitions, notices, stop);
+  }
+
+  /** Reads the files once as they are now, and returns the partitions that they name. */
+  public static List<String> scanPartitions(List<String> paths, ReadOptions options) {
+    for (String path : paths) {
+      if (path.equals("-")
+          || (Files.exists(Path.of(path)) && !Files.isRegularFile(Path.of(path)))) {
+        throw new UsageException(
+            "--partitions auto reads the input twice, which only a file allows; list them, as in --partitions a,b");
+      }
+    }
+    PartitionTable found = new PartitionTable();
+    EventBatch batch = new EventBatch(options.columns().values().size());
+    try (TextInput input =
+        replay(paths, InputStream.nullInputStream(), options, found, Notices.NONE)) {
+      while (input.read(batch)) {
+        batch.clear();
+      }
+    }
+    return IntStream.range(0, found.size()).mapToObj(found::name).toList();
+  }
+
+  private static void checkPaths(List<String> paths) {
+    if (paths.size() > MAX_FILES) {
+      throw new UsageException(
+          Texts.count(paths.size(), "file")
+              + " pass the limit of "
+              + Texts.number(MAX_FILES)
+              + "; join some of them first");
+    }
+    Set<Path> distinct = new HashSet<>();
+    for (String path : paths) {
+      if (!distinct.add(Path.of(path).toAbsolutePath().normalize())) {
+        throw new UsageException(
+            path + " is named twice, which would count its rows twice; name it once");
+      }
+    }
+  }
+
+  /** A file whose dates could be read two ways gets a second try, with what the others showed. */
+  private void prepareFiles() {
+    TimeFormat related = null;
+    for (FileSource file : files) {
+      try {
+        file.prepare(null);
+        related = file.timeFormat().filter(TimeFormat::settlesDateOrder).orElse(related);
+      } catch (UsageException e) {
+        if (files.size() == 1) {
+          throw e;
+        }
+      }
+    }
+    for (FileSource file : files) {
+      file.prepare(related);
+    }
+  }
+
+  /** What several files are called as partitions, which they are unless a column gives others. */
+  public static List<String> partitionNames(List<String> paths) {
+    return paths.stream().map(Input::nameOf).toList();
+  }
+
+  /** What to call the key columns in results. */
+  public List<String> keyLabels() {
+    return IntStream.range(0, columns.keys().size())
+        .mapToObj(key -> files.get(0).label(columns.keyField(key)).orElse(columns.keys().get(key)))
+        .toList();
+  }
+
+  /** What to call that value column in results. */
+  public String valueLabel(int value) {
+    return files.get(0).label(columns.valueField(value)).orElse(columns.values().get(value));
+  }
+
+  /** The bytes to read in all, if every input is a file that does not grow. */
+  public OptionalLong size() {
+    long total = 0;
+    for (FileSource file : files) {
+      if (file.input().size() == Input.UNKNOWN_SIZE) {
+        return OptionalLong.empty();
+      }
+      total += file.input().size();
+    }
+    return OptionalLong.of(total);
+  }
+
+  /** How much of {@link #size} has been read. Any thread may ask. */
+  public long position() {
+    return files.stream().mapToLong(file -> file.input().position()).sum();
+  }
+
+  @Override
+  public boolean read(EventBatch batch) {
+    return rows.read(batch);
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+}

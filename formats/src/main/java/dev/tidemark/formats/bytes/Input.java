@@ -1,0 +1,65 @@
+package dev.tidemark.formats.bytes;
+
+import dev.tidemark.job.UsageException;
+import java.io.FileInputStream;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A file or pipe whose start can be looked at, any number of times, before it is read once. */
+public sealed interface Input permits FileInput, PipeInput {
+  /** What {@link #size} returns for a pipe or a followed file. */
+  long UNKNOWN_SIZE = -1;
+
+  /**
+   * Checks that the input can be read, without touching it yet.
+   *
+   * @param path a file, a named pipe, or {@code -} for {@code stdin}
+   * @param stop for live input, says when to stop fetching; null for a replay
+   */
+  static Input of(
+      String path, InputStream stdin, @Nullable Charset charset, @Nullable BooleanSupplier stop) {
+    if (path.equals("-")) {
+      return new PipeInput(nameOf(path), () -> stdin, charset, stop);
+    }
+    if (path.contains("://")) {
+      throw new UsageException(
+          path + " is not a file; give a file's path, or - for standard input");
+    }
+    Path file = Path.of(path);
+    if (!Files.exists(file)) {
+      throw new UsageException("there is no file " + path + "; check the path");
+    }
+    if (Files.isDirectory(file)) {
+      throw new UsageException(path + " is a folder; name its files, as in " + file + "/*.csv");
+    }
+    if (!Files.isReadable(file)) {
+      throw new UsageException(path + " may not be read; check its permissions");
+    }
+    return Files.isRegularFile(file)
+        ? new FileInput(file, charset, stop)
+        : new PipeInput(nameOf(path), () -> new FileInputStream(path), charset, stop);
+  }
+
+  /** What {@link #name} will be for that path. */
+  static String nameOf(String path) {
+    return path.equals("-") ? "standard input" : Path.of(path).toString();
+  }
+
+  String name();
+
+  /** From the start, as far as can be seen without consuming it or waiting for live input. */
+  ByteSource preview();
+
+  /** From the start to the end. Call it once. */
+  ByteSource open();
+
+  /** In bytes as stored, or {@link #UNKNOWN_SIZE}. */
+  long size();
+
+  /** How much of {@link #size} has been read. Any thread may ask. */
+  long position();
+}

@@ -1,0 +1,59 @@
+package dev.tidemark.formats.bytes;
+
+import dev.tidemark.job.TidemarkException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An input stream as a {@link ByteSource}. */
+final class StreamBytes implements ByteSource {
+  interface Opener {
+    InputStream open() throws IOException;
+  }
+
+  private final String name;
+  private final Opener opener;
+  private final int atEnd;
+  private @Nullable InputStream stream;
+
+  /**
+   * @param opener called at the first read, since opening a pipe and telling its encoding can block
+   * @param mayGrow whether the stream's end is only the end for now
+   */
+  StreamBytes(String name, Opener opener, boolean mayGrow) {
+    this.name = name;
+    this.opener = opener;
+    this.atEnd = mayGrow ? 0 : END;
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) {
+    try {
+      if (stream == null) {
+        stream = opener.open();
+      }
+      int count = stream.read(buffer, offset, length);
+      return count < 0 ? atEnd : count;
+    } catch (EOFException e) {
+      if (atEnd != END) {
+        return atEnd;
+      }
+      throw new TidemarkException(
+          name + " ends in the middle of its compressed data; fetch a whole copy of it", e);
+    } catch (IOException e) {
+      throw new TidemarkException("cannot read " + name + ": " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (stream != null) {
+        stream.close();
+      }
+    } catch (IOException e) {
+      throw new TidemarkException("cannot close " + name + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.tidemark.formats.number;
+
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Decimal;
+import dev.tidemark.job.internal.DecimalColumn;
+import dev.tidemark.job.internal.Texts;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the numbers of one column. Its decimal mark is settled when a value first needs it. */
+public final class NumberReader {
+  private static final Set<String> MISSING = Set.of("", "-", "na", "n/a", "null");
+  private static final int LONGEST_SMALL_TEXT = 18;
+
+  /** What a reader may ask about its column, and tell about it. */
+  public interface Column {
+    /** The table's separator, or 0. */
+    char separator();
+
+    /** Shows the column's values from its start, for as long as the taker returns true. */
+    void survey(Predicate<String> taker);
+
+    List<String> neighbouringCells();
+
+    void note(String message);
+
+    UsageException refusal(IllegalArgumentException ambiguity);
+  }
+
+  private final Column column;
+  private @Nullable DecimalMark mark;
+
+  /** The mark as a byte; until it is settled, a value that no byte has. */
+  private int markByte = Integer.MAX_VALUE;
+
+  public NumberReader(Column column, @Nullable DecimalMark given) {
+    this.column = column;
+    if (given != null) {
+      settle(given);
+    }
+  }
+
+  /** Whether the text is one of the usual ways to say that there is no value. */
+  public static boolean isMissing(String text) {
+    return text.length() <= 4 && MISSING.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  /** Sets the row's value, or marks it missing. Returns false if the text is neither. */
+  public boolean read(byte[] bytes, int start, int end, DecimalColumn target, int row) {
+    if (start == end) {
+      target.setMissing(row);
+      return true;
+    }
+    boolean negative = bytes[start] == '-';
+    int first = negative ? start + 1 : start;
+    long unscaled = 0;
+    int markAt = -1;
+    int at = first;
+    for (; at < end; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        unscaled = 10 * unscaled + digit;
+      } else if (bytes[at] == markByte && markAt < 0) {
+        markAt = at;
+      } else {
+        break;
+      }
+    }
+    int digits = at - first - (markAt < 0 ? 0 : 1);
+    if (at < end || digits == 0 || digits > LONGEST_SMALL_TEXT) {
+      return readOtherForms(clean(Texts.decode(bytes, start, end)), target, row);
+    }
+    target.set(row, negative ? -unscaled : unscaled, markAt < 0 ? 0 : end - markAt - 1);
+    return true;
+  }
+
+  private boolean readOtherForms(String text, DecimalColumn target, int row) {
+    if (isMissing(text)) {
+      target.setMissing(row);
+      return true;
+    }
+    settleIfNeededFor(text);
+    BigDecimal value = markOrUsual().read(text).orElse(null);
+    if (value == null || !Decimal.isWithinLimits(value)) {
+      return false;
+    }
+    target.set(row, value);
+    return true;
+  }
+
+  /** Lets an ambiguity come to light before the run starts. Returns whether the mark is settled. */
+  public boolean settleIfNeededFor(String value) {
+    String text = clean(value);
+    if (mark != null || (text.indexOf('.') < 0 && text.indexOf(',') < 0)) {
+      return mark != null;
+    }
+    MarkDetector detector = new MarkDetector(column.separator());
+    if (detector.takesPointOnSight(text)) {
+      settle(DecimalMark.POINT);
+    } else if (DecimalMark.POINT.read(text).isPresent()
+        || DecimalMark.COMMA.read(text).isPresent()) {
+      column.survey(other -> detector.offer(clean(other)));
+      detector.offer(text);
+      settleByEvidence(detector, text);
+    }
+    return mark != null;
+  }
+
+  private void settleByEvidence(MarkDetector detector, String example) {
+    DecimalMark decided;
+    try {
+      decided = detector.decide(column.neighbouringCells());
+    } catch (IllegalArgumentException ambiguity) {
+      throw column.refusal(ambiguity);
+    }
+    settle(decided);
+    if (decided == DecimalMark.COMMA || example.contains(",")) {
+      String shown =
+          decided.read(example).map(value -> " (" + example + " is " + value + ")").orElse("");
+      column.note("numbers with a decimal " + decided.label() + shown);
+    }
+  }
+
+  private void settle(DecimalMark decided) {
+    mark = decided;
+    markByte = decided.mark;
+  }
+
+  private DecimalMark markOrUsual() {
+    return mark == null ? DecimalMark.POINT : mark;
+  }
+
+  private static String clean(String text) {
+    return text.replace('\u00A0', ' ').strip();
+  }
+
+  /** Completes "the value is not ...", for text that {@link #read} refused. */
+  public String expectation(String value) {
+    String text = clean(value);
+    if (markOrUsual().read(text).isPresent() || text.length() > Decimal.MAX_DIGITS) {
+      return "within the limits of "
+          + Decimal.MAX_DIGITS
+          + " digits and an exponent of "
+          + Decimal.MAX_EXPONENT;
+    }
+    boolean otherMarkFits =
+        DecimalMark.POINT.read(text).isPresent() || DecimalMark.COMMA.read(text).isPresent();
+    return otherMarkFits
+        ? "a number with a decimal " + markOrUsual().label() + " like the rest (see --decimal)"
+        : "a number";
+  }
+}

@@ -1,0 +1,5 @@
+/** Finds out how a column writes its numbers, and reads them exactly. */
+@NullMarked
+package dev.tidemark.formats.number;
+
+import org.jspecify.annotations.NullMarked;

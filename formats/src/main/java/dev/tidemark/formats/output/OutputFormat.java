@@ -1,0 +1,45 @@
+package dev.tidemark.formats.output;
+
+import dev.tidemark.job.internal.Texts;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** The forms in which rows can be written. */
+public enum OutputFormat {
+  CSV,
+  JSONL,
+  TABLE;
+
+  public static OutputFormat parse(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "csv" -> CSV;
+      case "jsonl", "ndjson", "json" -> JSONL;
+      case "table" -> TABLE;
+      default ->
+          throw new IllegalArgumentException(
+              Texts.quote(text) + " is not an output format; use csv, jsonl or table");
+    };
+  }
+
+  /** JSON Lines for {@code .jsonl}, {@code .ndjson} and {@code .json}; otherwise CSV. */
+  public static OutputFormat byExtension(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    return name.endsWith(".jsonl") || name.endsWith(".ndjson") || name.endsWith(".json")
+        ? JSONL
+        : CSV;
+  }
+
+  /**
+   * A writer of rows with those columns.
+   *
+   * @param rawText whether CSV leaves text that a spreadsheet would run as a formula unguarded
+   */
+  public TableWriter newWriter(Destination destination, List<String> columns, boolean rawText) {
+    return switch (this) {
+      case CSV -> new CsvWriter(destination, columns, rawText);
+      case JSONL -> new JsonLinesWriter(destination, columns);
+      case TABLE -> new AlignedWriter(destination, columns);
+    };
+  }
+}

@@ -1,0 +1,29 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.formats.bytes.ByteSource;
+import java.util.List;
+
+/**
+ * @param firstLine the line after the header
+ */
+record DelimitedLayout(
+    char separator,
+    Header header,
+    long firstLine,
+    List<WantedField> wanted,
+    boolean allowShortRows,
+    List<String> notes,
+    List<String> sampleCells)
+    implements Layout {
+
+  @Override
+  public RecordReader reader(String name, ByteSource bytes, int bufferBytes) {
+    RecordScanner scanner = new DelimitedScanner(separator, header, wanted, allowShortRows);
+    return new RecordReader(name, bytes, bufferBytes, scanner, wanted.size(), firstLine);
+  }
+
+  @Override
+  public String label(int field) {
+    return header.labelOf(wanted.get(field));
+  }
+}

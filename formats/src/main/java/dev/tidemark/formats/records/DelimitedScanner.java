@@ -1,0 +1,189 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.formats.records.DelimitedCells.Fault;
+import dev.tidemark.job.internal.Texts;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** CSV and its kin. A row that does not have the header's width is malformed, never guessed at. */
+final class DelimitedScanner implements RecordScanner {
+  private static final Pattern TOTALS_LABEL =
+      Pattern.compile(
+          "(?iu)((grand |sub-? ?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale)\\b.{0,20}");
+
+  private final DelimitedCells cells;
+  private final List<WantedField> wanted;
+  private final boolean allowShortRows;
+  private Header header;
+  private int[] cellOfField;
+  private int openQuoteLineBreaks = -1;
+
+  DelimitedScanner(
+      char separator, Header header, List<WantedField> wanted, boolean allowShortRows) {
+    this.cells = new DelimitedCells(separator);
+    this.wanted = wanted;
+    this.allowShortRows = allowShortRows;
+    this.header = header;
+    this.cellOfField = header.positionsOf(wanted);
+  }
+
+  @Override
+  public int scan(byte[] buffer, int start, int limit, boolean atEnd, ScannedRecord record) {
+    // "#1001,..." may well be an order number, so without the space the rest of the row decides.
+    if (buffer[start] == '#' && start + 1 < limit && buffer[start + 1] == ' ') {
+      return Lines.skip(buffer, start, limit, atEnd, record);
+    }
+    int next = cells.split(buffer, start, limit, atEnd);
+    if (next == NEED_MORE) {
+      boolean inQuote = cells.fault == Fault.NEVER_CLOSED;
+      openQuoteLineBreaks = inQuote ? Lines.countBreaks(buffer, start, cells.quoteAt) : -1;
+      return next;
+    }
+    record.setData(buffer, start, cells.end, 1);
+    if (cells.hasQuotes || cells.count != header.width()) {
+      checkUnusualRow(buffer, next, limit, record);
+    } else {
+      for (int field = 0; field < cellOfField.length; field++) {
+        takeCell(buffer, cellOfField[field], field, record);
+      }
+    }
+    return next;
+  }
+
+  private void takeCell(byte[] buffer, int cell, int field, ScannedRecord record) {
+    int start = cells.start(cell);
+    int end = cells.end(cell);
+    while (start < end && DelimitedCells.isSpace(buffer[start])) {
+      start++;
+    }
+    while (start < end && DelimitedCells.isSpace(buffer[end - 1])) {
+      end--;
+    }
+    record.starts[field] = start;
+    record.ends[field] = end;
+  }
+
+  private void checkUnusualRow(byte[] buffer, int next, int limit, ScannedRecord record) {
+    if (cells.hasQuotes) {
+      record.lineBreaks += Lines.countBreaks(buffer, record.textStart, record.textEnd);
+      // With rows after it, there is no telling where the writer meant the cell to end.
+      if (cells.fault == Fault.NEVER_CLOSED
+          && Lines.hasText(buffer, next, limit)
+          && buffer[record.textStart] != '#') {
+        throw neverCloses(record.lineBreaks - 1);
+      }
+      if (cells.fault != Fault.NONE) {
+        record.problem = "a quote opens on this line and does not close at the end of its cell";
+        return;
+      }
+    }
+    record.problem = widthProblem();
+    if (record.problem == null) {
+      takeCells(buffer, record);
+    }
+  }
+
+  private @Nullable String widthProblem() {
+    if (cells.count < header.leastWidth() && !allowShortRows) {
+      return width() + "; if rows may leave out their last cells, add --short-rows";
+    }
+    for (int cell = header.width(); cell < cells.count; cell++) {
+      if (cell >= DelimitedCells.MAX_COLUMNS || cells.start(cell) < cells.end(cell)) {
+        return width() + "; a value that holds the separator needs quotes";
+      }
+    }
+    return null;
+  }
+
+  private String width() {
+    return "it has "
+        + Texts.count(cells.count, "cell")
+        + " where the table has "
+        + header.leastWidth();
+  }
+
+  private void takeCells(byte[] buffer, ScannedRecord record) {
+    boolean anyEscaped = false;
+    for (int field = 0; field < cellOfField.length; field++) {
+      int cell = cellOfField[field];
+      if (cell < cells.count) {
+        takeCell(buffer, cell, field, record);
+      } else {
+        record.starts[field] = 0;
+        record.ends[field] = 0;
+      }
+      record.escaped[field] = cell < cells.count && cells.isEscaped(cell);
+      anyEscaped |= record.escaped[field];
+    }
+    if (anyEscaped) {
+      record.unescape(DelimitedCells::undouble);
+    }
+  }
+
+  @Override
+  public @Nullable String excuse(byte[] buffer, ScannedRecord record) {
+    boolean startsWithHash = record.textEnd > record.textStart && buffer[record.textStart] == '#';
+    if (cells.hasQuotes && cells.fault != Fault.NONE) {
+      return startsWithHash ? "" : null;
+    }
+    List<String> texts = cells.texts(buffer);
+    List<String> filled = texts.stream().filter(text -> !isFiller(text)).toList();
+    if (filled.isEmpty()) {
+      return "";
+    }
+    if (adoptHeader(texts)) {
+      return "a repeated header";
+    }
+    if (filled.get(0).startsWith("#") && isComment(texts, record)) {
+      return "";
+    }
+    boolean hasNoTime =
+        cellOfField[0] >= texts.size()
+            || texts.get(cellOfField[0]).isEmpty()
+            || texts.get(cellOfField[0]).equals(filled.get(0));
+    return hasNoTime && TOTALS_LABEL.matcher(filled.get(0)).matches() ? "a totals row" : null;
+  }
+
+  /** Blank, no-break spaces, or the end-of-file mark of DOS. */
+  private static boolean isFiller(String text) {
+    return text.chars().allMatch(c -> Character.isSpaceChar(c) || c == 0x1A);
+  }
+
+  private boolean isComment(List<String> texts, ScannedRecord record) {
+    String first = texts.get(0);
+    boolean isSpreadsheetError = first.matches("#(N/A|[A-Z/0]+[!?]|#{3,})") && texts.size() > 1;
+    boolean looksLikeRow =
+        record.problem == null
+            && cellOfField[0] > 0
+            && !texts.get(cellOfField[0] < texts.size() ? cellOfField[0] : 0).isEmpty();
+    return first.startsWith("#") && !isSpreadsheetError && !looksLikeRow;
+  }
+
+  /** A file that was appended or rotated in brings its own header, perhaps in another order. */
+  private boolean adoptHeader(List<String> texts) {
+    Header later = Header.of(texts);
+    if (!later.continues(header, wanted)) {
+      return false;
+    }
+    header = later;
+    cellOfField = later.positionsOf(wanted);
+    return true;
+  }
+
+  @Override
+  public Optional<BrokenInputException> whyUnfinished() {
+    return openQuoteLineBreaks < 0
+        ? Optional.empty()
+        : Optional.of(neverCloses(openQuoteLineBreaks));
+  }
+
+  private static BrokenInputException neverCloses(int lineBreaks) {
+    return new BrokenInputException(
+        "a quote opens here and never closes (a record may have "
+            + (RecordReader.MAX_RECORD_BYTES >> 20)
+            + " MiB at most); close it, or remove it",
+        lineBreaks);
+  }
+}

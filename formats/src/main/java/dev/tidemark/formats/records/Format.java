@@ -1,0 +1,22 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.job.internal.Texts;
+import java.util.Locale;
+
+/** The layouts of text that can be read. */
+public enum Format {
+  CSV,
+  JSON,
+  ACCESS_LOG;
+
+  public static Format parse(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "csv", "tsv" -> CSV;
+      case "jsonl", "json", "ndjson" -> JSON;
+      case "access-log" -> ACCESS_LOG;
+      default ->
+          throw new IllegalArgumentException(
+              Texts.quote(text) + " is not a format; use csv, jsonl or access-log");
+    };
+  }
+}

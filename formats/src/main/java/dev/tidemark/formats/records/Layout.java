@@ -1,0 +1,73 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.formats.bytes.ByteSource;
+import dev.tidemark.formats.bytes.Input;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** How one input is cut into records, and where the wanted fields are in them. */
+public sealed interface Layout permits DelimitedLayout, JsonLayout, PatternLayout {
+  /**
+   * Empty if live input has not shown enough yet.
+   *
+   * @param isTime tells a time from a column's name
+   */
+  static Optional<Layout> detect(
+      Sample sample, LayoutOptions options, List<WantedField> wanted, Predicate<String> isTime) {
+    List<String> lines = sample.firstLines();
+    if (lines.isEmpty() && sample.isGrowing()) {
+      return Optional.empty();
+    }
+    if (options.pattern() != null) {
+      return Optional.of(new PatternLayout(options.pattern(), wanted));
+    }
+    return switch (options.format() != null ? options.format() : formatOf(lines, options)) {
+      case JSON -> Optional.of(new JsonLayout(JsonScanner.isOnePerLine(lines), wanted));
+      case ACCESS_LOG -> Optional.of(new PatternLayout(LinePattern.accessLog(), wanted));
+      case CSV -> new DelimitedSniffer(sample, options, wanted, isTime).sniff();
+    };
+  }
+
+  /** By most of the first lines, since a log may begin with half a line. */
+  private static Format formatOf(List<String> lines, LayoutOptions options) {
+    if (lines.isEmpty() || options.separator() != null) {
+      return Format.CSV;
+    }
+    int objects = 0;
+    int requests = 0;
+    for (String line : lines) {
+      objects += JsonScanner.startsObject(line) ? 1 : 0;
+      requests += line.contains("] \"") && LinePattern.accessLog().matches(line) ? 1 : 0;
+    }
+    if (JsonScanner.startsObject(lines.get(0))
+        || JsonScanner.startsArray(lines)
+        || 2 * objects >= lines.size()) {
+      return Format.JSON;
+    }
+    return 2 * requests >= lines.size() ? Format.ACCESS_LOG : Format.CSV;
+  }
+
+  RecordReader reader(String name, ByteSource bytes, int bufferBytes);
+
+  /** Refuses a wanted field that the input does not have, where only reading it can tell. */
+  default void checkFields(Input input) {}
+
+  /** What to call a wanted field in results. */
+  String label(int field);
+
+  /** What the user should be told about the reading, if anything. */
+  default List<String> notes() {
+    return List.of();
+  }
+
+  /** The separator, or 0 if the input is not delimited. It hints at the decimal mark. */
+  default char separator() {
+    return 0;
+  }
+
+  /** Cells of all columns from the first rows, as further evidence of the decimal mark. */
+  default List<String> sampleCells() {
+    return List.of();
+  }
+}

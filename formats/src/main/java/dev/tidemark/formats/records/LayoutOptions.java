@@ -1,0 +1,19 @@
+package dev.tidemark.formats.records;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user has said about how an input is laid out. Whatever is null is detected.
+ *
+ * @param pattern a regular expression with named groups, which stands in for a format
+ * @param allowShortRows whether a delimited row may leave out its last cells
+ */
+public record LayoutOptions(
+    @Nullable Format format,
+    @Nullable LinePattern pattern,
+    @Nullable Character separator,
+    boolean noHeader,
+    boolean allowShortRows) {
+
+  public static final LayoutOptions DETECT = new LayoutOptions(null, null, null, false, false);
+}

@@ -1,0 +1,181 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.formats.bytes.ByteSource;
+import dev.tidemark.job.TidemarkException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a buffer of input for a scanner, counts lines, and holds records to the size limit. */
+public final class RecordReader implements AutoCloseable {
+  public static final int MAX_RECORD_BYTES = 8 << 20;
+
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  private final String name;
+  private final ByteSource source;
+  private final RecordScanner scanner;
+  private final ScannedRecord record;
+  private final long firstLine;
+  private byte[] buffer;
+  private int position;
+  private int limit;
+  private long line = 1;
+  private boolean afterCarriageReturn;
+  private boolean sourceEnded;
+
+  /** Lines before {@code firstLine} are passed over without being scanned. */
+  RecordReader(
+      String name,
+      ByteSource source,
+      int bufferBytes,
+      RecordScanner scanner,
+      int fields,
+      long firstLine) {
+    this.name = name;
+    this.source = source;
+    this.buffer = new byte[bufferBytes];
+    this.scanner = scanner;
+    this.record = new ScannedRecord(fields);
+    this.firstLine = firstLine;
+  }
+
+  public ScannedRecord record() {
+    return record;
+  }
+
+  /** Valid, like the bounds of the records' text in it, until the next {@link #refill}. */
+  public byte[] buffer() {
+    return buffer;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  /** Moves to the next record if the buffer holds all of it. */
+  public boolean nextBuffered() {
+    while (position < limit) {
+      if (afterCarriageReturn || buffer[position] == BYTE_ORDER_MARK[0]) {
+        if (skipPrefix()) {
+          continue;
+        }
+      }
+      int next = scan();
+      if (next == RecordScanner.NEED_MORE) {
+        return false;
+      }
+      afterCarriageReturn = buffer[next - 1] == '\r';
+      position = next;
+      record.line = line;
+      line += record.lineBreaks;
+      if (record.isData) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The LF of a CRLF, or the byte-order mark of a file that was appended or rotated in. */
+  private boolean skipPrefix() {
+    int start = position;
+    int markEnd = start + BYTE_ORDER_MARK.length;
+    if (afterCarriageReturn && buffer[start] == '\n') {
+      position++;
+    } else if (markEnd <= limit && Arrays.equals(buffer, start, markEnd, BYTE_ORDER_MARK, 0, 3)) {
+      position = markEnd;
+    }
+    afterCarriageReturn = false;
+    return position > start;
+  }
+
+  private int scan() {
+    if (line < firstLine) {
+      return Lines.skip(buffer, position, limit, sourceEnded, record);
+    }
+    try {
+      return scanner.scan(buffer, position, limit, sourceEnded, record);
+    } catch (BrokenInputException e) {
+      throw located(e);
+    }
+  }
+
+  /**
+   * Reads more, after {@link #nextBuffered} has run out. Returns false if there is nothing more,
+   * either for now or because the input {@link #hasEnded}.
+   */
+  public boolean refill() {
+    if (sourceEnded) {
+      try {
+        scanner.onEnd();
+      } catch (BrokenInputException e) {
+        throw located(e);
+      }
+      return false;
+    }
+    makeRoom();
+    int count = source.read(buffer, limit, buffer.length - limit);
+    sourceEnded = count == ByteSource.END;
+    limit += Math.max(count, 0);
+    return count != 0;
+  }
+
+  private void makeRoom() {
+    if (position > 0) {
+      System.arraycopy(buffer, position, buffer, 0, limit - position);
+      limit -= position;
+      position = 0;
+    }
+    if (limit > MAX_RECORD_BYTES) {
+      throw located(scanner.whyUnfinished().orElseGet(RecordReader::tooLong));
+    }
+    if (limit == buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.min(4 * limit, MAX_RECORD_BYTES + 1));
+    }
+  }
+
+  static BrokenInputException tooLong() {
+    return new BrokenInputException(
+        "this record is longer than the limit of "
+            + (MAX_RECORD_BYTES >> 20)
+            + " MiB; check that the input is text with one record on each line",
+        0);
+  }
+
+  /** Moves to the next record, reading as needed. False if there is none, or none for now. */
+  public boolean next() {
+    while (!nextBuffered()) {
+      if (!refill()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public boolean hasEnded() {
+    return sourceEnded && position == limit;
+  }
+
+  /** Whether live input has broken off within a record. */
+  public boolean hasUnfinishedRecord() {
+    return position < limit;
+  }
+
+  public boolean isCaughtUp() {
+    return source.isCaughtUp();
+  }
+
+  /** See {@link RecordScanner#excuse}. */
+  public @Nullable String excuse() {
+    return scanner.excuse(buffer, record);
+  }
+
+  private TidemarkException located(BrokenInputException e) {
+    return new TidemarkException(
+        name + " line " + (line + e.lineBreaks) + ": " + e.getMessage(), e);
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

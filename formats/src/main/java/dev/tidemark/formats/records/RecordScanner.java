@@ -1,0 +1,36 @@
+package dev.tidemark.formats.records;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds records of one format in a buffer. An instance serves one pass over one input. */
+interface RecordScanner {
+  int NEED_MORE = -1;
+
+  /**
+   * Scans one record, or one stretch between records, from {@code start < limit}. A line ends at CR
+   * or LF; the reader drops the LF of a CRLF.
+   *
+   * @param atEnd whether the input ends at the limit, in which case there is no asking for more
+   * @return the position after what it scanned, or {@link #NEED_MORE}
+   * @throws BrokenInputException if the rest of the input cannot be told into records
+   */
+  int scan(byte[] buffer, int start, int limit, boolean atEnd, ScannedRecord record);
+
+  /**
+   * Asked when the record just scanned could not be read as an event, to keep such checks off the
+   * hot path. Returns null if it is a malformed row; otherwise it is no row at all, and the result
+   * is what to call it in a note, or empty if it deserves none.
+   */
+  default @Nullable String excuse(byte[] buffer, ScannedRecord record) {
+    return null;
+  }
+
+  /** After {@link #NEED_MORE}: why the record has not ended, if it is more than just long. */
+  default Optional<BrokenInputException> whyUnfinished() {
+    return Optional.empty();
+  }
+
+  /** Called after the last record. */
+  default void onEnd() {}
+}

@@ -1,0 +1,64 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.formats.bytes.ByteSource;
+import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.job.internal.Bytes;
+import dev.tidemark.job.internal.Texts;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The first bytes of an input, from which its layout is told.
+ *
+ * @param isWhole whether the input ends with them
+ */
+public record Sample(String name, Bytes bytes, boolean isWhole) {
+  private static final int LEAST_BYTES = 1 << 16;
+  private static final int LEAST_LINES = 8;
+
+  public static Sample of(Input input) {
+    Bytes bytes = new Bytes();
+    byte[] chunk = new byte[LEAST_BYTES];
+    try (ByteSource preview = input.preview()) {
+      while (!isEnough(bytes)) {
+        int count = preview.read(chunk, 0, chunk.length);
+        if (count <= 0) {
+          return new Sample(input.name(), bytes, count == ByteSource.END);
+        }
+        bytes.append(chunk, 0, count);
+      }
+    }
+    return new Sample(input.name(), bytes, false);
+  }
+
+  private static boolean isEnough(Bytes bytes) {
+    if (bytes.length() < LEAST_BYTES) {
+      return false;
+    }
+    int at = 0;
+    for (int line = 0; line < LEAST_LINES && at <= bytes.length(); line++) {
+      at = Lines.end(bytes.array(), at, bytes.length()) + 1;
+    }
+    return at <= bytes.length() || bytes.length() > RecordReader.MAX_RECORD_BYTES;
+  }
+
+  /** Whether live input has yet to deliver enough to fill a sample. */
+  boolean isGrowing() {
+    return !isWhole && bytes.length() < LEAST_BYTES;
+  }
+
+  /** The starts of the first few lines that are neither blank nor comments. */
+  List<String> firstLines() {
+    List<String> lines = new ArrayList<>();
+    for (int at = 0; at < bytes.length() && lines.size() < LEAST_LINES; ) {
+      int end = Lines.end(bytes.array(), at, bytes.length());
+      String line = Texts.decode(bytes.array(), at, Math.min(end, at + LEAST_BYTES)).strip();
+      boolean isComplete = end < bytes.length() || !isGrowing();
+      if (!line.isEmpty() && !line.startsWith("#") && isComplete) {
+        lines.add(line);
+      }
+      at = end + 1;
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,223 @@
+package dev.tidemark.formats.time;
+
+import static dev.tidemark.formats.time.TextCursor.NONE;
+
+import dev.tidemark.job.internal.Words;
+import java.util.List;
+
+/**
+ * Times written as a date and a time of day: ISO 8601 and its everyday forms, RFC 1123, the times
+ * of access logs, and dates with the day or the month first.
+ */
+final class CalendarParser implements TimeParser {
+  private static final long MINUTE = 60_000;
+  private static final long HOUR = 60 * MINUTE;
+  private static final long NO_OFFSET = Long.MAX_VALUE;
+  private static final int ISO_MINUTE_LENGTH = "2024-01-31T10:00".length();
+
+  /** Those of RFC 822, and Europe's. Others, such as IST and BST, mean several things. */
+  private static final List<String> ZONE_NAMES =
+      List.of(
+          "z", "utc", "gmt", "ut", "est", "edt", "cst", "cdt", "mst", "mdt", "pst", "pdt", "cet",
+          "cest", "eet", "eest");
+
+  private static final int[] ZONE_HOURS = {0, 0, 0, 0, -5, -4, -6, -5, -7, -6, -8, -7, 1, 2, 2, 3};
+  private static final List<String> HALVES_OF_DAY = List.of("am", "pm", "a", "p");
+  private static final List<String> AT = List.of("at");
+
+  private final TextCursor text = new TextCursor();
+  private final LocalTimes localTimes;
+  private final DateOrder order;
+  final DateReader date;
+
+  /** The first two words of the last ISO time, which reach to its minute, and that minute. */
+  private long isoHead;
+
+  private long isoTail;
+  private long isoMinute = UNREADABLE;
+
+  /** Whether the last time had no offset of its own. */
+  boolean wasLocal;
+
+  CalendarParser(DateOrder order, LocalTimes localTimes) {
+    this.order = order;
+    this.localTimes = localTimes;
+    this.date = new DateReader(text, order);
+  }
+
+  @Override
+  public long parse(byte[] bytes, int start, int end) {
+    long quick =
+        end - start > ISO_MINUTE_LENGTH ? parseInSameMinute(bytes, start, end) : UNREADABLE;
+    return quick != UNREADABLE ? quick : parseAnyForm(bytes, start, end);
+  }
+
+  /** Neighbouring rows mostly share their minute, so only the seconds and the offset are new. */
+  private long parseInSameMinute(byte[] bytes, int start, int end) {
+    if (isoMinute == UNREADABLE
+        || Words.get(bytes, start) != isoHead
+        || Words.get(bytes, start + Long.BYTES) != isoTail) {
+      return UNREADABLE;
+    }
+    text.reset(bytes, start + ISO_MINUTE_LENGTH, end);
+    long seconds = text.accept(':') ? readSeconds() : NONE;
+    long offset = text.accept('Z') ? 0 : text.isAtEnd() ? NO_OFFSET : readSignedOffset();
+    return seconds != NONE && offset != UNREADABLE && text.isAtEnd()
+        ? place(isoMinute + seconds, offset)
+        : UNREADABLE;
+  }
+
+  private long parseAnyForm(byte[] bytes, int start, int end) {
+    text.reset(bytes, start, end);
+    text.skipSpaces();
+    if (!date.read()) {
+      return UNREADABLE;
+    }
+    long timeOfDay = 0;
+    if (skipToTimeOfDay()) {
+      timeOfDay = readTimeOfDay();
+    }
+    long offset = readZone();
+    if (date.awaitsYear() && !date.readYear()) {
+      return UNREADABLE;
+    }
+    text.skipSpaces();
+    long day = date.startOfDay();
+    if (timeOfDay == NONE || offset == UNREADABLE || day == UNREADABLE || !text.isAtEnd()) {
+      return UNREADABLE;
+    }
+    rememberIsoMinute(bytes, start, end, day, timeOfDay);
+    return place(day + timeOfDay, offset);
+  }
+
+  private void rememberIsoMinute(byte[] bytes, int start, int end, long day, long timeOfDay) {
+    if (end - start > ISO_MINUTE_LENGTH
+        && bytes[start + 4] == '-'
+        && bytes[start + 13] == ':'
+        && bytes[start + ISO_MINUTE_LENGTH] == ':'
+        && timeOfDay < 24 * HOUR
+        && timeOfDay / HOUR == 10L * (bytes[start + 11] - '0') + bytes[start + 12] - '0') {
+      isoHead = Words.get(bytes, start);
+      isoTail = Words.get(bytes, start + Long.BYTES);
+      isoMinute = day + timeOfDay - timeOfDay % MINUTE;
+    }
+  }
+
+  private long place(long local, long offset) {
+    wasLocal = offset == NO_OFFSET;
+    return wasLocal ? localTimes.toInstant(local) : local - offset;
+  }
+
+  private boolean skipToTimeOfDay() {
+    int start = text.position;
+    if (!text.acceptAnyOf("Tt:_")) {
+      text.accept(',');
+      text.skipSpaces();
+      text.word(AT);
+      text.skipSpaces();
+    }
+    boolean found = text.isAtDigit(0);
+    text.position = found ? text.position : start;
+    return found;
+  }
+
+  private long readTimeOfDay() {
+    int digits = text.countDigits();
+    boolean compact = digits == 4 || digits == 6;
+    int hour = compact ? text.digits(2) : text.oneOrTwoDigits();
+    boolean hasMinute = compact || text.acceptAnyOf(":.");
+    int minute = hasMinute ? text.digits(2) : 0;
+    boolean hasSeconds = compact ? digits == 6 : hasMinute && text.acceptAnyOf(":.");
+    long seconds = hasSeconds ? readSeconds() : 0;
+    if (hour == NONE || minute == NONE || minute > 59 || seconds == NONE) {
+      return NONE;
+    }
+    text.skipSpaces();
+    int half = readHalfOfDay();
+    if (half != NONE && (hour < 1 || hour > 12)) {
+      return NONE;
+    }
+    long millis = (half == NONE ? hour : hour % 12 + 12 * half) * HOUR + minute * MINUTE + seconds;
+    return millis <= 24 * HOUR ? millis : NONE;
+  }
+
+  /** 0 for AM or a.m., 1 for PM or p.m. */
+  private int readHalfOfDay() {
+    int start = text.position;
+    int word = text.word(HALVES_OF_DAY);
+    if (word >= 2) {
+      if (!text.accept('.') || !text.acceptAnyOf("mM")) {
+        text.position = start;
+        return NONE;
+      }
+      text.accept('.');
+    }
+    return word == NONE ? NONE : word % 2;
+  }
+
+  /** With their fraction, in milliseconds. A leap second counts as the second before it. */
+  private long readSeconds() {
+    int seconds = text.digits(2);
+    if (seconds == NONE || seconds > 60) {
+      return NONE;
+    }
+    long millis = 1000L * Math.min(seconds, 59);
+    if ((text.peek() == '.' || text.peek() == ',') && text.isAtDigit(1)) {
+      text.position++;
+      for (int weight = 100; text.isAtDigit(0); weight /= 10) {
+        millis += (long) weight * text.digits(1);
+      }
+    }
+    return millis;
+  }
+
+  /** The offset in milliseconds, {@link #NO_OFFSET} or {@link #UNREADABLE}. */
+  private long readZone() {
+    text.skipSpaces();
+    int name = text.word(ZONE_NAMES);
+    long offset = name == NONE ? NO_OFFSET : ZONE_HOURS[name] * HOUR;
+    if ((name == NONE || offset == 0) && (text.peek() == '+' || text.peek() == '-')) {
+      offset = readSignedOffset();
+    }
+    text.skipSpaces();
+    if (offset != NO_OFFSET) {
+      // Java, JavaScript and Go each add the zone's name after the offset, which already says all.
+      boolean bracketed = text.acceptRestWithin('[', ']') || text.acceptRestWithin('(', ')');
+      while (!bracketed
+          && name == NONE
+          && text.peek() >= 'A'
+          && text.peek() <= 'Z'
+          && text.peek(1) != '.'
+          && !isHalfOfDay()) {
+        text.position++;
+      }
+    }
+    return offset;
+  }
+
+  private boolean isHalfOfDay() {
+    return (text.peek() == 'A' || text.peek() == 'P') && text.peek(1) == 'M';
+  }
+
+  private long readSignedOffset() {
+    int sign = text.peek() == '-' ? -1 : 1;
+    if (!text.acceptAnyOf("+-")) {
+      return UNREADABLE;
+    }
+    int hours = text.digits(text.isAtDigit(1) ? 2 : 1);
+    int minutes = text.accept(':') || text.isAtDigit(0) ? text.digits(2) : 0;
+    if (hours == NONE || hours > 18 || minutes == NONE || minutes > 59) {
+      return UNREADABLE;
+    }
+    return sign * (hours * HOUR + minutes * MINUTE);
+  }
+
+  @Override
+  public String expectation(String value) {
+    return switch (order) {
+      case DAY_FIRST -> "a time with the day first, like 31/01/2024 10:00";
+      case MONTH_FIRST -> "a time with the month first, like 1/31/2024 10:00";
+      case UNKNOWN -> "a time like 2024-01-31T10:00:00Z; for another form, give --time-format";
+    };
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tidemark.formats.time;
+
+import dev.tidemark.job.internal.Decimal;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.Words;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Times as a count since 1970, with a sign, a fraction or an exponent if need be. */
+final class EpochParser implements TimeParser {
+  private static final long ZEROS = Words.repeat('0');
+  private static final long YEAR_1973 = 100_000_000_000L;
+  private static final long YEAR_2001 = 1_000_000_000_000L;
+  private static final long YEAR_2100 = 4_102_444_800_000L;
+  private static final long YEAR_2286 = 10_000_000_000_000L;
+  private static final int LONGEST_TEXT = 60;
+  private static final int DIGITS_TO_THE_SECOND = 10;
+
+  private final EpochUnit unit;
+  private final boolean detected;
+  private final Consumer<String> warnings;
+  private boolean warnedOfRounding;
+
+  /**
+   * @param detected whether the unit was inferred, in which case a value that is plainly in another
+   *     unit is refused rather than placed in 1970 or thousands of years ahead
+   */
+  EpochParser(EpochUnit unit, boolean detected, Consumer<String> warnings) {
+    this.unit = unit;
+    this.detected = detected;
+    this.warnings = warnings;
+  }
+
+  @Override
+  public long parse(byte[] bytes, int start, int end) {
+    long whole = nineToSixteenDigits(bytes, start, end - start);
+    long millis = whole >= 0 ? toMillis(whole, 0) : parseOtherForms(bytes, start, end);
+    boolean unusual = millis < YEAR_1973 || millis >= YEAR_2286;
+    return unusual && detected && otherUnitOf(Texts.decode(bytes, start, end)).isPresent()
+        ? UNREADABLE
+        : millis;
+  }
+
+  /** Eight digits at a time. Negative if the text is anything else. */
+  private static long nineToSixteenDigits(byte[] bytes, int start, int length) {
+    if (length <= Long.BYTES || length > 2 * Long.BYTES) {
+      return -1;
+    }
+    long high = (Words.get(bytes, start) ^ ZEROS) << (8 * (2 * Long.BYTES - length));
+    long low = Words.get(bytes, start + length - Long.BYTES) ^ ZEROS;
+    if ((Words.bytesBelow(high, 10) & Words.bytesBelow(low, 10)) != Words.HIGH_BITS) {
+      return -1;
+    }
+    return valueOf(high) * 100_000_000 + valueOf(low);
+  }
+
+  /** Folds eight digit values into pairs, then fours, then one number. */
+  private static long valueOf(long digits) {
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  }
+
+  private long toMillis(long whole, int thousandths) {
+    return switch (unit) {
+      case SECONDS -> whole > Long.MAX_VALUE / 1000 - 1 ? UNREADABLE : whole * 1000 + thousandths;
+      case MILLISECONDS -> whole;
+      case MICROSECONDS -> whole / 1_000;
+      case NANOSECONDS -> whole / 1_000_000;
+    };
+  }
+
+  private long parseOtherForms(byte[] bytes, int start, int end) {
+    long whole = 0;
+    int at = start;
+    for (; at < end && isDigit(bytes[at]) && whole < Long.MAX_VALUE / 10; at++) {
+      whole = 10 * whole + (bytes[at] - '0');
+    }
+    int thousandths = 0;
+    if (at > start && at < end && bytes[at] == '.') {
+      at++;
+      for (int weight = 100; at < end && isDigit(bytes[at]); at++, weight /= 10) {
+        thousandths += weight * (bytes[at] - '0');
+      }
+    }
+    return at == end && at > start
+        ? toMillis(whole, thousandths)
+        : parseExactly(Texts.decode(bytes, start, end));
+  }
+
+  private long parseExactly(String text) {
+    BigDecimal value = number(text).orElse(null);
+    if (value == null) {
+      return UNREADABLE;
+    }
+    if (value.scale() < 0 && value.precision() < DIGITS_TO_THE_SECOND && !warnedOfRounding) {
+      warnedOfRounding = true;
+      warnings.accept(
+          Texts.quote(text)
+              + " has few digits for a time; if a spreadsheet has rounded the column, export it again as text");
+    }
+    BigInteger millis =
+        value.scaleByPowerOfTen(-unit.extraDigits).setScale(0, RoundingMode.FLOOR).toBigInteger();
+    return millis.bitLength() < Long.SIZE ? millis.longValue() : UNREADABLE;
+  }
+
+  /** The number that the text spells, with a point or a comma before its fraction. */
+  static Optional<BigDecimal> number(String text) {
+    String plain = text.strip().replace(',', '.');
+    if (plain.isEmpty() || plain.length() > LONGEST_TEXT) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(new BigDecimal(plain)).filter(Decimal::isWithinLimits);
+    } catch (NumberFormatException e) {
+      return Optional.empty();
+    }
+  }
+
+  private Optional<EpochUnit> otherUnitOf(String text) {
+    double value = number(text).map(BigDecimal::doubleValue).orElse(0.0);
+    return EpochUnit.plausibleFor(value)
+        .filter(
+            other -> {
+              double millis = value / Math.pow(10, other.extraDigits);
+              return other != unit && millis >= (double) YEAR_2001 && millis < (double) YEAR_2100;
+            });
+  }
+
+  private static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
+
+  @Override
+  public String expectation(String text) {
+    return "a time in "
+        + unit.description
+        + otherUnitOf(text)
+            .map(other -> " like the rest, but looks like " + other.description)
+            .orElse("");
+  }
+}

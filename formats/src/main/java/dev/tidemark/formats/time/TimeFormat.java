@@ -1,0 +1,75 @@
+package dev.tidemark.formats.time;
+
+import dev.tidemark.job.internal.Texts;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** How a column writes its times, as the user said or as {@link TimeDetector} found. */
+public final class TimeFormat {
+  private interface ParserFactory {
+    TimeParser create(LocalTimes localTimes, Consumer<String> warnings);
+  }
+
+  private final ParserFactory factory;
+  private final DateOrder order;
+
+  private TimeFormat(DateOrder order, ParserFactory factory) {
+    this.order = order;
+    this.factory = factory;
+  }
+
+  /** Reads an epoch unit, {@code iso}, {@code day-first}, {@code month-first} or a pattern. */
+  public static TimeFormat parse(String text) {
+    for (EpochUnit unit : EpochUnit.values()) {
+      if (unit.option.equalsIgnoreCase(text)) {
+        return epoch(unit, false);
+      }
+    }
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "iso" -> calendar(DateOrder.UNKNOWN);
+      case "day-first" -> calendar(DateOrder.DAY_FIRST);
+      case "month-first" -> calendar(DateOrder.MONTH_FIRST);
+      default -> pattern(text);
+    };
+  }
+
+  private static TimeFormat pattern(String pattern) {
+    try {
+      PatternParser.compile(pattern);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          Texts.quote(pattern)
+              + " is not a time format ("
+              + e.getMessage()
+              + "); use epoch-s, epoch-ms, epoch-us, epoch-ns, iso, day-first, month-first, or a"
+              + " pattern like 'yyyy-MM-dd HH:mm:ss'",
+          e);
+    }
+    return new TimeFormat(
+        DateOrder.UNKNOWN, (local, warnings) -> new PatternParser(pattern, local));
+  }
+
+  static TimeFormat epoch(EpochUnit unit, boolean detected) {
+    return new TimeFormat(
+        DateOrder.UNKNOWN, (local, warnings) -> new EpochParser(unit, detected, warnings));
+  }
+
+  static TimeFormat calendar(DateOrder order) {
+    return new TimeFormat(order, (local, warnings) -> new CalendarParser(order, local));
+  }
+
+  /** Whether it says which of day and month comes first. */
+  public boolean settlesDateOrder() {
+    return order != DateOrder.UNKNOWN;
+  }
+
+  DateOrder order() {
+    return order;
+  }
+
+  /** A parser for one column, which takes times without an offset to be in that zone. */
+  public TimeParser newParser(ZoneId zone, Consumer<String> warnings) {
+    return factory.create(new LocalTimes(zone, warnings), warnings);
+  }
+}
