@@ -1,5 +1,7 @@
 package dev.tidemark.cli;
 
+import java.util.HashMap;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.job.TidemarkException;
@@ -9,6 +11,8 @@ import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.IHelpSectionRenderer;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -61,8 +65,11 @@ public final class Main {
     Main main = new Main(terminal);
     CommandLine commands = new CommandLine(main).addSubcommand(new RunCommand(terminal, stop));
     Converters.registerAll(commands);
+    Map<String, IHelpSectionRenderer> help = new HashMap<>(commands.getHelpSectionMap());
+    help.put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new OptionSections());
     commands
-        .setExpandAtFiles(false)
+        .setHelpSectionMap(help)
+.setExpandAtFiles(false)
         .setOut(new PrintWriter(terminal.stdout(), true, UTF_8))
         .setErr(new PrintWriter(terminal.stderr(), true, UTF_8))
         .setParameterExceptionHandler((wrong, given) -> main.explain(wrong))

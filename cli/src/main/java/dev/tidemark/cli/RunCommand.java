@@ -16,7 +16,7 @@ import dev.tidemark.job.internal.TimeBase;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -41,16 +41,16 @@ import picocli.CommandLine.Option;
       "      --window sliding:1m/10s --agg avg:celsius --delay 5s --lateness 5m"
     })
 final class RunCommand implements Callable<Integer> {
-  @ArgGroup(validate = false, heading = "%nInput:%n", order = 1)
+  @Mixin(name = "Input")
   InputOptions input = new InputOptions();
 
-  @ArgGroup(validate = false, heading = "%nWindows:%n", order = 2)
+  @Mixin(name = "Windows")
   WindowOptions windows = new WindowOptions();
 
-  @ArgGroup(validate = false, heading = "%nWatermark:%n", order = 3)
+  @Mixin(name = "Watermark")
   WatermarkOptions watermarks = new WatermarkOptions();
 
-  @ArgGroup(validate = false, heading = "%nOutput:%n", order = 4)
+  @Mixin(name = "Output")
   OutputOptions output = new OutputOptions();
 
   @Option(names = "--follow", description = "Keep reading a growing file or a pipe, until Ctrl-C.")

@@ -56,6 +56,10 @@ final class WatermarkOptions {
       given.add(WatermarkStrategy.bounded(delay));
     }
     if (watermark != null) {
+      if (watermark.markerColumn().filter(String::isEmpty).isPresent()) {
+        throw new UsageException(
+            "--watermark: say which column tells the markers, as in marker:COLUMN");
+      }
       given.add(watermark);
     }
     if (given.size() != 1) {

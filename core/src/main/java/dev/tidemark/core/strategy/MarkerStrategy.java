@@ -11,7 +11,7 @@ record MarkerStrategy(String column) implements WatermarkStrategy {
 
   @Override
   public Optional<String> markerColumn() {
-    return column.isEmpty() ? Optional.empty() : Optional.of(column);
+    return Optional.of(column);
   }
 
   @Override

@@ -62,7 +62,7 @@ public sealed interface WatermarkStrategy extends Serializable
   /** Fresh policies for one stream. A generator calls this; so does an adapter for an engine. */
   PolicyFactory newPolicies();
 
-  /** The column that a reader must take markers from, if this strategy names one. */
+  /** If this strategy uses markers, the column that tells them, which is "" if it names none. */
   default Optional<String> markerColumn() {
     return Optional.empty();
   }

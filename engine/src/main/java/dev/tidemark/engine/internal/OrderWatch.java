@@ -21,10 +21,14 @@ final class OrderWatch {
   }
 
   void onEvent(long time, Tally tally) {
-    long before = events++ == 0 ? time : previous;
-    // Counted without a branch, which a shuffled stream would mispredict half of the time.
-    stepsBack += (time - before) >>> 63;
-    stepsForward += (before - time) >>> 63;
+    if (++events <= EARLY_LOOK_ROWS) {
+      step(time, tally);
+    }
+  }
+
+  private void step(long time, Tally tally) {
+    stepsBack += events > 1 && time < previous ? 1 : 0;
+    stepsForward += events > 1 && time > previous ? 1 : 0;
     previous = time;
     if (events == EARLY_LOOK_ROWS) {
       look(tally, " so far");

@@ -4,6 +4,7 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Decimal;
 import dev.tidemark.job.internal.DecimalColumn;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.Words;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -51,6 +52,37 @@ public final class NumberReader {
 
   /** Sets the row's value, or marks it missing. Returns false if the text is neither. */
   public boolean read(byte[] bytes, int start, int end, DecimalColumn target, int row) {
+    return readWithinWord(bytes, start, end - start, target, row)
+        || readByteByByte(bytes, start, end, target, row);
+  }
+
+  /** Unsigned and up to eight bytes, without a branch that depends on the length. */
+  private boolean readWithinWord(
+      byte[] bytes, int start, int length, DecimalColumn target, int row) {
+    if (length < 1 || length > Long.BYTES) {
+      return false;
+    }
+    // Shifted so that the last digit is the last byte, with zeros in front.
+    long digits =
+        (Words.head(bytes, start, length) ^ Words.repeat('0')) << (8 * (Long.BYTES - length));
+    long others = Words.bytesBelow(digits, 10) ^ Words.HIGH_BITS;
+    int scale = 0;
+    if (others != 0) {
+      int at = Words.firstMarked(others);
+      if ((others & (others - 1)) != 0
+          || length == 1
+          || bytes[start + length - Long.BYTES + at] != markByte) {
+        return false;
+      }
+      long before = (others >>> 7) - 1;
+      digits = ((digits & before) << 8) | (digits & (~before << 8));
+      scale = Long.BYTES - 1 - at;
+    }
+    target.set(row, Words.decimalValue(digits), scale);
+    return true;
+  }
+
+  private boolean readByteByByte(byte[] bytes, int start, int end, DecimalColumn target, int row) {
     if (start == end) {
       target.setMissing(row);
       return true;

@@ -14,7 +14,6 @@ import java.util.List;
 final class DelimitedCells {
   static final int MAX_COLUMNS = 20_000;
 
-  private static final long QUOTES = Words.repeat('"');
   private static final int NOT_PLAIN = -2;
 
   /** What was wrong with a record's quotes. */
@@ -36,7 +35,10 @@ final class DelimitedCells {
   /** Where the record's text ends. */
   int end;
 
+  /** False only if the record surely has none. */
   boolean hasQuotes;
+
+  boolean hasSpaces;
   Fault fault = Fault.NONE;
 
   /** Where the last quoted cell opened, if it is faulty or still open. */
@@ -69,29 +71,37 @@ final class DelimitedCells {
     return hasQuotes ? splitQuoted(buffer, start, limit, atEnd) : next;
   }
 
-  /** A word at a time, for a record without quotes that ends well before the limit. */
+  /**
+   * A word at a time, for a record without quotes that ends well before the limit. Each cell is
+   * searched from its own start, so that the branches repeat from row to row and predict well.
+   */
   private int splitPlain(byte[] buffer, int start, int limit) {
     int[] cellStarts = starts;
     int[] cellEnds = ends;
     int cell = 0;
     cellStarts[0] = start;
-    for (int at = start;
-        at + Long.BYTES <= limit && cell + Long.BYTES < cellEnds.length;
-        at += Long.BYTES) {
+    hasSpaces = false;
+    for (int at = start; at <= limit - Long.BYTES; ) {
       long word = Words.get(buffer, at);
-      long cuts = Words.equalBytes(word, separators);
-      long stops = (Words.bytesBelow(word, '\r' + 1) | Words.equalBytes(word, QUOTES)) & ~cuts;
-      long beforeStop = (stops - 1) & ~stops;
-      for (cuts &= beforeStop; cuts != 0; cuts &= cuts - 1) {
-        int cut = at + Words.firstMarked(cuts);
-        cellEnds[cell++] = cut;
-        cellStarts[cell] = cut + 1;
+      // Line breaks, tabs, the space and the quote all lie at the bottom of ASCII.
+      long special = Words.firstEqual(word, separators) | Words.firstBelow(word, '"' + 1);
+      if (special == 0) {
+        at += Long.BYTES;
+        continue;
       }
-      if (stops != 0) {
-        end = at + Words.firstMarked(stops);
-        cellEnds[cell] = end;
+      at += Words.firstMarked(special);
+      byte found = buffer[at];
+      cellEnds[cell] = at++;
+      if (found == separator && ++cell < cellStarts.length) {
+        cellStarts[cell] = at;
+      } else if (Lines.isBreak(found)) {
+        end = at - 1;
         count = cell + 1;
-        return Lines.isBreak(buffer[end]) ? end + 1 : NOT_PLAIN;
+        return at;
+      } else if (found == '"' || found == separator) {
+        break;
+      } else {
+        hasSpaces = true;
       }
     }
     return NOT_PLAIN;
@@ -160,13 +170,12 @@ final class DelimitedCells {
   }
 
   static boolean isSpace(byte b) {
-    return b == ' ' || b == '\t';
+    return b <= ' ' && (b == ' ' || b == '\t');
   }
 
   private void add(int start, int cellEnd, boolean doubled) {
     if (count < MAX_COLUMNS) {
-      // The spare room is what lets the plain path take a row this wide from now on.
-      if (count + 2 * Long.BYTES >= starts.length) {
+      if (count == starts.length) {
         starts = Arrays.copyOf(starts, 2 * starts.length);
         ends = Arrays.copyOf(ends, starts.length);
         escaped = Arrays.copyOf(escaped, starts.length);

@@ -42,11 +42,12 @@ final class DelimitedScanner implements RecordScanner {
       return next;
     }
     record.setData(buffer, start, cells.end, 1);
-    if (cells.hasQuotes || cells.count != header.width()) {
-      checkUnusualRow(buffer, next, limit, record);
+    if (cells.hasQuotes || cells.hasSpaces || cells.count != header.width()) {
+      checkAndTakeCells(buffer, next, limit, record);
     } else {
       for (int field = 0; field < cellOfField.length; field++) {
-        takeCell(buffer, cellOfField[field], field, record);
+        record.starts[field] = cells.start(cellOfField[field]);
+        record.ends[field] = cells.end(cellOfField[field]);
       }
     }
     return next;
@@ -65,7 +66,7 @@ final class DelimitedScanner implements RecordScanner {
     record.ends[field] = end;
   }
 
-  private void checkUnusualRow(byte[] buffer, int next, int limit, ScannedRecord record) {
+  private void checkAndTakeCells(byte[] buffer, int next, int limit, ScannedRecord record) {
     if (cells.hasQuotes) {
       record.lineBreaks += Lines.countBreaks(buffer, record.textStart, record.textEnd);
       // With rows after it, there is no telling where the writer meant the cell to end.

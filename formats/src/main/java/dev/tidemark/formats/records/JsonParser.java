@@ -193,9 +193,9 @@ final class JsonParser {
     for (; at + Long.BYTES <= limit; at += Long.BYTES) {
       long word = Words.get(buffer, at);
       long stops =
-          Words.equalBytes(word, QUOTES)
-              | Words.equalBytes(word, BACKSLASHES)
-              | Words.bytesBelow(word, ' ');
+          Words.firstEqual(word, QUOTES)
+              | Words.firstEqual(word, BACKSLASHES)
+              | Words.firstBelow(word, ' ');
       if (stops != 0) {
         return at + Words.firstMarked(stops);
       }

@@ -58,7 +58,7 @@ public final class LinePattern {
     static final LinePattern PATTERN =
         new LinePattern(
             "an access log",
-            "^(?:(?<vhost>\\S++) )?(?<host>\\S++) (?<ident>-|\\S++(?= \\S++ \\[)) (?<user>[^\\[]+?) "
+            "^(?:(?<vhost>\\S++) )??(?<host>\\S++) (?<ident>-|\\S++(?= \\S++ \\[)) (?<user>[^\\[]+?) "
                 + "\\[(?<time>[^\\]]++)\\] "
                 + "\"(?<request>(?=(?<method>[A-Z]++) (?<path>(?:[^\\s\"\\\\]++|\\\\.)++)"
                 + "(?: (?<protocol>HTTP/[\\d.]++))?|)"

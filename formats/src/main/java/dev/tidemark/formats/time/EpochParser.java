@@ -54,14 +54,7 @@ final class EpochParser implements TimeParser {
     if ((Words.bytesBelow(high, 10) & Words.bytesBelow(low, 10)) != Words.HIGH_BITS) {
       return -1;
     }
-    return valueOf(high) * 100_000_000 + valueOf(low);
-  }
-
-  /** Folds eight digit values into pairs, then fours, then one number. */
-  private static long valueOf(long digits) {
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    return Words.decimalValue(high) * 100_000_000 + Words.decimalValue(low);
   }
 
   private long toMillis(long whole, int thousandths) {

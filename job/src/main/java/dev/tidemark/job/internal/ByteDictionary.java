@@ -11,8 +11,11 @@ public final class ByteDictionary {
   private static final int BYTES_PER_ID = 20;
   private static final int ARRAY_OVERHEAD = 20;
 
+  /** Up to this size the table is kept sparser, since each collision is a mispredicted branch. */
+  private static final int SMALL_TABLE = 1 << 15;
+
   /** Ids by hash, with linear probing; at most half full. */
-  private int[] table = emptyTable(32);
+  private int[] table = emptyTable(256);
 
   private long[] heads = new long[16];
   private int[] lengths = new int[16];
@@ -46,7 +49,7 @@ public final class ByteDictionary {
   }
 
   private static int hash(long head, byte[] bytes, int offset, int length) {
-    long hash = mix(head + length);
+    long hash = mix(head);
     for (int done = Long.BYTES; done < length; done += Long.BYTES) {
       hash = mix(hash ^ Words.head(bytes, offset + done, length - done));
     }
@@ -68,7 +71,7 @@ public final class ByteDictionary {
       longStringBytes += length + ARRAY_OVERHEAD;
     }
     table[position] = id;
-    if (2 * ++size > table.length) {
+    if (++size > table.length / (table.length < SMALL_TABLE ? 16 : 2)) {
       growTable();
     }
     return id;

@@ -46,7 +46,13 @@ public final class Texts {
 
   /** With composed accents, so that text which looks the same is the same. */
   public static String composed(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC);
+    for (int i = 0; i < text.length(); i++) {
+      // Nothing below the combining accents changes, and loading the tables takes time.
+      if (text.charAt(i) >= 0x300) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+      }
+    }
+    return text;
   }
 
   /** In single quotes and cut to a length that suits a message. */

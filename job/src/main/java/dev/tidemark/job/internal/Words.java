@@ -45,10 +45,21 @@ public final class Words {
     return (value & 0xFFL) * LOW_BITS;
   }
 
-  /** The high bit of exactly those bytes that are equal in the two words. */
-  public static long equalBytes(long word, long pattern) {
-    long difference = word ^ pattern;
-    return ~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS;
+  /** Marks the first byte that is equal in the two words. Marks after it mean nothing. */
+  public static long firstEqual(long word, long pattern) {
+    return firstBelow(word ^ pattern, 1);
+  }
+
+  /** Marks the first byte below {@code bound}, at most 128. Marks after it mean nothing. */
+  public static long firstBelow(long word, int bound) {
+    return (word - repeat(bound)) & ~word & HIGH_BITS;
+  }
+
+  /** Eight digit values, the first byte the most significant, as one number. */
+  public static long decimalValue(long digits) {
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
   }
 
   /** The high bit of exactly those bytes that are below {@code bound}, which is at most 128. */

@@ -63,6 +63,20 @@ final class DecimalAccumulator implements Accumulator {
     long[] words = cells.words;
     int word = cells.firstWord(cell) + offset;
     long tally = words[word + 1];
+    long sum = words[word] + unscaled;
+    // The usual case by far: a sum at its scale that does not overflow.
+    if (adds && scale == scale(tally) && ((words[word] ^ sum) & (unscaled ^ sum)) >= 0) {
+      words[word] = sum;
+      words[word + 1] = tally + (count << SCALE_BITS);
+    } else {
+      foldAnyScale(cells, cell, unscaled, scale, count);
+    }
+  }
+
+  private void foldAnyScale(Cells cells, int cell, long unscaled, int scale, long count) {
+    long[] words = cells.words;
+    int word = cells.firstWord(cell) + offset;
+    long tally = words[word + 1];
     int common = Math.max(scale, scale(tally));
     long held = words[word];
     long given = unscaled;

@@ -7,45 +7,75 @@ import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 
-/** A cell for each key that has been asked for, numbered in that order. */
+/**
+ * A cell for each key that has been asked for, numbered in that order. Key ids are dense, so a
+ * slice that holds a good share of the live keys finds their cells in a plain array. A map serves
+ * for the ids beyond that array, which keeps a slice with few of many keys small.
+ */
 final class KeyedCells {
   static final int ABSENT = -1;
 
+  private static final int ARRAY_IDS_PER_CELL = 3;
+
   final Cells cells;
-  private final Int2IntOpenHashMap cellOfKey;
   private int[] keyOfCell;
+  private int[] cellOfLowKey = new int[0];
+  private Int2IntOpenHashMap cellOfHighKey = newMap();
+  private int size;
 
   KeyedCells(Aggregates aggregates, int capacity) {
-    cells = aggregates.newCells(capacity);
-    keyOfCell = new int[capacity];
-    cellOfKey = new Int2IntOpenHashMap(capacity, 0.5f);
-    cellOfKey.defaultReturnValue(ABSENT);
+    cells = aggregates.newCells(0);
+    keyOfCell = new int[0];
+    resize(capacity);
   }
 
-  /** What each cell costs beside its words, with the room that growth leaves spare on average. */
+  /** What the cells cost with their indexes, and the room that growth leaves spare on average. */
   static long estimatedBytes(long cellCount, Aggregates aggregates) {
-    return cellCount * (30 + aggregates.bytesPerCell() * 5L / 4);
+    return cellCount * (32 + aggregates.bytesPerCell() * 5L / 4);
   }
 
   int find(int key) {
-    return cellOfKey.get(key);
+    return key < cellOfLowKey.length ? cellOfLowKey[key] : cellOfHighKey.get(key);
   }
 
   /** For a key that has no cell yet. */
   int create(int key) {
-    int cell = size();
-    if (cell == keyOfCell.length) {
-      int capacity = cell + cell / 2 + 2;
-      keyOfCell = Arrays.copyOf(keyOfCell, capacity);
-      cells.resize(capacity);
+    if (size == keyOfCell.length) {
+      resize(size + size / 2 + 2);
     }
-    keyOfCell[cell] = key;
-    cellOfKey.put(key, cell);
-    return cell;
+    keyOfCell[size] = key;
+    index(size);
+    return size++;
+  }
+
+  private void resize(int capacity) {
+    keyOfCell = Arrays.copyOf(keyOfCell, capacity);
+    cells.resize(capacity);
+    cellOfLowKey = new int[ARRAY_IDS_PER_CELL * capacity];
+    Arrays.fill(cellOfLowKey, ABSENT);
+    cellOfHighKey = cellOfHighKey.isEmpty() ? cellOfHighKey : newMap();
+    for (int cell = 0; cell < size; cell++) {
+      index(cell);
+    }
+  }
+
+  private void index(int cell) {
+    int key = keyOfCell[cell];
+    if (key < cellOfLowKey.length) {
+      cellOfLowKey[key] = cell;
+    } else {
+      cellOfHighKey.put(key, cell);
+    }
+  }
+
+  private static Int2IntOpenHashMap newMap() {
+    Int2IntOpenHashMap map = new Int2IntOpenHashMap(1);
+    map.defaultReturnValue(ABSENT);
+    return map;
   }
 
   void mergeAll(KeyedCells from, Aggregates aggregates) {
-    for (int fromCell = 0; fromCell < from.size(); fromCell++) {
+    for (int fromCell = 0; fromCell < from.size; fromCell++) {
       int key = from.key(fromCell);
       int cell = find(key);
       aggregates.merge(cells, cell == ABSENT ? create(key) : cell, from.cells, fromCell);
@@ -53,7 +83,7 @@ final class KeyedCells {
   }
 
   int size() {
-    return cellOfKey.size();
+    return size;
   }
 
   int key(int cell) {
@@ -61,8 +91,8 @@ final class KeyedCells {
   }
 
   int[] cellsInKeyOrder(KeyTable keys) {
-    int[] order = new int[size()];
-    for (int cell = 0; cell < order.length; cell++) {
+    int[] order = new int[size];
+    for (int cell = 0; cell < size; cell++) {
       order[cell] = cell;
     }
     IntArrays.mergeSort(order, (a, b) -> keys.compare(keyOfCell[a], keyOfCell[b]));

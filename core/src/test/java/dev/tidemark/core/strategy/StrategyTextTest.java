@@ -1,0 +1,55 @@
+package dev.tidemark.core.strategy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StrategyTextTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bounded:1h30m",
+        "every:100",
+        "boundary:10s",
+        "marker",
+        "marker:is last",
+        "marker:'a,b''s'"
+      })
+  void survivesTextAndSerialization(String text) throws Exception {
+    WatermarkStrategy strategy = WatermarkStrategy.parse(text);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(strategy);
+    }
+
+    assertThat(strategy).hasToString(text);
+    assertThat(new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject())
+        .isEqualTo(strategy);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "fixed:5s | not a strategy",
+        "bounded | expected ':'",
+        "bounded:5 | no unit",
+        "every:many | not a number",
+        "marker: | needs a name",
+        "marker:'open | closing quote",
+        "bounded:5s) | character 11"
+      })
+  void saysWhatIsWrong(String text, String why) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> WatermarkStrategy.parse(text))
+        .withMessageContaining(why);
+  }
+}

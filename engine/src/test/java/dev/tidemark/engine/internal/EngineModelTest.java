@@ -1,0 +1,99 @@
+package dev.tidemark.engine.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.engine.internal.TestRun.Row;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.internal.TimeBase;
+import dev.tidemark.job.internal.WatermarkSettings;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every result, in order, and every loss, against the naive model on generated streams. */
+class EngineModelTest {
+  static IntStream seeds() {
+    return IntStream.range(0, 300);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void agreesHoweverTheRowsAreBatched(int seed) {
+    Random dice = new Random(seed * 7919L);
+    Windows windows = windows(dice, seed % 3);
+    long delay = dice.nextInt(10) == 0 ? 5000 : dice.nextInt(20);
+    long lateness = dice.nextBoolean() ? 0 : dice.nextInt(40);
+    List<Row> rows = rows(dice);
+    WatermarkSettings settings =
+        WatermarkSettings.of(WatermarkStrategy.bounded(Duration.ofMillis(delay)));
+    TestRun run =
+        new TestRun(
+            new Job(
+                settings,
+                TimeBase.EVENT_TIME,
+                windows,
+                Duration.ofMillis(lateness),
+                TestRun.ALL_AGGREGATES,
+                false));
+
+    for (int from = 0, to; from < rows.size(); from = to) {
+      to = Math.min(rows.size(), from + 1 + dice.nextInt(50));
+      run.feed(rows.subList(from, to));
+    }
+
+    assertThat(run.finish())
+        .as("%s, delay %d, lateness %d", windows, delay, lateness)
+        .isEqualTo(NaiveWindows.run(rows, windows, delay, lateness));
+    Ledger ledger = run.engine.ledger();
+    assertThat(ledger.counted() + ledger.late()).isEqualTo(ledger.read()).isEqualTo(rows.size());
+    assertThat(run.engine.liveKeys()).isZero();
+  }
+
+  private static Windows windows(Random dice, int kind) {
+    int size = 1 + dice.nextInt(30);
+    return switch (kind) {
+      case 0 -> Windows.tumbling(Duration.ofMillis(size));
+      case 1 -> Windows.sliding(Duration.ofMillis(size), Duration.ofMillis(1 + dice.nextInt(size)));
+      default -> Windows.session(Duration.ofMillis(1 + size / 3));
+    };
+  }
+
+  private static List<Row> rows(Random dice) {
+    int keys = 1 + dice.nextInt(dice.nextBoolean() ? 3 : 40);
+    int partitions = 1 + dice.nextInt(3);
+    List<Row> rows = new ArrayList<>();
+    long now = -400;
+    for (int i = 0; i < 400; i++) {
+      now += dice.nextInt(60) == 0 ? 300 : dice.nextInt(4);
+      int key = dice.nextInt(keys);
+      rows.add(
+          new Row(
+              now - (long) (dice.nextExponential() * 15),
+              EventBatch.NO_ARRIVAL,
+              "p" + dice.nextInt(partitions),
+              (key % 2 == 0 ? "k" : "a-longer-key-") + key,
+              value(dice)));
+    }
+    return rows;
+  }
+
+  /** Mostly plain, and now and then one that overflows a long or its scale. */
+  private static BigDecimal value(Random dice) {
+    return switch (dice.nextInt(25)) {
+      case 0, 1 -> null;
+      case 2 -> BigDecimal.valueOf(dice.nextLong());
+      case 3 -> BigDecimal.valueOf(dice.nextLong() / 10, dice.nextInt(19));
+      case 4 -> BigDecimal.valueOf(dice.nextInt(), dice.nextInt(60) - 30);
+      default -> BigDecimal.valueOf(dice.nextInt(2000) - 1000, dice.nextInt(3));
+    };
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.job.internal.AggregateSpec;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.internal.Keys;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Feeds an engine rows, and writes down all that it produces as lines of text. */
+final class TestRun implements Sink {
+  /** A value of null is missing. */
+  record Row(long time, long arrival, String partition, String key, BigDecimal value) {}
+
+  static final List<AggregateSpec> ALL_AGGREGATES =
+      Stream.of("count", "sum:x", "min:x", "max:x", "avg:x").map(AggregateSpec::parse).toList();
+
+  final List<String> lines = new ArrayList<>();
+  final List<String> warnings = new ArrayList<>();
+  final Engine engine;
+  private final PartitionTable partitions = new PartitionTable();
+  private final EventBatch batch = new EventBatch(1);
+  private final int aggregates;
+
+  TestRun(Job job) {
+    this(job, Long.MAX_VALUE);
+  }
+
+  TestRun(Job job, long stateLimit) {
+    aggregates = job.aggregates().size();
+    engine = new Engine(job, partitions, this, stateLimit);
+  }
+
+  TestRun feed(List<Row> rows) {
+    batch.clear();
+    for (Row given : rows) {
+      int row = batch.startRow();
+      batch.setTime(row, given.time());
+      batch.setArrival(row, given.arrival());
+      batch.setPartition(row, partitions.slotOf(given.partition()));
+      Keys.appendColumn(given.key(), batch.keys());
+      if (given.value() == null) {
+        batch.values(0).setMissing(row);
+      } else {
+        batch.values(0).set(row, given.value());
+      }
+      batch.endRow(EventBatch.Kind.EVENT);
+    }
+    engine.process(batch);
+    return this;
+  }
+
+  /** Each is {@code time}, {@code time@arrival} or {@code time@arrival/partition}, in seconds. */
+  TestRun feed(String... events) {
+    for (String event : events) {
+      String[] parts = event.split("[@/]", -1);
+      long arrival = parts.length > 1 ? 1000 * Long.parseLong(parts[1]) : EventBatch.NO_ARRIVAL;
+      feed(
+          List.of(
+              new Row(
+                  1000 * Long.parseLong(parts[0]),
+                  arrival,
+                  parts.length > 2 ? parts[2] : "p0",
+                  "",
+                  null)));
+    }
+    return this;
+  }
+
+  List<String> finish() {
+    engine.finish();
+    return lines;
+  }
+
+  @Override
+  public void result(ResultRow row) {
+    StringBuilder line =
+        new StringBuilder(
+            row.change().label()
+                + " ["
+                + row.start()
+                + ","
+                + row.end()
+                + ")"
+                + Keys.text(row.key()));
+    for (int i = 0; i < aggregates; i++) {
+      line.append(' ')
+          .append(row.number(i).isMissing() ? "-" : row.number(i).toBigDecimal().toPlainString());
+    }
+    lines.add(line.toString());
+  }
+
+  @Override
+  public void setAside(SetAsideRow row) {
+    lines.add(row.reason().label() + " " + row.number());
+  }
+
+  @Override
+  public void warning(String message) {
+    warnings.add(message);
+  }
+}

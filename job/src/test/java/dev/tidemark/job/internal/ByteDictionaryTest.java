@@ -1,0 +1,45 @@
+package dev.tidemark.job.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class ByteDictionaryTest {
+  @Test
+  void behavesLikeAMapAndOrdersLikeBytes() {
+    Random dice = new Random(1);
+    ByteDictionary dictionary = new ByteDictionary();
+    Map<String, Integer> model = new HashMap<>();
+    Bytes copy = new Bytes();
+    String previous = "";
+    model.put(previous, dictionary.intern(new byte[0], 0, 0));
+
+    for (int step = 0; step < 100_000; step++) {
+      String text =
+          "\0".repeat(dice.nextInt(2))
+              + "é".repeat(dice.nextInt(6))
+              + Integer.toString(dice.nextInt(300), 36)
+              + "\0".repeat(dice.nextInt(2));
+      byte[] bytes = text.getBytes(UTF_8);
+      int id = dictionary.intern(bytes, 0, bytes.length);
+
+      assertThat(id).isEqualTo(model.computeIfAbsent(text, unused -> id));
+      assertThat(dictionary.size()).isEqualTo(model.size());
+      dictionary.copyTo(id, copy);
+      assertThat(copy).hasToString(text);
+      assertThat(Integer.signum(dictionary.compare(id, model.get(previous))))
+          .isEqualTo(Integer.signum(text.compareTo(previous)));
+      if (dice.nextBoolean() && !text.equals(previous)) {
+        dictionary.remove(model.remove(text));
+      } else {
+        previous = text;
+      }
+    }
+    assertThat(Collections.max(model.values())).as("ids are reused").isLessThan(7300);
+  }
+}
