@@ -147,6 +147,13 @@ class TablesAsSavedTest {
   }
 
   @Test
+  void aBadRowThatHoldsAColumnsNameIsNoHeader() {
+    assertThat(Read.of(Read.options("time", null, null), "time,k\n1700000000,a\nsoon,time\n1700000000,b\n").rows)
+        .map(row -> row.substring(0, 4))
+        .containsExactly("2023", "malf", "2023");
+  }
+
+  @Test
   void aRowOfTheWrongWidthIsNeverGuessedAt() {
     String text = "time,city,amount,note\n1700000000,a,1,\n1700000000,a,1,5,x\n1700000000,a,1\n";
     ReadOptions lenient = Read.with(OPTIONS, new LayoutOptions(null, null, null, false, true));

@@ -33,9 +33,16 @@ final class DelimitedSniffer {
    */
   private record Reading(
       SampleTable table, int headerRow, Header header, int namesFound, double evenness) {
+    long line() {
+      return requireNonNull(table.row(Math.max(headerRow, 0))).line();
+    }
+
     boolean isBetterThan(Reading other) {
       if (namesFound != other.namesFound) {
         return namesFound > other.namesFound;
+      }
+      if (namesFound > 0 && line() != other.line()) {
+        return line() < other.line();
       }
       // Any text is evenly one column wide, so without names to go by that counts for nothing.
       if (namesFound == 0 && (header.width() > 1) != (other.header.width() > 1)) {

@@ -1,5 +1,7 @@
 package dev.tidemark.formats.records;
 
+import java.util.Set;
+import java.util.TreeSet;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.util.ArrayList;
@@ -76,18 +78,18 @@ record Header(List<String> names, int width, int leastWidth) {
   }
 
   /**
-   * Whether this row names each wanted column, or for one given by position, what it was called.
+   * Whether this row is a header for the same table: mostly the same names, the wanted ones among them, and those given by position in their place.
    */
   boolean continues(Header earlier, List<WantedField> wanted) {
     for (WantedField field : wanted) {
       int was = earlier.positionOf(field);
       List<Integer> now = named(earlier.names.get(was));
       if (field.position() == was ? !now.contains(was) : now.size() != 1) {
-        return false;
-      }
-    }
-    return true;
-  }
+        return false; } }
+    Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    known.addAll(earlier.names);
+    known.remove("");
+    return names.equals(earlier.names) || 2 * names.stream().filter(known::contains).count() > leastWidth; }
 
   /** What to call the field in results: as the user did, unless that was by position. */
   String labelOf(WantedField field) {
