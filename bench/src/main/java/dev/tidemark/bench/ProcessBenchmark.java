@@ -24,6 +24,7 @@ public final class ProcessBenchmark {
         List.of(
             standard,
             tidemark("sliding", csv, "--window sliding:60s/5s --delay 5s"),
+            tidemark("budget", csv, "--window tumbling:10s --budget 1%"),
             tidemark("iso-times", Workload.ISO_CSV.file(FOLDER, rows), tumbling),
             tidemark("json-lines", Workload.JSON_LINES.file(FOLDER, rows), tumbling),
             flink(csv, 1),

@@ -25,6 +25,7 @@ final class Converters {
 
   static void registerAll(CommandLine commands) {
     register(commands, Duration.class, Durations::parse);
+    register(commands, Budget.class, Budget::parse);
     register(commands, Windows.class, Windows::parse);
     register(commands, WatermarkStrategy.class, WatermarkStrategy::parse);
     register(commands, AggregateSpec.class, AggregateSpec::parse);

@@ -1,17 +1,17 @@
 package dev.tidemark.cli;
 
-import java.util.HashMap;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.IHelpSectionRenderer;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -69,7 +69,7 @@ public final class Main {
     help.put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new OptionSections());
     commands
         .setHelpSectionMap(help)
-.setExpandAtFiles(false)
+        .setExpandAtFiles(false)
         .setOut(new PrintWriter(terminal.stdout(), true, UTF_8))
         .setErr(new PrintWriter(terminal.stderr(), true, UTF_8))
         .setParameterExceptionHandler((wrong, given) -> main.explain(wrong))

@@ -16,8 +16,8 @@ import dev.tidemark.job.internal.TimeBase;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code tidemark run}. */
@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
     name = "run",
     header = "Windowed aggregates, with every event accounted for.",
     customSynopsis =
-        "tidemark run INPUT... --time COLUMN --window WINDOW --delay DURATION [OPTIONS]",
+        "tidemark run INPUT... --time COLUMN --window WINDOW (--budget 1%% | --delay 5s) [...]",
     description =
         "A DURATION is like 250ms, 10s, 1h30m or 2d. Results go to standard output, all else to standard error.",
     footerHeading = "%nExamples:%n",
@@ -33,6 +33,8 @@ import picocli.CommandLine.Option;
       "  Flights and miles for each airport and hour, and the flights that came too late for it:",
       "    tidemark run examples/flights-week.csv --time scheduled --key airport \\",
       "      --window tumbling:1h --agg count,sum:miles --delay 2h --side-output late.csv",
+      "  Flights for each hour, with a learned delay that loses at most one in a hundred:",
+      "    tidemark run examples/flights-week.csv --time scheduled --window tumbling:1h --budget 1%%",
       "  Visits in an access log, as it grows:",
       "    tidemark run access.log --follow --time time --key host --window session:30m \\",
       "      --delay 10s --advance-when-quiet",

@@ -2,6 +2,8 @@ package dev.tidemark.cli;
 
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.core.internal.Shares;
+import dev.tidemark.engine.internal.BudgetOutcome;
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.internal.Job;
@@ -27,6 +29,7 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
               ? "Each such row is in " + sideOutput + ", with the reason."
               : "To see each such row, add --side-output FILE.");
     }
+    report.budget().ifPresent(outcome -> sentences.add(budget(outcome)));
     if (ledger.counted() + ledger.late() > 0) {
       sentences.add(watermark());
     }
@@ -69,6 +72,14 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
     }
   }
 
+  private static String budget(BudgetOutcome outcome) {
+    String budget = "The budget of " + Shares.formatPercent(outcome.budget());
+    return outcome
+        .whyMissed()
+        .map(why -> budget + " was missed: " + why + ".")
+        .orElse(budget + " held.");
+  }
+
   private String watermark() {
     WatermarkStatus status = report.status();
     String reached =
@@ -104,6 +115,14 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
         report.heldBy().isEmpty()
             ? null
             : report.status().reason().name().toLowerCase(Locale.ROOT));
+    report
+        .budget()
+        .ifPresent(
+            outcome -> {
+              fields.put("budget", outcome.budget());
+              fields.put("budget_held", outcome.held());
+              fields.put("budget_missed_because", outcome.whyMissed().orElse(null));
+            });
     return fields;
   }
 

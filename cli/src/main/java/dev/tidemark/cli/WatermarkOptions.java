@@ -21,10 +21,29 @@ final class WatermarkOptions {
   @Nullable Duration delay;
 
   @Option(
+      names = "--budget",
+      paramLabel = "PERCENT",
+      description = "Learn the delay, to lose at most this share of the rows, like 1%%.")
+  @Nullable Budget budget;
+
+  @Option(
       names = "--watermark",
       paramLabel = "STRATEGY",
-      description = "bounded:5s, every:100, boundary:10s or marker:COLUMN.")
+      description =
+          "bounded:5s, budget:1%%, percentile:99, every:100, boundary:10s, marker:COLUMN, min(A,B), max(A,B) or per-partition(NAME=A,*=B).")
   @Nullable WatermarkStrategy watermark;
+
+  @Option(
+      names = "--min-delay",
+      paramLabel = "DURATION",
+      description = "Wait at least this long, whatever the strategy says.")
+  @Nullable Duration minDelay;
+
+  @Option(
+      names = "--max-delay",
+      paramLabel = "DURATION",
+      description = "Wait at most this long, whatever the strategy says.")
+  @Nullable Duration maxDelay;
 
   @Option(
       names = "--partitions",
@@ -55,6 +74,9 @@ final class WatermarkOptions {
     if (delay != null) {
       given.add(WatermarkStrategy.bounded(delay));
     }
+    if (budget != null) {
+      given.add(budget.strategy());
+    }
     if (watermark != null) {
       if (watermark.markerColumn().filter(String::isEmpty).isPresent()) {
         throw new UsageException(
@@ -65,9 +87,15 @@ final class WatermarkOptions {
     if (given.size() != 1) {
       throw new UsageException(
           (given.isEmpty() ? "say how long to wait for out-of-order rows: give" : "give only")
-              + " one of --delay 5s and --watermark STRATEGY");
+              + " one of --budget 1%, --delay 5s and --watermark STRATEGY");
     }
-    return given.get(0);
+    try {
+      WatermarkStrategy atLeast =
+          minDelay == null ? given.get(0) : given.get(0).withMinDelay(minDelay);
+      return maxDelay == null ? atLeast : atLeast.withMaxDelay(maxDelay);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--min-delay and --max-delay: " + e.getMessage(), e);
+    }
   }
 
   WatermarkSettings settings(InputOptions input, ReadOptions reading) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +73,31 @@ class RunCommandTest {
         .contains("count,change\n", "00:00:10Z,1,insert\n", "00:00:10Z,2,update\n");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "steady | --budget 1% | The budget of 1% held.",
+        "steady | --budget 1% --max-delay 1s | raise --max-delay",
+        "burst | --budget 1% --partition p --idle 1m | came in bursts",
+        "burst | --budget 1% --partition p --idle 1m | mostly from partition offline"
+      })
+  void theSummarySaysWhetherTheBudgetHeldAndWhyNot(String stream, String options, String says) {
+    Random dice = new Random(1);
+    StringBuilder csv = new StringBuilder("t,p");
+    for (int now = 10_000; now < 20_000; now++) {
+      boolean flushes = stream.equals("burst") && now > 19_500;
+      csv.append(' ')
+          .append(flushes ? (now - 9000) + ",offline" : (now - dice.nextInt(20)) + ",steady");
+    }
+
+    Call call = run(csv.toString(), options + " --summary ~/s.json");
+
+    assertThat(call.err()).contains(says);
+    assertThat(Call.json(folder.resolve("s.json")).get("budget_held").asBoolean())
+        .isEqualTo(says.endsWith("held."));
+  }
+
   @Test
   void markersComeFromAColumn() throws IOException {
     run("t,last 1, 12,false 11,yes 30,0", "--watermark marker:last --watermarks ~/marks.csv");
@@ -122,6 +148,8 @@ class RunCommandTest {
       value = {
         "--delay 5 | '--delay': '5' has no unit",
         "--strict | --delay 5s",
+        "--budget 1 | like 1%",
+        "--budget 1% --min-delay 2s --max-delay 1s | above the greatest",
         "--delay 1s --watermark every:3 | give only",
         "--delay 1s --delay 2s | only once",
         "--delay 0 --key nope | no 'nope'",

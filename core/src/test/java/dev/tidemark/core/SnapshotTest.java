@@ -25,7 +25,15 @@ class SnapshotTest {
           + "AAAAAAAAAMIpQlk=";
 
   static Stream<Arguments> strategies() {
-    return Stream.of("bounded:2s", "every:3", "boundary:1s", "marker")
+    return Stream.of(
+            "bounded:2s",
+            "every:3",
+            "boundary:1s",
+            "marker",
+            "percentile:90",
+            "budget:5%",
+            "min(every:3,max(budget:5%,marker))",
+            "per-partition(1=clamp(budget:5%,min=1s,max=2s),*=percentile:99)")
         .flatMap(text -> Stream.of(Arguments.of(text, true), Arguments.of(text, false)));
   }
 

@@ -148,7 +148,11 @@ class TablesAsSavedTest {
 
   @Test
   void aBadRowThatHoldsAColumnsNameIsNoHeader() {
-    assertThat(Read.of(Read.options("time", null, null), "time,k\n1700000000,a\nsoon,time\n1700000000,b\n").rows)
+    assertThat(
+            Read.of(
+                    Read.options("time", null, null),
+                    "time,k\n1700000000,a\nsoon,time\n1700000000,b\n")
+                .rows)
         .map(row -> row.substring(0, 4))
         .containsExactly("2023", "malf", "2023");
   }

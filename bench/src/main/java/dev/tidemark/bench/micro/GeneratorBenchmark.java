@@ -30,7 +30,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class GeneratorBenchmark {
   private static final int PATTERN_LENGTH = 1 << 16;
 
-  @Param({"bounded:5s"})
+  @Param({"bounded:5s", "percentile:99", "budget:1%"})
   public String strategy;
 
   @Param({"8", "64", "4096"})

@@ -2,6 +2,8 @@ package dev.tidemark.core.strategy;
 
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Needs no state, because the generator keeps each partition's highest proposal. */
 record BoundedStrategy(long delayMillis) implements WatermarkStrategy {
@@ -9,6 +11,11 @@ record BoundedStrategy(long delayMillis) implements WatermarkStrategy {
   public PolicyFactory newPolicies() {
     WatermarkPolicy policy = event -> Saturating.subtract(event.timestamp(), delayMillis);
     return partition -> policy;
+  }
+
+  @Override
+  public Optional<Duration> maxDelay() {
+    return Optional.of(Duration.ofMillis(delayMillis));
   }
 
   @Override

@@ -1,15 +1,26 @@
 package dev.tidemark.core.strategy;
 
 import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.internal.Shares;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Reads the text form of a strategy. A name that holds punctuation stands in single quotes. */
 final class StrategyText {
   private static final String PUNCTUATION = "(),=:'";
-  private static final String FORMS = "bounded:5s, every:100, boundary:10s or marker:COLUMN";
+  private static final String FORMS =
+      "bounded:5s, budget:1%, percentile:99, every:100, boundary:10s, marker:COLUMN, min(A,B),"
+          + " max(A,B), clamp(A,min=1s,max=5m) or per-partition(NAME=A,*=B)";
+  private static final int MAX_DEPTH = 32;
 
   private final String text;
   private int position;
+  private int depth;
 
   private StrategyText(String text) {
     this.text = text;
@@ -40,9 +51,73 @@ final class StrategyText {
       case "boundary" -> WatermarkStrategy.onTimestampBoundary(Durations.parse(argument()));
       case "marker" ->
           accept(':') ? WatermarkStrategy.onMarkers(word()) : WatermarkStrategy.onMarkers();
+      case "percentile" -> WatermarkStrategy.percentile(percentile(argument()));
+      case "budget" -> WatermarkStrategy.budget(Shares.parsePercent(argument()));
+      case "min" -> inBrackets(() -> new CombinedStrategy(true, list()));
+      case "max" -> inBrackets(() -> new CombinedStrategy(false, list()));
+      case "clamp" -> inBrackets(this::clamped);
+      case "per-partition" -> inBrackets(this::perPartition);
       default ->
           throw new IllegalArgumentException("'" + kind + "' is not a strategy; use " + FORMS);
     };
+  }
+
+  private WatermarkStrategy inBrackets(Supplier<WatermarkStrategy> contents) {
+    expect('(');
+    if (++depth > MAX_DEPTH) {
+      throw new IllegalArgumentException("strategies may be nested " + MAX_DEPTH + " deep at most");
+    }
+    WatermarkStrategy strategy = contents.get();
+    expect(')');
+    skipSpaces();
+    depth--;
+    return strategy;
+  }
+
+  private List<WatermarkStrategy> list() {
+    List<WatermarkStrategy> parts = new ArrayList<>();
+    do {
+      parts.add(strategy());
+    } while (accept(','));
+    return parts;
+  }
+
+  private WatermarkStrategy clamped() {
+    WatermarkStrategy strategy = strategy();
+    expect(',');
+    do {
+      String bound = word();
+      if (!(bound.equals("min") || bound.equals("max")) || !accept('=')) {
+        throw expected("min= or max=");
+      }
+      Duration delay = Durations.parse(word());
+      strategy = bound.equals("min") ? strategy.withMinDelay(delay) : strategy.withMaxDelay(delay);
+    } while (accept(','));
+    return strategy;
+  }
+
+  private WatermarkStrategy perPartition() {
+    Map<String, WatermarkStrategy> byName = new HashMap<>();
+    while (!accept('*')) {
+      String name = word();
+      expect('=');
+      if (byName.put(name, strategy()) != null) {
+        throw new IllegalArgumentException("the partition '" + name + "' is given two strategies");
+      }
+      if (!accept(',')) {
+        throw expected("a last entry *=STRATEGY for all other partitions");
+      }
+    }
+    expect('=');
+    return WatermarkStrategy.perPartition(byName, strategy());
+  }
+
+  private static double percentile(String argument) {
+    if (!argument.matches("\\d{1,9}(\\.\\d{1,9})?%?")) {
+      throw new IllegalArgumentException(
+          "'" + argument + "' is not a percentile; write it like percentile:99");
+    }
+    return Double.parseDouble(argument.replace("%", ""));
   }
 
   private static long count(String argument) {

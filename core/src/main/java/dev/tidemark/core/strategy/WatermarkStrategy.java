@@ -5,14 +5,27 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.core.internal.Durations;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
 
 /**
  * An immutable, serializable recipe for estimating watermarks. {@code toString} gives its text
  * form, which {@link #parse} reads back for all but {@link #custom} strategies.
  */
 public sealed interface WatermarkStrategy extends Serializable
-    permits BoundedStrategy, EveryNStrategy, BoundaryStrategy, MarkerStrategy, CustomStrategy {
+    permits BoundedStrategy,
+        EveryNStrategy,
+        BoundaryStrategy,
+        MarkerStrategy,
+        PercentileStrategy,
+        BudgetStrategy,
+        CombinedStrategy,
+        ClampedStrategy,
+        PerPartitionStrategy,
+        CustomStrategy {
 
   /** {@code bounded:5s}: the partition's highest event time minus a fixed delay. */
   static WatermarkStrategy bounded(Duration delay) {
@@ -46,6 +59,61 @@ public sealed interface WatermarkStrategy extends Serializable
   }
 
   /**
+   * {@code percentile:99}: the delay is that percentile of how far the partition's recent events
+   * were below its highest time. It follows the stream, but promises nothing about losses.
+   */
+  static WatermarkStrategy percentile(double percentile) {
+    return new PercentileStrategy(percentile);
+  }
+
+  /**
+   * {@code budget:1%}: learns the stream, and waits only as long as it must to lose no more than
+   * that share of all events. No strategy can hold a budget on every stream, because a watermark
+   * cannot go back, so count what is lost.
+   *
+   * @param share such as 0.01 for 1%
+   */
+  static WatermarkStrategy budget(double share) {
+    return new BudgetStrategy(share);
+  }
+
+  /**
+   * {@code min(A,B)}: the lowest of the strategies' watermarks, so the most patient one decides.
+   */
+  static WatermarkStrategy min(WatermarkStrategy... strategies) {
+    return new CombinedStrategy(true, List.of(strategies));
+  }
+
+  /** {@code max(A,B)}: the highest of the strategies' watermarks, so the most eager one decides. */
+  static WatermarkStrategy max(WatermarkStrategy... strategies) {
+    return new CombinedStrategy(false, List.of(strategies));
+  }
+
+  /**
+   * {@code per-partition(a=A,*=B)}: a strategy for each named partition, and one for all others. In
+   * the library a partition's name is its number, unless the generator is given names.
+   */
+  static WatermarkStrategy perPartition(
+      Map<String, WatermarkStrategy> byName, WatermarkStrategy otherwise) {
+    return new PerPartitionStrategy(
+        new TreeMap<>(Map.copyOf(byName)), requireNonNull(otherwise, "otherwise"));
+  }
+
+  /** {@code clamp(A,min=1s)}: this strategy, at least that far below the highest event time. */
+  default WatermarkStrategy withMinDelay(Duration delay) {
+    ClampedStrategy now = ClampedStrategy.around(this);
+    return new ClampedStrategy(
+        now.inner(), Durations.nonNegativeMillis(delay, "the least delay"), now.mostMillis());
+  }
+
+  /** {@code clamp(A,max=5m)}: this strategy, at most that far below the highest event time. */
+  default WatermarkStrategy withMaxDelay(Duration delay) {
+    ClampedStrategy now = ClampedStrategy.around(this);
+    return new ClampedStrategy(
+        now.inner(), now.leastMillis(), Durations.nonNegativeMillis(delay, "the greatest delay"));
+  }
+
+  /**
    * A policy of your own, one for each partition.
    *
    * @param name identifies the strategy in snapshots; change it when the saved state changes
@@ -64,6 +132,18 @@ public sealed interface WatermarkStrategy extends Serializable
 
   /** If this strategy uses markers, the column that tells them, which is "" if it names none. */
   default Optional<String> markerColumn() {
+    return Optional.empty();
+  }
+
+  /** The share of events that this strategy, or a part of it, aims to lose at most. */
+  default OptionalDouble lossBudget() {
+    return OptionalDouble.empty();
+  }
+
+  /**
+   * The furthest that a partition's watermark can trail its highest event time, if it is bounded.
+   */
+  default Optional<Duration> maxDelay() {
     return Optional.empty();
   }
 

@@ -20,7 +20,13 @@ class StrategyTextTest {
         "boundary:10s",
         "marker",
         "marker:is last",
-        "marker:'a,b''s'"
+        "marker:'a,b''s'",
+        "percentile:99.9",
+        "budget:0.1%",
+        "min(bounded:1s,max(every:3,budget:1%))",
+        "clamp(budget:1%,min=1s,max=5m)",
+        "clamp(every:2,max=0s)",
+        "per-partition('*'=every:2,a=budget:1%,*=bounded:5s)"
       })
   void survivesTextAndSerialization(String text) throws Exception {
     WatermarkStrategy strategy = WatermarkStrategy.parse(text);
@@ -44,6 +50,13 @@ class StrategyTextTest {
         "bounded:5 | no unit",
         "every:many | not a number",
         "marker: | needs a name",
+        "budget:0.01 | like 1%",
+        "budget:0% | from 0.0001%",
+        "percentile:100 | from 1 to",
+        "min(every:2) | at least two",
+        "min(marker:a,marker:b) | one marker column",
+        "clamp(every:2,min=2s,max=1s) | above the greatest",
+        "per-partition(a=every:2) | *=STRATEGY",
         "marker:'open | closing quote",
         "bounded:5s) | character 11"
       })

@@ -42,6 +42,7 @@ public final class Engine {
   private final ResultEmitter results;
   private final WindowOperator windows;
   private final Tally tally = new Tally();
+  private final LossProfile losses;
   private final StallWatch stalls;
   private final OrderWatch order;
   private final @Nullable FutureLookahead lookahead;
@@ -64,6 +65,7 @@ public final class Engine {
     generator = Generators.of(job, partitions, clock);
     results = new ResultEmitter(keys, new Aggregates(job), sink);
     windows = WindowOperator.of(job, results);
+    losses = new LossProfile(settings.strategy(), partitions);
     stalls = new StallWatch(job, generator, windows, sink);
     order = new OrderWatch(sink);
     clockMovesWatermark = settings.idleTimeout() != null || settings.advanceWhenQuiet();
@@ -121,7 +123,10 @@ public final class Engine {
             ? Optional.of(partitions.name(status.holder().getAsInt()))
             : Optional.empty(),
         partitions.size(),
-        results.emitted());
+        results.emitted(),
+        job.watermarks().strategy().lossBudget().stream()
+            .mapToObj(budget -> losses.judge(budget, tally.ledger()))
+            .findAny());
   }
 
   public Ledger ledger() {
@@ -176,6 +181,12 @@ public final class Engine {
   private void onMissedWindows(Joined joined, EventBatch batch, int row) {
     if (joined == Joined.NONE) {
       tally.late++;
+      losses.onLate(
+          tally.read,
+          batch.partition(row),
+          batch.time(row),
+          windows.lastDeadline(),
+          stalls.highest());
       setAside(SetAsideReason.LATE, windows.lastDeadline(), batch, row);
     } else {
       tally.counted++;

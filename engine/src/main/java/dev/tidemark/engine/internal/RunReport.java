@@ -20,4 +20,5 @@ public record RunReport(
     WatermarkStatus status,
     Optional<String> heldBy,
     int partitions,
-    long results) {}
+    long results,
+    Optional<BudgetOutcome> budget) {}

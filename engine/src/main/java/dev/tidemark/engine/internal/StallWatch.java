@@ -51,6 +51,11 @@ final class StallWatch {
     }
   }
 
+  /** The highest accepted event time. */
+  long highest() {
+    return highest;
+  }
+
   private void look(long time, long watermark) {
     // The first row after a night's lull is far ahead, but nothing was waiting on the others.
     boolean afterLull = Saturating.subtract(time, nextLook) > stallMillis;

@@ -1,12 +1,12 @@
 package dev.tidemark.formats.records;
 
-import java.util.Set;
-import java.util.TreeSet;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The names of a table's columns; all empty if it has none.
@@ -78,18 +78,23 @@ record Header(List<String> names, int width, int leastWidth) {
   }
 
   /**
-   * Whether this row is a header for the same table: mostly the same names, the wanted ones among them, and those given by position in their place.
+   * Whether this row is a header for the same table: mostly the same names, the wanted ones among
+   * them, and those given by position in their place.
    */
   boolean continues(Header earlier, List<WantedField> wanted) {
     for (WantedField field : wanted) {
       int was = earlier.positionOf(field);
       List<Integer> now = named(earlier.names.get(was));
       if (field.position() == was ? !now.contains(was) : now.size() != 1) {
-        return false; } }
+        return false;
+      }
+    }
     Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     known.addAll(earlier.names);
     known.remove("");
-    return names.equals(earlier.names) || 2 * names.stream().filter(known::contains).count() > leastWidth; }
+    return names.equals(earlier.names)
+        || 2 * names.stream().filter(known::contains).count() > leastWidth;
+  }
 
   /** What to call the field in results: as the user did, unless that was by position. */
   String labelOf(WantedField field) {

@@ -1,0 +1,80 @@
+package dev.tidemark.core.internal.learning;
+
+import static dev.tidemark.core.internal.learning.LatenessHistogram.BUCKETS;
+import static dev.tidemark.core.internal.learning.LatenessHistogram.boundOf;
+import static dev.tidemark.core.internal.learning.LatenessHistogram.bucketOf;
+
+/**
+ * Finds the delay with the least cost, delay + price * risk of loss. Unlike a quantile, that leaves
+ * alone a few events that are hours late when catching them would cost hours. It holds no state
+ * between searches, only its result.
+ */
+final class DelaySearch {
+  /** Events may be later than any seen; this share of such a tail is left after each bucket. */
+  private static final double TAIL_DECAY = 0.835;
+
+  private static final int TAIL_BUCKETS = 48;
+
+  /** The chance that an event's lateness is above each bucket's bound. */
+  private final double[] exceeding = new double[BUCKETS];
+
+  /** The integral of that chance from each bound upwards. */
+  private final double[] integral = new double[BUCKETS];
+
+  private int last;
+
+  long delay;
+  double risk;
+  double cost;
+
+  /**
+   * @param doubt from 0 to 1, how much to believe that events can be later than forecast
+   * @param price the milliseconds of delay that a certain loss is worth
+   * @param ceiling the highest risk to accept, if any delay gets under it
+   */
+  void search(LatenessHistogram forecast, double doubt, Slack slack, double price, double ceiling) {
+    tabulate(forecast, doubt);
+    long least = slack.least();
+    long spread = slack.spread();
+    cost = Double.POSITIVE_INFINITY;
+    for (int bucket = 0; bucket <= last && (double) boundOf(bucket) < cost; bucket++) {
+      long candidate = boundOf(bucket);
+      double loss =
+          (integralFrom(candidate + least) - integralFrom(candidate + least + spread))
+              / (double) spread;
+      double total = (double) candidate + price * loss;
+      if (total < cost && (loss <= ceiling || bucket == last)) {
+        delay = candidate;
+        risk = loss;
+        cost = total;
+      }
+    }
+  }
+
+  private void tabulate(LatenessHistogram forecast, double doubt) {
+    last = Math.min(BUCKETS - 1, forecast.buckets() + TAIL_BUCKETS);
+    double share = 1 / forecast.total();
+    double seen = 1;
+    double feared = 0;
+    for (int bucket = 0; bucket <= last; bucket++) {
+      seen = Math.max(0, seen - forecast.weight(bucket) * share);
+      feared = bucket == 0 ? seen : seen + (feared - seen) * TAIL_DECAY;
+      exceeding[bucket] = seen + (feared - seen) * doubt;
+    }
+    integral[last] = 0;
+    for (int bucket = last - 1; bucket >= 0; bucket--) {
+      integral[bucket] =
+          integral[bucket + 1]
+              + exceeding[bucket] * (double) (boundOf(bucket + 1) - boundOf(bucket));
+    }
+  }
+
+  private double integralFrom(long millis) {
+    if (millis >= boundOf(last)) {
+      return 0;
+    }
+    int bucket = bucketOf(millis);
+    return integral[bucket]
+        + (bucket == 0 ? 0 : exceeding[bucket - 1] * (double) (boundOf(bucket) - millis));
+  }
+}

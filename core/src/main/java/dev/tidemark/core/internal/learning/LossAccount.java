@@ -1,0 +1,128 @@
+package dev.tidemark.core.internal.learning;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * The record of losses against the budget. Each event earns the budget's share of one loss, each
+ * lost event spends a whole one, and the balance sets the price of the next.
+ */
+final class LossAccount {
+  /** Aiming exactly at the budget would miss it half of the time. */
+  private static final double AIM = 0.98;
+
+  private static final double LEAST_RESERVE = 4;
+  private static final double RESERVE_SHARE_OF_EARNINGS = 0.17;
+  private static final double RESERVE_SHARE_OF_WORST_RUN = 0.5;
+
+  /** Credit that is put by for the next burst, and does not count as credit for the price. */
+  private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.6;
+
+  private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.5;
+
+  private static final double PRICE_WITHOUT_CREDIT = 0.65;
+
+  /** In reserves. The cap keeps a long calm from being spent in one spree. */
+  private static final double MOST_CREDIT = 2;
+
+  /** In reserves. Beyond it the price stops rising, so that one burst does not stall the stream. */
+  private static final double MOST_DEBT_PRICED = 1.75;
+
+  /** The price falls by a factor of e for each third of a reserve in credit. */
+  private static final double STEEPNESS = 3;
+
+  private static final double MOST_OVERSPENDING = 5;
+  private static final double CREDIT_SHARE_AT_STAKE = 0.3;
+
+  /** How many losses' worth of trust the forecasts start with. */
+  private static final double PRIOR_LOSSES = 20;
+
+  private final double budget;
+  private long events;
+  private double credit;
+  private double peakCredit;
+  private double worstRun;
+  private double actualLosses;
+  private double forecastLosses;
+
+  LossAccount(double budget) {
+    this.budget = budget;
+  }
+
+  void record(boolean lost, double forecastRisk) {
+    events++;
+    credit += AIM * budget;
+    forecastLosses += forecastRisk;
+    if (lost) {
+      peakCredit = Math.max(peakCredit, credit);
+      credit--;
+      actualLosses++;
+      worstRun = Math.max(worstRun, peakCredit - credit);
+    }
+  }
+
+  long events() {
+    return events;
+  }
+
+  /**
+   * Brings the account up to date, and returns the factor on the price of a loss, which falls as
+   * credit grows.
+   *
+   * @param inFlight how many events come within one delay
+   */
+  double settle(double inFlight, double fading) {
+    actualLosses *= fading;
+    forecastLosses *= fading;
+    double earned = budget * (double) events;
+    double reserve =
+        LEAST_RESERVE + RESERVE_SHARE_OF_EARNINGS * earned + RESERVE_SHARE_OF_WORST_RUN * worstRun;
+    double putBy =
+        Math.min(
+            MOST_PUT_BY_SHARE_OF_EARNINGS * earned,
+            PUT_BY_SHARE_OF_WORST_RUN * worstRun + budget * inFlight);
+    double excess = Math.max(0, credit - putBy - MOST_CREDIT * reserve);
+    credit -= excess;
+    peakCredit -= excess;
+    double reserves = Math.max(-MOST_DEBT_PRICED, (credit - putBy) / reserve);
+    return PRICE_WITHOUT_CREDIT * StrictMath.exp(-STEEPNESS * reserves);
+  }
+
+  /**
+   * The highest risk to run now. A watermark cannot go back, so a choice made now decides the fate
+   * of all {@code committed} events that it overtakes before any of their losses can be seen.
+   */
+  double riskCeiling(double committed) {
+    double affordable = CREDIT_SHARE_AT_STAKE * Math.max(credit, 0) / Math.max(committed, 1);
+    return Math.min(MOST_OVERSPENDING * budget, budget + affordable);
+  }
+
+  /**
+   * The share of forecast losses that really happen. It is below 1 where something else protects
+   * events too: a slower partition, an open session, a least delay.
+   */
+  double calibration(double committed) {
+    // The losses among committed events are forecast already, but cannot have happened yet.
+    double prior = PRIOR_LOSSES + 2 * budget * committed;
+    return Math.min(1, (actualLosses + prior) / (forecastLosses + prior));
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeLong(events);
+    out.writeDouble(credit);
+    out.writeDouble(peakCredit);
+    out.writeDouble(worstRun);
+    out.writeDouble(actualLosses);
+    out.writeDouble(forecastLosses);
+  }
+
+  void restore(DataInput in) throws IOException {
+    events = in.readLong();
+    credit = in.readDouble();
+    peakCredit = in.readDouble();
+    worstRun = in.readDouble();
+    actualLosses = in.readDouble();
+    forecastLosses = in.readDouble();
+  }
+}

@@ -1,0 +1,122 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.internal.Shares;
+import dev.tidemark.core.internal.learning.LatenessHistogram;
+import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Texts;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Where in the stream the late events were and how late, to say why a budget was missed. */
+final class LossProfile {
+  private static final int STRETCHES = 64;
+
+  /** Losses count as bursts if most of them fall in this share of the stream. */
+  private static final double BURSTS_SHARE = 0.15;
+
+  /** A budget that allows fewer losses than this has not had room to be learned. */
+  private static final long LEAST_ALLOWANCE = 10;
+
+  private final PartitionTable partitions;
+
+  private final long maxDelayMillis;
+  private final LatenessHistogram distances = new LatenessHistogram();
+  private final long[] byStretch = new long[STRETCHES];
+  private long[] byPartition = new long[1];
+  private long stretchRows = 1;
+  private long lost;
+  private long beyondMaxDelay;
+
+  LossProfile(WatermarkStrategy strategy, PartitionTable partitions) {
+    this.partitions = partitions;
+    this.maxDelayMillis = strategy.maxDelay().map(Duration::toMillis).orElse(Long.MAX_VALUE);
+  }
+
+  /**
+   * @param highest the highest accepted event time so far
+   */
+  void onLate(long row, int partition, long time, long deadline, long highest) {
+    lost++;
+    distances.add(Saturating.subtract(highest, time));
+    beyondMaxDelay += Saturating.subtract(highest, deadline) >= maxDelayMillis ? 1 : 0;
+    if (partition >= byPartition.length) {
+      byPartition = Arrays.copyOf(byPartition, 2 * partition);
+    }
+    byPartition[partition]++;
+    cover(row);
+    byStretch[(int) ((row - 1) / stretchRows)]++;
+  }
+
+  private void cover(long rows) {
+    for (; rows > stretchRows * STRETCHES; stretchRows *= 2) {
+      for (int i = 0; i < STRETCHES; i++) {
+        byStretch[i] = 2 * i < STRETCHES ? byStretch[2 * i] + byStretch[2 * i + 1] : 0;
+      }
+    }
+  }
+
+  BudgetOutcome judge(double budget, Ledger ledger) {
+    long allowed = Shares.of(budget, ledger.counted() + ledger.late());
+    return new BudgetOutcome(
+        budget,
+        lost <= allowed ? Optional.empty() : Optional.of(whyMissed(allowed, ledger.read())));
+  }
+
+  private String whyMissed(long allowed, long rows) {
+    if (2 * beyondMaxDelay > lost) {
+      return Texts.percent(beyondMaxDelay, lost)
+          + " of the late rows needed more than the greatest delay allowed, "
+          + Durations.format(maxDelayMillis)
+          + "; raise --max-delay";
+    }
+    if (allowed < LEAST_ALLOWANCE && lost < 2 * LEAST_ALLOWANCE) {
+      return "the stream was too short to learn from, and its budget came to only "
+          + Texts.count(allowed, "row")
+          + "; --min-delay gives a safer start";
+    }
+    return where(rows)
+        + source()
+        + ", and half of them were over "
+        + Durations.formatRoughly(distances.boundExceededBy(0.5) * 15 / 16)
+        + " behind the newest row. A watermark cannot go back for rows that are later than all"
+        + " before them suggested; --min-delay or --lateness would keep them, and --max-future"
+        + " guards against one wrong timestamp";
+  }
+
+  private String where(long rows) {
+    cover(rows);
+    long[] sorted = byStretch.clone();
+    Arrays.sort(sorted);
+    int few = (int) Math.ceil(BURSTS_SHARE * (double) rows / (double) stretchRows);
+    if (2 * Arrays.stream(sorted, STRETCHES - few, STRETCHES).sum() <= lost) {
+      return "rows kept getting later than what had been learned, as when a backlog grows";
+    }
+    long start = stretchRows * indexOfMost(byStretch);
+    return "the late rows came in bursts, the worst with "
+        + Texts.number(sorted[STRETCHES - 1])
+        + " among rows "
+        + Texts.number(start + 1)
+        + " to "
+        + Texts.number(Math.min(rows, start + stretchRows));
+  }
+
+  private String source() {
+    int worst = indexOfMost(byPartition);
+    return partitions.size() > 1 && 3 * byPartition[worst] > 2 * lost
+        ? ", mostly from partition " + partitions.name(worst)
+        : "";
+  }
+
+  private static int indexOfMost(long[] counts) {
+    int most = 0;
+    for (int i = 1; i < counts.length; i++) {
+      most = counts[i] > counts[most] ? i : most;
+    }
+    return most;
+  }
+}
