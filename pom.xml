@@ -23,6 +23,7 @@
     <module>job</module>
     <module>engine</module>
     <module>formats</module>
+    <module>advisor</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
@@ -39,6 +40,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>tidemark-advisor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>dev.tidemark</groupId>
         <artifactId>tidemark-core</artifactId>

@@ -27,6 +27,7 @@ public final class ProcessBenchmark {
             tidemark("budget", csv, "--window tumbling:10s --budget 1%"),
             tidemark("iso-times", Workload.ISO_CSV.file(FOLDER, rows), tumbling),
             tidemark("json-lines", Workload.JSON_LINES.file(FOLDER, rows), tumbling),
+            tune(csv),
             flink(csv, 1),
             flink(csv, 2));
     // In turns, so that a slow spell of the machine falls on all alike.
@@ -50,6 +51,14 @@ public final class ProcessBenchmark {
     String common = "--time event_ms --partition partition --key key --agg count,sum:value ";
     command.addAll(List.of((common + options).split(" ", -1)));
     return new Contender(name, command, FOLDER.resolve(name + ".log"));
+  }
+
+  private static Contender tune(Path input) {
+    String call =
+        "./tidemark tune "
+            + input
+            + " --time event_ms --arrival arrival_ms --partition partition --key key --window tumbling:10s";
+    return new Contender("tune", List.of(call.split(" ", -1)), FOLDER.resolve("tune.log"));
   }
 
   private static Contender flink(Path input, int parallelism) {

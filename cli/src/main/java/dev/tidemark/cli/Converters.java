@@ -1,5 +1,6 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.advisor.engines.PeerEngine;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.formats.number.DecimalMark;
@@ -26,6 +27,7 @@ final class Converters {
   static void registerAll(CommandLine commands) {
     register(commands, Duration.class, Durations::parse);
     register(commands, Budget.class, Budget::parse);
+    register(commands, PeerEngine.class, PeerEngine::parse);
     register(commands, Windows.class, Windows::parse);
     register(commands, WatermarkStrategy.class, WatermarkStrategy::parse);
     register(commands, AggregateSpec.class, AggregateSpec::parse);

@@ -2,12 +2,14 @@ package dev.tidemark.cli;
 
 import dev.tidemark.formats.Columns;
 import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LayoutOptions;
 import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -106,6 +108,21 @@ final class InputOptions {
       paramLabel = "NAME",
       description = "For text that is not UTF-8, UTF-16 or Windows-1252.")
   @Nullable Charset charset;
+
+  /** The partitions that hold the watermark from the start, given what --partitions said. */
+  List<String> declared(List<String> named, ReadOptions reading) {
+    boolean auto = named.equals(List.of("auto"));
+    if (partition == null) {
+      if (!named.isEmpty() && !(auto && paths.size() > 1)) {
+        throw new UsageException(
+            "--partitions lists values of a column; name that column with --partition");
+      }
+      return paths.size() > 1 ? TextInput.partitionNames(paths) : List.of();
+    }
+    return auto
+        ? TextInput.scanPartitions(paths, reading)
+        : named.stream().map(name -> Texts.composed(name.strip())).toList();
+  }
 
   ReadOptions readOptions(@Nullable String markerColumn, List<String> valueColumns) {
     if (paths.isEmpty()) {

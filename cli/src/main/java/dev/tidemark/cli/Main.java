@@ -6,8 +6,11 @@ import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import java.io.PrintWriter;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IHelpSectionRenderer;
@@ -63,7 +66,8 @@ public final class Main {
 
   static int execute(Terminal terminal, StopSignal stop, String... args) {
     Main main = new Main(terminal);
-    CommandLine commands = new CommandLine(main).addSubcommand(new RunCommand(terminal, stop));
+    CommandLine commands = new CommandLine(main);
+    addCommands(commands, args, terminal, stop);
     Converters.registerAll(commands);
     Map<String, IHelpSectionRenderer> help = new HashMap<>(commands.getHelpSectionMap());
     help.put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new OptionSections());
@@ -89,6 +93,19 @@ public final class Main {
                   + " Java a larger heap (-Xmx)",
               e));
     }
+  }
+
+  /** Picocli takes a while to reflect on a command, so a call that names one gets only that one. */
+  private static void addCommands(
+      CommandLine commands, String[] args, Terminal terminal, StopSignal stop) {
+    Map<String, Supplier<Object>> all = new LinkedHashMap<>();
+    all.put("run", () -> new RunCommand(terminal, stop));
+    all.put("tune", () -> new TuneCommand(terminal));
+    all.put("audit", () -> new AuditCommand(terminal));
+    if (args.length > 0 && all.containsKey(args[0])) {
+      all.keySet().retainAll(Set.of(args[0]));
+    }
+    all.values().forEach(command -> commands.addSubcommand(command.get()));
   }
 
   private int explain(ParameterException wrong) {

@@ -8,10 +8,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses outputs that would destroy an input or each other, before any of them is touched. */
 final class OutputGuard {
   private OutputGuard() {}
+
+  /** Those of two options that were given, as {@link #check} takes them. */
+  static Map<String, Path> given(
+      String option, @Nullable Path file, String other, @Nullable Path otherFile) {
+    Map<String, Path> files = new LinkedHashMap<>();
+    if (file != null) {
+      files.put(option, file);
+    }
+    if (otherFile != null) {
+      files.put(other, otherFile);
+    }
+    return files;
+  }
 
   static void check(List<String> inputs, Map<String, Path> outputs) {
     Map<String, Path> taken = new LinkedHashMap<>();

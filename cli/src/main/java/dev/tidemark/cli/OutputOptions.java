@@ -2,7 +2,6 @@ package dev.tidemark.cli;
 
 import dev.tidemark.formats.output.OutputFormat;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -48,17 +47,8 @@ final class OutputOptions {
 
   /** The files to be written, by option. */
   Map<String, Path> files() {
-    Map<String, Path> files = new LinkedHashMap<>();
-    putIfGiven(files, "--out", resultFile());
-    putIfGiven(files, "--side-output", sideOutput);
-    putIfGiven(files, "--summary", summary);
-    putIfGiven(files, "--watermarks", watermarks);
+    Map<String, Path> files = OutputGuard.given("--out", resultFile(), "--side-output", sideOutput);
+    files.putAll(OutputGuard.given("--summary", summary, "--watermarks", watermarks));
     return files;
-  }
-
-  private static void putIfGiven(Map<String, Path> files, String option, @Nullable Path file) {
-    if (file != null) {
-      files.put(option, file);
-    }
   }
 }

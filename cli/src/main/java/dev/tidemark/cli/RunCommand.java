@@ -5,16 +5,13 @@ import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
-import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.JsonDocument;
-import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.AggregateSpec;
 import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.TimeBase;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -85,18 +82,15 @@ final class RunCommand implements Callable<Integer> {
             strict);
     PartitionTable partitions = new PartitionTable();
     RunReport report;
-    Supplier<String> firstProblem;
+    MalformedRows malformed = new MalformedRows(terminal);
     try (TextInput source = open(reading, partitions);
         RunOutputs outputs =
-            new RunOutputs(output, terminal, job, source, windows.lateness != null);
+            new RunOutputs(output, terminal, job, source, windows.lateness != null, malformed);
         Progress progress = Progress.of(source, terminal, output.resultFile() == null)) {
       report = Runner.run(job, partitions, source, outputs, MonotonicClock.INSTANCE);
-      firstProblem = outputs::firstProblem;
     }
     summarize(new RunSummary(report, job, output.sideOutput));
-    if (report.ledger().read() > 0 && report.ledger().malformed() == report.ledger().read()) {
-      throw new TidemarkException("no row could be read; the first is " + firstProblem.get());
-    }
+    malformed.failIfAll(report.ledger().read(), report.ledger().malformed());
     return Main.DONE;
   }
 
@@ -134,9 +128,7 @@ final class RunCommand implements Callable<Integer> {
     }
     summary.sentences().forEach(terminal::say);
     if (output.summary != null) {
-      try (Destination file = Destination.file(output.summary)) {
-        JsonDocument.write(summary.fields(), file);
-      }
+      JsonDocument.write(summary.fields(), output.summary);
     }
   }
 }

@@ -1,11 +1,8 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.formats.TextInput;
-import dev.tidemark.formats.output.Destination;
-import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.output.ResultWriter;
 import dev.tidemark.formats.output.SideOutputWriter;
-import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.formats.output.WatermarkWriter;
 import dev.tidemark.job.internal.AggregateSpec;
 import dev.tidemark.job.internal.Job;
@@ -15,54 +12,44 @@ import dev.tidemark.job.internal.Sink;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what a run produces to the files and streams that the user chose. */
 final class RunOutputs implements Sink, AutoCloseable {
-  private static final int MALFORMED_ROWS_SHOWN = 3;
 
   private final Terminal terminal;
   private final boolean strict;
   private final ResultWriter results;
   private final @Nullable SideOutputWriter sideOutput;
   private final @Nullable WatermarkWriter watermarks;
-  private final List<String> firstProblems = new ArrayList<>();
+  private final MalformedRows malformed;
 
   RunOutputs(
-      OutputOptions options, Terminal terminal, Job job, TextInput input, boolean withChange) {
+      OutputOptions options,
+      Terminal terminal,
+      Job job,
+      TextInput input,
+      boolean withChange,
+      MalformedRows malformed) {
+    this.malformed = malformed;
     this.terminal = terminal;
     this.strict = job.strict();
     results =
         new ResultWriter(
-            columns -> resultTable(options, terminal, columns),
+            Tables.fileOrStdout(options.resultFile(), options.format, terminal, options.rawText),
             input.keyLabels(),
             aggregateNames(job, input),
             withChange);
     Path side = options.sideOutput;
-    sideOutput = side == null ? null : new SideOutputWriter(fileTable(side, options.rawText));
+    sideOutput =
+        side == null
+            ? null
+            : new SideOutputWriter(Tables.fileOrStdout(side, null, terminal, options.rawText));
     Path rises = options.watermarks;
-    watermarks = rises == null ? null : new WatermarkWriter(fileTable(rises, options.rawText));
-  }
-
-  private static TableWriter resultTable(
-      OutputOptions options, Terminal terminal, List<String> columns) {
-    Path file = options.resultFile();
-    OutputFormat usual = terminal.stdoutIsScreen() ? OutputFormat.TABLE : OutputFormat.CSV;
-    OutputFormat format =
-        Objects.requireNonNullElse(
-            options.format, file == null ? usual : OutputFormat.byExtension(file));
-    Destination destination =
-        file == null
-            ? Destination.stream("standard output", terminal.stdout())
-            : Destination.file(file);
-    return format.newWriter(destination, columns, options.rawText);
-  }
-
-  static Function<List<String>, TableWriter> fileTable(Path file, boolean rawText) {
-    return columns ->
-        OutputFormat.byExtension(file).newWriter(Destination.file(file), columns, rawText);
+    watermarks =
+        rises == null
+            ? null
+            : new WatermarkWriter(Tables.fileOrStdout(rises, null, terminal, options.rawText));
   }
 
   private static List<String> aggregateNames(Job job, TextInput input) {
@@ -90,15 +77,9 @@ final class RunOutputs implements Sink, AutoCloseable {
     if (sideOutput != null) {
       sideOutput.write(row);
     }
-    if (!row.isReadable() && !strict && firstProblems.size() < MALFORMED_ROWS_SHOWN) {
-      firstProblems.add(row.detail());
-      terminal.warning("set aside " + row.detail());
+    if (!strict) {
+      malformed.setAside(row);
     }
-  }
-
-  /** Why the first malformed row could not be read. */
-  String firstProblem() {
-    return firstProblems.get(0);
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -103,13 +104,14 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
   }
 
   Map<String, @Nullable Object> fields() {
-    Map<String, @Nullable Object> fields = ledgerFields(report.ledger());
+    Map<String, @Nullable Object> fields =
+        commonFields(
+            report.ledger(),
+            report.earliest(),
+            report.latest(),
+            report.status().watermark(),
+            report.heldBy());
     fields.put("results", report.results());
-    fields.put("earliest_ms", orNull(report.earliest()));
-    fields.put("latest_ms", orNull(report.latest()));
-    Watermark watermark = report.status().watermark();
-    fields.put("watermark", watermark.isMin() ? null : watermark.toInstant());
-    fields.put("held_by", report.heldBy().orElse(null));
     fields.put(
         "held_because",
         report.heldBy().isEmpty()
@@ -126,7 +128,13 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
     return fields;
   }
 
-  private static Map<String, @Nullable Object> ledgerFields(Ledger ledger) {
+  /** The fields that an audit has too. */
+  static Map<String, @Nullable Object> commonFields(
+      Ledger ledger,
+      OptionalLong earliest,
+      OptionalLong latest,
+      Watermark watermark,
+      Optional<String> heldBy) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("read", ledger.read());
     fields.put("counted", ledger.counted());
@@ -135,6 +143,10 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
     fields.put("malformed", ledger.malformed());
     fields.put("partial", ledger.partial());
     fields.put("behind", ledger.behind());
+    fields.put("earliest_ms", orNull(earliest));
+    fields.put("latest_ms", orNull(latest));
+    fields.put("watermark", watermark.isMin() ? null : watermark.toInstant());
+    fields.put("held_by", heldBy.orElse(null));
     return fields;
   }
 

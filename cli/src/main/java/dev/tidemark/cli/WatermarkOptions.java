@@ -2,9 +2,7 @@ package dev.tidemark.cli;
 
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
 import dev.tidemark.job.UsageException;
-import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.WatermarkSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -104,20 +102,6 @@ final class WatermarkOptions {
           "--idle 0 would make every partition idle at once; give at least 1ms");
     }
     return new WatermarkSettings(
-        strategy(), declared(input, reading), idle, maxFuture, advanceWhenQuiet);
-  }
-
-  private List<String> declared(InputOptions input, ReadOptions reading) {
-    boolean auto = partitions.equals(List.of("auto"));
-    if (input.partition == null) {
-      if (!partitions.isEmpty() && !(auto && input.paths.size() > 1)) {
-        throw new UsageException(
-            "--partitions lists values of a column; name that column with --partition");
-      }
-      return input.paths.size() > 1 ? TextInput.partitionNames(input.paths) : List.of();
-    }
-    return auto
-        ? TextInput.scanPartitions(input.paths, reading)
-        : partitions.stream().map(name -> Texts.composed(name.strip())).toList();
+        strategy(), input.declared(partitions, reading), idle, maxFuture, advanceWhenQuiet);
   }
 }

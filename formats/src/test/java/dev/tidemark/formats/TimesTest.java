@@ -196,8 +196,10 @@ class TimesTest {
           instant.plusNanos(
               dice.nextLong(dice.nextInt(4) == 0 ? 400_000_000_000_000L : 9_000_000_000L));
       OffsetDateTime withOffset =
-          instant.atOffset(
-              ZoneOffset.ofTotalSeconds(dice.nextInt(9) == 0 ? 900 * dice.nextInt(-48, 56) : 0));
+          (i % 2 == 0 ? instant : Instant.ofEpochMilli(instant.toEpochMilli()))
+              .atOffset(
+                  ZoneOffset.ofTotalSeconds(
+                      dice.nextInt(9) == 0 ? 900 * dice.nextInt(-48, 56) : 0));
       LocalDateTime local = LocalDateTime.ofInstant(instant, zone);
 
       assertThat(parser.parse(withOffset.toString())).isEqualTo(instant.toEpochMilli());

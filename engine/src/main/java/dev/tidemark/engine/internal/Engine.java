@@ -6,6 +6,7 @@ import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.engine.internal.window.ResultEmitter;
+import dev.tidemark.engine.internal.window.SessionWindowOperator;
 import dev.tidemark.engine.internal.window.WindowOperator;
 import dev.tidemark.engine.internal.window.WindowOperator.Joined;
 import dev.tidemark.job.Ledger;
@@ -56,7 +57,8 @@ public final class Engine {
     this(job, partitions, sink, (long) (HEAP_SHARE_FOR_STATE * Runtime.getRuntime().maxMemory()));
   }
 
-  Engine(Job job, PartitionTable partitions, Sink sink, long stateLimit) {
+  /** An engine that refuses to keep more than that many bytes of window state. */
+  public Engine(Job job, PartitionTable partitions, Sink sink, long stateLimit) {
     this.job = job;
     this.partitions = partitions;
     this.sink = sink;
@@ -136,6 +138,16 @@ public final class Engine {
   /** For queries only. */
   public WatermarkGenerator generator() {
     return generator;
+  }
+
+  /** The highest event time that has been read. */
+  public long latestTime() {
+    return tally.latest;
+  }
+
+  /** The most sessions that have been open at once; 0 for fixed windows. */
+  public long peakSessions() {
+    return windows instanceof SessionWindowOperator sessions ? sessions.peak() : 0;
   }
 
   int liveKeys() {

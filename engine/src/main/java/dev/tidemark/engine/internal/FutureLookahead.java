@@ -10,10 +10,10 @@ import java.time.Duration;
  * event time. A jump past the limit may be a wrong timestamp or just the morning after a quiet
  * night, so the next few rows vote on it. Rows wait here until their vote is in.
  */
-final class FutureLookahead {
+public final class FutureLookahead {
   private static final int VOTERS = 5;
 
-  interface Downstream {
+  public interface Downstream {
     /** Takes the first {@code rows} rows of the batch. */
     void judge(EventBatch batch, int rows);
   }
@@ -25,14 +25,14 @@ final class FutureLookahead {
   private boolean started;
   private long highest;
 
-  FutureLookahead(Duration limit, int valueColumns, Downstream downstream) {
+  public FutureLookahead(Duration limit, int valueColumns, Downstream downstream) {
     this.limit = Durations.nonNegativeMillis(limit, "the future limit");
     this.downstream = downstream;
     waiting = new EventBatch(valueColumns);
     spare = new EventBatch(valueColumns);
   }
 
-  void process(EventBatch batch) {
+  public void process(EventBatch batch) {
     if (waiting.size() == 0) {
       release(batch, false);
       return;
@@ -43,7 +43,7 @@ final class FutureLookahead {
     release(waiting, false);
   }
 
-  void finish() {
+  public void finish() {
     release(waiting, true);
   }
 

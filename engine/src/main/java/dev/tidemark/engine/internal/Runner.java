@@ -1,11 +1,14 @@
 package dev.tidemark.engine.internal;
 
+import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
 import dev.tidemark.job.internal.TimeBase;
 import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Drives an engine from a source until the input ends. */
 public final class Runner {
@@ -22,26 +25,36 @@ public final class Runner {
       Job job, PartitionTable partitions, Source source, Sink sink, InstantSource wallClock) {
     Engine engine = new Engine(job, partitions, sink);
     boolean live = job.timeBase() == TimeBase.WALL_CLOCK;
-    long nextCheck = Long.MIN_VALUE;
-    try (ReadAhead input = new ReadAhead(source, job.valueColumns().size())) {
+    AtomicLong nextCheck = new AtomicLong(Long.MIN_VALUE);
+    forEachBatch(
+        source,
+        job.valueColumns().size(),
+        batch -> {
+          if (live) {
+            long now = wallClock.millis();
+            engine.passTime(now, batch.silentMillis());
+            if (now >= nextCheck.get()) {
+              engine.periodicCheck();
+              nextCheck.set(now + CHECK_EVERY_MILLIS);
+            }
+          }
+          engine.process(batch);
+          sink.flush();
+        });
+    RunReport report = engine.finish();
+    sink.flush();
+    return report;
+  }
+
+  /** Reads the source ahead on another thread, and passes each batch on the caller's. */
+  public static void forEachBatch(Source source, int valueColumns, Consumer<EventBatch> consumer) {
+    try (ReadAhead input = new ReadAhead(source, valueColumns)) {
       for (boolean more = true; more; ) {
         ReadAhead.Parcel parcel = input.take();
-        if (live) {
-          long now = wallClock.millis();
-          engine.passTime(now, parcel.batch.silentMillis());
-          if (now >= nextCheck) {
-            engine.periodicCheck();
-            nextCheck = now + CHECK_EVERY_MILLIS;
-          }
-        }
-        engine.process(parcel.batch);
-        sink.flush();
+        consumer.accept(parcel.batch);
         more = !parcel.isLast;
         input.giveBack(parcel);
       }
     }
-    RunReport report = engine.finish();
-    sink.flush();
-    return report;
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal;
 
 import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.Counts;
 
 /** The ledger as the engine keeps it. */
 final class Tally {
@@ -13,24 +14,6 @@ final class Tally {
   long behind;
   long earliest = Long.MAX_VALUE;
   long latest = Long.MIN_VALUE;
-
-  private record Counts(
-      long read, long counted, long late, long future, long malformed, long partial, long behind)
-      implements Ledger {
-    @Override
-    public String toString() {
-      return "read "
-          + read
-          + " = counted "
-          + counted
-          + " + late "
-          + late
-          + " + future "
-          + future
-          + " + malformed "
-          + malformed;
-    }
-  }
 
   void readEvent(long time) {
     read++;

@@ -37,6 +37,11 @@ public final class Destination extends OutputStream {
     return new Destination(name, stream, false);
   }
 
+  public void writeAndClose(String text) {
+    buffer.append(text);
+    close();
+  }
+
   /** For writing in place. Call {@link #endRecord} after each record. */
   Bytes buffer() {
     return buffer;

@@ -1,12 +1,13 @@
 package dev.tidemark.formats.output;
 
+import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.PrettyPrinter;
-import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
@@ -15,9 +16,11 @@ import tools.jackson.core.util.Separators;
 public final class JsonDocument {
   private JsonDocument() {}
 
-  /** Leaves the stream open. */
-  public static void write(
-      Map<String, ? extends @Nullable Object> fields, Destination destination) {
+  public static void write(Map<String, ? extends @Nullable Object> fields, Path file) {
+    Destination.file(file).writeAndClose(text(fields));
+  }
+
+  public static String text(Map<String, ? extends @Nullable Object> fields) {
     ObjectWriteContext indented =
         new ObjectWriteContext.Base() {
           @Override
@@ -27,15 +30,11 @@ public final class JsonDocument {
                     .withObjectNameValueSpacing(Separators.Spacing.AFTER));
           }
         };
-    JsonFactory factory =
-        JsonFactory.builder()
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-            .build();
-    try (JsonGenerator json = factory.createGenerator(indented, destination)) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = new JsonFactory().createGenerator(indented, text)) {
       writeValue(fields, json);
-      json.writeRaw('\n');
     }
+    return text + "\n";
   }
 
   private static void writeValue(@Nullable Object value, JsonGenerator json) {

@@ -1,6 +1,7 @@
 package dev.tidemark.formats.time;
 
 import static dev.tidemark.formats.time.TextCursor.NONE;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.job.internal.Words;
 import java.util.List;
@@ -14,6 +15,9 @@ final class CalendarParser implements TimeParser {
   private static final long HOUR = 60 * MINUTE;
   private static final long NO_OFFSET = Long.MAX_VALUE;
   private static final int ISO_MINUTE_LENGTH = "2024-01-31T10:00".length();
+
+  private static final long ZERO_SECONDS_IN_UTC = Words.get(":00.000Z".getBytes(US_ASCII), 0);
+  private static final long PUNCTUATION_OF_SECONDS = 0xFF000000FF0000FFL;
 
   /** Those of RFC 822, and Europe's. Others, such as IST and BST, mean several things. */
   private static final List<String> ZONE_NAMES =
@@ -59,12 +63,30 @@ final class CalendarParser implements TimeParser {
         || Words.get(bytes, start + Long.BYTES) != isoTail) {
       return UNREADABLE;
     }
+    if (end - start == ISO_MINUTE_LENGTH + Long.BYTES) {
+      long millis = secondsAndMillisInUtc(Words.get(bytes, start + ISO_MINUTE_LENGTH));
+      if (millis != NONE) {
+        return place(isoMinute + millis, 0);
+      }
+    }
     text.reset(bytes, start + ISO_MINUTE_LENGTH, end);
     long seconds = text.accept(':') ? readSeconds() : NONE;
     long offset = text.accept('Z') ? 0 : text.isAtEnd() ? NO_OFFSET : readSignedOffset();
     return seconds != NONE && offset != UNREADABLE && text.isAtEnd()
         ? place(isoMinute + seconds, offset)
         : UNREADABLE;
+  }
+
+  /** The ending that most programs write, {@code :59.999Z}, happens to be one word. */
+  private static long secondsAndMillisInUtc(long word) {
+    long digits = word ^ ZERO_SECONDS_IN_UTC;
+    if ((digits & PUNCTUATION_OF_SECONDS) != 0 || Words.bytesBelow(digits, 10) != Words.HIGH_BITS) {
+      return NONE;
+    }
+    // With its punctuation as zeros the word spells 0SS0mmm0.
+    long spelled = Words.decimalValue(digits) / 10;
+    long millis = spelled / 10_000 * 1000 + spelled % 1000;
+    return millis < MINUTE ? millis : NONE;
   }
 
   private long parseAnyForm(byte[] bytes, int start, int end) {

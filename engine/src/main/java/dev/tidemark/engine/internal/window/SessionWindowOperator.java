@@ -14,7 +14,7 @@ import it.unimi.dsi.fastutil.ints.IntComparator;
  * otherwise a time at or below its end. An event that extends a session leaves that entry alone, to
  * be put right when it comes up, so a busy session costs no heap work per event.
  */
-final class SessionWindowOperator implements WindowOperator {
+public final class SessionWindowOperator implements WindowOperator {
   private final long gap;
   private final long lateness;
   private final ResultEmitter results;
@@ -27,6 +27,7 @@ final class SessionWindowOperator implements WindowOperator {
 
   private long watermark = Long.MIN_VALUE;
   private long lastDeadline;
+  private int peak;
 
   SessionWindowOperator(long gap, long lateness, ResultEmitter results) {
     this.gap = gap;
@@ -49,6 +50,7 @@ final class SessionWindowOperator implements WindowOperator {
       session = sessions.open(key, start, end);
       keys.retain(key);
       deadlines.set(session, end);
+      peak = Math.max(peak, deadlines.size());
     } else {
       keys.releaseIfUnused(key);
       lastDeadline = closeOf(end);
@@ -162,6 +164,11 @@ final class SessionWindowOperator implements WindowOperator {
   private void forget(int session) {
     keys.release(sessions.key(session));
     sessions.close(session);
+  }
+
+  /** The most sessions that have been open at once. */
+  public int peak() {
+    return peak;
   }
 
   private long closeOf(long end) {

@@ -7,14 +7,14 @@ import dev.tidemark.job.Windows;
  * events of a slice are in the same windows. When the slide does not divide the size, each period
  * of one slide holds two slices.
  */
-final class WindowGrid {
+public final class WindowGrid {
   private final long size;
   private final long slide;
 
   /** How far into each period the window ends fall; a whole slide if they fall on its edge. */
   private final long cut;
 
-  WindowGrid(Windows.Fixed windows) {
+  public WindowGrid(Windows.Fixed windows) {
     size = windows.size().toMillis();
     slide = windows.slide().toMillis();
     cut = size % slide == 0 ? slide : size % slide;
@@ -23,7 +23,7 @@ final class WindowGrid {
   /**
    * Keeps a time far enough from the ends of the {@code long} range that nothing here overflows.
    */
-  long clamp(long time) {
+  public long clamp(long time) {
     return Math.max(Long.MIN_VALUE + 3 * size, Math.min(time, Long.MAX_VALUE - 3 * size));
   }
 
@@ -44,12 +44,12 @@ final class WindowGrid {
   }
 
   /** The lowest window end above that time: the end of the first window that holds it. */
-  long firstEndAfter(long time) {
+  public long firstEndAfter(long time) {
     return time - Math.floorMod(time - cut, slide) + slide;
   }
 
   /** The end of the last window that holds that time. */
-  long lastEndFor(long time) {
+  public long lastEndFor(long time) {
     return time - Math.floorMod(time, slide) + size;
   }
 

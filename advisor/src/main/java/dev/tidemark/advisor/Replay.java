@@ -1,0 +1,111 @@
+package dev.tidemark.advisor;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.engine.internal.Engine;
+import dev.tidemark.job.Change;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.TimeBase;
+import dev.tidemark.job.internal.WatermarkSettings;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the embedded engine over a spool, which measures loss, waiting and open windows. */
+final class Replay implements Sink {
+  /** Two replays run at once, beside the statistics. */
+  private static final long STATE_LIMIT = Math.min(Runtime.getRuntime().maxMemory() / 5, 512 << 20);
+
+  private final Job job;
+  private final Engine engine;
+  private final Histogram waits = new Histogram(2);
+
+  /** For fixed windows: how many keys had each of the window ends that can be open together. */
+  private final Deque<long[]> recentEnds = new ArrayDeque<>();
+
+  private long recentResults;
+  private long peakResults;
+  private long horizon;
+  private boolean ended;
+
+  private Replay(
+      Question question,
+      WatermarkStrategy strategy,
+      List<String> declared,
+      PartitionTable partitions) {
+    TimeBase clock = question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
+    WatermarkSettings settings = new WatermarkSettings(strategy, declared, null, null, false);
+    job =
+        new Job(
+            settings, clock, question.effectiveWindows(), question.lateness(), List.of(), false);
+    engine = new Engine(job, partitions, this, STATE_LIMIT);
+    horizon =
+        Saturating.add(strategy.maxDelay().orElse(Duration.ZERO).toMillis(), job.latenessMillis());
+    horizon = Saturating.add(horizon, job.windows().span().toMillis());
+  }
+
+  /**
+   * Empty if the open windows pass the memory limit.
+   *
+   * @param partitions null for one watermark over the whole stream
+   */
+  static Optional<Advice.Trial> run(
+      Spool spool,
+      Question question,
+      WatermarkStrategy strategy,
+      @Nullable PartitionTable partitions) {
+    Replay replay =
+        partitions == null
+            ? new Replay(question, strategy, List.of(), new PartitionTable())
+            : new Replay(question, strategy, question.declared(), partitions);
+    AtomicBoolean fits = new AtomicBoolean(true);
+    spool.replay(
+        partitions != null,
+        batch -> {
+          try {
+            if (fits.get()) {
+              replay.engine.process(batch);
+            }
+          } catch (TidemarkException overLimit) {
+            fits.set(false);
+          }
+        });
+    return fits.get() ? Optional.of(replay.finish()) : Optional.empty();
+  }
+
+  private Advice.Trial finish() {
+    ended = true;
+    long lost = engine.finish().ledger().late();
+    long peak = job.windows() instanceof Windows.Session ? engine.peakSessions() : peakResults;
+    return new Advice.Trial(lost, waits.getValueAtPercentile(50), peak);
+  }
+
+  @Override
+  public void result(ResultRow row) {
+    if (row.change() != Change.INSERT) {
+      return;
+    }
+    if (!ended) {
+      waits.recordValue(
+          Math.max(0, Math.min(1L << 61, Saturating.subtract(engine.latestTime(), row.end()))));
+    }
+    if (recentEnds.isEmpty() || recentEnds.getLast()[0] < row.end()) {
+      recentEnds.addLast(new long[] {row.end(), 0});
+      while (Saturating.subtract(row.end(), recentEnds.getFirst()[0]) >= horizon) {
+        recentResults -= recentEnds.removeFirst()[1];
+      }
+    }
+    recentEnds.getLast()[1]++;
+    peakResults = Math.max(peakResults, ++recentResults);
+  }
+}

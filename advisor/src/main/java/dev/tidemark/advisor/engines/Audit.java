@@ -1,0 +1,138 @@
+package dev.tidemark.advisor.engines;
+
+import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.core.Watermark;
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.engine.internal.window.WindowGrid;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.Counts;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.TimeBase;
+import dev.tidemark.job.internal.WatermarkSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Tells a sink exactly which rows another engine would lose, or count in only some windows. */
+public final class Audit {
+  /** The ledger, and as in a run, the range of times and the last watermark with its holder. */
+  public record Result(
+      Ledger ledger,
+      OptionalLong earliest,
+      OptionalLong latest,
+      Watermark watermark,
+      Optional<String> heldBy) {}
+
+  private final PeerJob job;
+  private final WindowGrid grid;
+  private final Frontier frontier;
+  private final long delay;
+  private final PartitionTable partitions;
+  private final Sink sink;
+  private long read;
+  private long late;
+  private long partial;
+  private long malformed;
+  private long behind;
+  private long earliest = Long.MAX_VALUE;
+  private long latest = Long.MIN_VALUE;
+  private long watermark = Long.MIN_VALUE;
+
+  private Audit(
+      PeerJob job, Windows.Fixed windows, Duration delay, PartitionTable partitions, Sink sink) {
+    this.job = job;
+    this.grid = new WindowGrid(windows);
+    this.frontier = job.newFrontier(partitions);
+    this.delay = delay.toMillis();
+    this.partitions = partitions;
+    this.sink = sink;
+  }
+
+  public static Result run(
+      PeerJob job, Duration delay, Source source, PartitionTable partitions, Sink sink) {
+    if (job.engine() == PeerEngine.FLINK || !(job.windows() instanceof Windows.Fixed fixed)) {
+      return likeFlink(job, delay, source, partitions, sink);
+    }
+    Audit audit = new Audit(job, fixed, delay, partitions, sink);
+    Runner.forEachBatch(source, 0, audit::judge);
+    return audit.result();
+  }
+
+  /** The embedded engine has Flink's rules, and is tested against Flink for them. */
+  private static Result likeFlink(
+      PeerJob job, Duration delay, Source source, PartitionTable partitions, Sink sink) {
+    WatermarkSettings settings =
+        new WatermarkSettings(WatermarkStrategy.bounded(delay), job.declared(), null, null, false);
+    Job same =
+        new Job(settings, TimeBase.EVENT_TIME, job.windows(), job.lateness(), List.of(), false);
+    RunReport report = Runner.run(same, partitions, source, sink, MonotonicClock.INSTANCE);
+    return new Result(
+        report.ledger(),
+        report.earliest(),
+        report.latest(),
+        report.status().watermark(),
+        report.heldBy());
+  }
+
+  private void judge(EventBatch batch) {
+    for (int row = 0; row < batch.size(); row++) {
+      if (batch.isEvent(row)) {
+        read++;
+        judgeEvent(batch, row);
+      } else if (batch.kind(row) == EventBatch.Kind.MALFORMED) {
+        read++;
+        malformed++;
+        setAside(SetAsideReason.MALFORMED, 0, batch, row);
+      }
+    }
+    sink.flush();
+  }
+
+  private void judgeEvent(EventBatch batch, int row) {
+    long time = batch.time(row);
+    earliest = Math.min(earliest, time);
+    latest = Math.max(latest, time);
+    long before = frontier.pass(time, batch.partition(row));
+    watermark = before == Frontier.NONE ? before : Saturating.subtract(before, delay);
+    long firstEnd = grid.firstEndAfter(grid.clamp(time));
+    long lastEnd = grid.lastEndFor(grid.clamp(time));
+    if (job.engine() == PeerEngine.SPARK) {
+      watermark = Math.max(watermark, 0);
+    } else {
+      firstEnd = Math.max(firstEnd, job.windows().span().toMillis());
+    }
+    behind += time < watermark ? 1 : 0;
+    if (lastEnd <= watermark || job.alwaysLoses(time, lastEnd)) {
+      late++;
+      setAside(SetAsideReason.LATE, lastEnd, batch, row);
+    } else if (firstEnd <= watermark) {
+      partial++;
+      setAside(SetAsideReason.PARTIAL, lastEnd, batch, row);
+    }
+  }
+
+  private void setAside(SetAsideReason reason, long closedAt, EventBatch batch, int row) {
+    sink.setAside(new SetAsideRow(read, reason, watermark, closedAt, partitions, batch, row));
+  }
+
+  private Result result() {
+    boolean anyReadable = read > malformed;
+    return new Result(
+        new Counts(read, read - late - malformed, late, 0, malformed, partial, behind),
+        anyReadable ? OptionalLong.of(earliest) : OptionalLong.empty(),
+        anyReadable ? OptionalLong.of(latest) : OptionalLong.empty(),
+        Watermark.of(watermark),
+        Optional.empty());
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tidemark.advisor.engines;
+
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Texts;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A job on another engine, apart from its delay.
+ *
+ * @param declared Flink's partitions that hold its watermark from the start
+ * @param batchRows the rows in each of Spark's micro-batches
+ */
+public record PeerJob(
+    PeerEngine engine, Windows windows, Duration lateness, List<String> declared, int batchRows) {
+  public PeerJob {
+    if (engine != PeerEngine.FLINK && windows instanceof Windows.Session) {
+      throw new UsageException(
+          "the rule by which "
+              + engine.title()
+              + " closes sessions is not modelled; use a tumbling or sliding window, or --engine flink");
+    }
+    if (engine != PeerEngine.FLINK && !lateness.isZero()) {
+      throw new UsageException(
+          engine.title()
+              + " has no allowed lateness apart from its delay; leave out --lateness, and add it to --delay");
+    }
+    if (batchRows < 1) {
+      throw new UsageException("--batch must be at least 1 row");
+    }
+  }
+
+  public Frontier newFrontier(PartitionTable partitions) {
+    return switch (engine) {
+      case FLINK -> new Frontier.LeastOfPartitions(declared, partitions);
+      case KAFKA_STREAMS -> new Frontier.OwnPartition();
+      case SPARK -> new Frontier.TwoBatchesBack(batchRows);
+    };
+  }
+
+  /** Whether the engine loses that row whatever its delay, as it does some from before 1970. */
+  public boolean alwaysLoses(long time, long lastWindowEnd) {
+    return (engine == PeerEngine.KAFKA_STREAMS && time < 0)
+        || (engine == PeerEngine.SPARK && lastWindowEnd <= 0);
+  }
+
+  public List<String> assumptions() {
+    return switch (engine) {
+      case FLINK ->
+          List.of(
+              "Flink emits a watermark after every row. Its default 200 ms timer can only lose fewer.",
+              "Its watermark is the least over the partitions, and none goes idle. One that is not in --partitions counts from its first row.",
+              "Flink reports rows that miss only some of their sliding windows nowhere.");
+      case KAFKA_STREAMS ->
+          List.of(
+              "The delay is the grace period, and stream time is kept for each partition; without --partition there is one.",
+              "Rows before 1970 are dropped, and no window starts before it.",
+              "Its dropped-records metric counts pairs of row and window, so it will differ.");
+      case SPARK ->
+          List.of(
+              "Spark runs in append mode, with batches of "
+                  + Texts.count(batchRows, "row")
+                  + " (--batch) back to back.",
+              "One watermark serves all partitions. It comes from two batches back, and is never before 1970.",
+              "Its numRowsDroppedByWatermark metric counts groups in each batch, so it will differ.");
+    };
+  }
+}

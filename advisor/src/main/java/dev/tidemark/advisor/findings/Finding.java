@@ -1,0 +1,41 @@
+package dev.tidemark.advisor.findings;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * Something about a stream that a delay alone does not mend.
+ *
+ * @param row among the data rows, from 1
+ */
+public record Finding(
+    Kind kind, Optional<String> partition, OptionalLong row, String evidence, String remedy) {
+  /** In the order in which they should be dealt with. */
+  public enum Kind {
+    NEWEST_FIRST,
+    FUTURE_TIMESTAMP,
+    BAD_CLOCK,
+    GROWING_BACKLOG,
+    STALLING_PARTITION,
+    PARTITION_SKEW,
+    SHORT_SAMPLE;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether a delay worked out from such a stream is misleading. */
+    public boolean distortsDelay() {
+      return compareTo(GROWING_BACKLOG) <= 0;
+    }
+  }
+
+  static Finding of(Kind kind, String evidence, String remedy) {
+    return new Finding(kind, Optional.empty(), OptionalLong.empty(), evidence, remedy);
+  }
+
+  static Finding inPartition(Kind kind, String partition, String evidence, String remedy) {
+    return new Finding(kind, Optional.of(partition), OptionalLong.empty(), evidence, remedy);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.tidemark.advisor.findings;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.job.internal.PartitionTable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Statistics and samples of a stream, of a size that does not grow with it. */
+public final class StreamProfile {
+  /** Further partitions count towards the curve, but are not examined one by one. */
+  private static final int MOST_PARTITIONS = 10_000;
+
+  private static final int SAMPLE_POINTS = 3000;
+  private static final int CLOSE_UP_POINTS = 512;
+  private static final long LEAST_LULL_MILLIS = 60_000;
+
+  /**
+   * One event.
+   *
+   * @param frontier what the delay is subtracted from when this event is judged
+   * @param need the least delay that keeps it
+   * @param behind how far it was below the highest plausible time
+   */
+  public record Point(long row, long time, long arrival, long frontier, long need, long behind) {}
+
+  final boolean hasArrivals;
+  final long windowMillis;
+  final Spikes spikes = new Spikes();
+  final PartitionTable names;
+  long events;
+  long stepsBack;
+  long stepsForward;
+
+  private final List<PartitionProfile> partitions = new ArrayList<>();
+  private final Thinned<Point> sample = new Thinned<>(SAMPLE_POINTS);
+  private List<Point> closeUp = List.of();
+  private List<Point> nextCloseUp = new ArrayList<>();
+  private long outOfOrder;
+  private long highest = Long.MIN_VALUE;
+  private long previous;
+  private long clock = Long.MIN_VALUE;
+  private long busyTime;
+
+  public StreamProfile(boolean hasArrivals, long windowMillis, PartitionTable names, int declared) {
+    this.hasArrivals = hasArrivals;
+    this.windowMillis = windowMillis;
+    this.names = names;
+    for (int slot = 0; slot < Math.min(declared, MOST_PARTITIONS); slot++) {
+      partitions.add(new PartitionProfile(names.name(slot), true));
+    }
+  }
+
+  public void add(long row, long time, long arrival, int partition, long frontier, long need) {
+    long step = events++ == 0 ? 0 : Saturating.subtract(time, previous);
+    stepsBack += step >>> 63;
+    stepsForward += -step >>> 63;
+    outOfOrder += time < highest ? 1 : 0;
+    previous = time;
+    highest = Math.max(highest, time);
+    spikes.add(row, time, partition);
+    long reference = spikes.reference(time);
+    tick(hasArrivals ? arrival : reference);
+    if (partition < MOST_PARTITIONS) {
+      long offset =
+          Saturating.subtract(hasArrivals && clock != Long.MIN_VALUE ? clock : reference, time);
+      partition(partition).add(time, offset, busyTime, events);
+    }
+    // Each power of two starts a run of consecutive events, so the last whole run is well inside.
+    boolean inCloseUp =
+        events <= CLOSE_UP_POINTS || events - 1 - Long.highestOneBit(events - 1) < CLOSE_UP_POINTS;
+    boolean inSample = sample.wantsNext();
+    if (inSample || inCloseUp) {
+      keep(
+          new Point(
+              row, time, clock, frontier, need, Math.max(0, Saturating.subtract(reference, time))),
+          inSample,
+          inCloseUp);
+    }
+  }
+
+  private void tick(long now) {
+    if (now > clock) {
+      long gap = clock == Long.MIN_VALUE ? 0 : Saturating.subtract(now, clock);
+      busyTime += Math.min(gap, Math.max(windowMillis, LEAST_LULL_MILLIS));
+      clock = now;
+    }
+  }
+
+  private void keep(Point point, boolean inSample, boolean inCloseUp) {
+    if (inSample) {
+      sample.keep(point);
+    }
+    if (inCloseUp && nextCloseUp.add(point) && nextCloseUp.size() == CLOSE_UP_POINTS) {
+      closeUp = nextCloseUp;
+      nextCloseUp = new ArrayList<>();
+    }
+  }
+
+  private PartitionProfile partition(int slot) {
+    while (slot >= partitions.size()) {
+      partitions.add(new PartitionProfile(names.name(partitions.size()), false));
+    }
+    return partitions.get(slot);
+  }
+
+  public void finishPartition(int slot) {
+    partition(slot).holdsWatermark = false;
+  }
+
+  public long outOfOrder() {
+    return outOfOrder;
+  }
+
+  /** With silences counted up to now. Empty if the stream names no partitions. */
+  public List<PartitionProfile> partitions() {
+    partitions.forEach(partition -> partition.endSilence(busyTime, events));
+    return names.size() == 0 ? List.of() : Collections.unmodifiableList(partitions);
+  }
+
+  /** Events spread evenly over the stream. */
+  public List<Point> sample() {
+    return sample.items();
+  }
+
+  /** A run of consecutive events. */
+  public List<Point> closeUp() {
+    return closeUp.isEmpty() ? nextCloseUp : closeUp;
+  }
+}

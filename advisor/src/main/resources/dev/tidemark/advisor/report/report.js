@@ -1,0 +1,155 @@
+'use strict';
+// Everything in the data may be users' text, so it is only ever set with textContent.
+const data = JSON.parse(document.getElementById('data').textContent);
+const byId = id => document.getElementById(id);
+const color = name => () => getComputedStyle(document.documentElement).getPropertyValue('--' + name);
+const number = value => value.toLocaleString('en-US');
+const percent = (part, whole) => +(100 * part / Math.max(whole, 1)).toPrecision(3) + '%';
+
+const UNITS = [[864e5, 'd'], [36e5, 'h'], [6e4, 'm'], [1e3, 's'], [1, 'ms']];
+const DURATION_TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 6e4, 12e4, 3e5, 6e5, 18e5,
+  36e5, 72e5, 216e5, 432e5, ...[1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4, 1e5, 1e7, 1e9, 1e11].map(days => days * 864e5)];
+
+/** In its two largest units. */
+function duration(millis) {
+  if (millis < 0) return '-' + duration(-millis);
+  const first = UNITS.findIndex(([size]) => millis >= size);
+  if (first < 0) return '0s';
+  const [size, name] = UNITS[first], [nextSize, nextName] = UNITS[first + 1] ?? [Infinity];
+  const rest = Math.floor(millis % size / nextSize);
+  return Math.floor(millis / size) + name + (rest ? rest + nextName : '');
+}
+
+function append(parent, tag, text, className) {
+  const element = parent.appendChild(document.createElement(tag));
+  element.textContent = text;
+  if (className) element.className = className;
+  return element;
+}
+
+function showText() {
+  document.title = 'Tidemark: ' + data.title;
+  byId('title').textContent = data.title;
+  byId('headline').textContent = data.headline;
+  data.details.forEach(line => append(byId('details'), 'p', line));
+  for (const finding of data.findings) {
+    const card = append(byId('findings'), 'div', '', 'card finding');
+    append(card, 'p', finding.evidence);
+    append(card, 'p', finding.remedy);
+  }
+  for (const [engine, setting] of Object.entries(data.settings)) {
+    append(byId('settings'), 'dt', engine);
+    append(byId('settings'), 'dd', setting);
+  }
+  byId('events-heading').textContent = 'Event time against ' + (data.has_arrivals ? 'arrival' : 'row') + ' (UTC)';
+  if (data.sessions) byId('lost-key').textContent = 'lost unless an open session takes it';
+  byId('partitions').hidden = !data.partitions.length;
+  byId('partitions-heading').textContent = data.partitions.length < data.partition_count
+    ? `The ${data.partitions.length} largest partitions` : 'Partitions';
+  for (const partition of data.partitions) {
+    const row = append(document.querySelector('tbody'), 'tr', '');
+    [partition.name, number(partition.rows), percent(partition.out_of_order, partition.rows),
+      duration(partition.behind_ms), duration(partition.silence_ms)].forEach(cell => append(row, 'td', cell));
+  }
+}
+
+const stops = [...new Set([...data.curve.map(point => point.delay_ms), data.recommended_delay_ms])].sort((a, b) => a - b);
+let delay = data.recommended_delay_ms;
+let closeUp = data.close_up.row.length < data.events;
+
+function lostAt(millis) {
+  return millis === data.recommended_delay_ms ? data.lost : data.curve.findLast(point => point.delay_ms <= millis).lost;
+}
+
+const axis = options => ({
+  stroke: color('muted'), font: '12px system-ui, sans-serif',
+  grid: {stroke: color('line'), width: 1}, ticks: {show: false}, size: 26, gap: 8, ...options,
+});
+const durationAxis = options => axis({incrs: DURATION_TICKS, values: (_, ticks) => ticks.map(duration), ...options});
+const line = (name, width) => ({stroke: color(name), width, points: {show: false}});
+const dots = (name, size) => ({paths: () => null, points: {show: true, size, width: 0, fill: color(name)}});
+
+/** Shows as much of the date and the time of day as the ticks' distance calls for. */
+function timeAxis(options) {
+  const label = (millis, step) => {
+    const iso = Math.abs(millis) < 2e14 ? new Date(millis).toISOString() : '';
+    if (step >= 864e5) return iso.slice(0, 10);
+    return step >= 6e4 ? iso.slice(5, 16).replace('T', ' ') : iso.slice(11, step >= 1e3 ? 19 : 23);
+  };
+  return axis({incrs: DURATION_TICKS, values: (_, ticks, __, ___, step) => ticks.map(tick => label(tick, step)), ...options});
+}
+
+const positionAxis = () => data.has_arrivals ? timeAxis({space: 100}) : axis({space: 90});
+const positions = points => data.has_arrivals
+  ? points.arrival.map(arrival => arrival ?? points.arrival.find(known => known !== null) ?? 0) : points.row;
+
+function chart(id, height, options, series) {
+  const holder = byId(id);
+  const plot = new uPlot({
+    width: holder.clientWidth, height, legend: {show: false}, cursor: {points: {show: false}},
+    padding: [10, 24, 0, 0], ...options, scales: {x: {time: false}, ...options.scales},
+  }, series, holder);
+  new ResizeObserver(() => plot.width !== holder.clientWidth && plot.setSize({width: holder.clientWidth, height})).observe(holder);
+  return plot;
+}
+
+/** Up to where little is left to lose; a far tail would squeeze the part that matters into a corner. */
+function curveSeries() {
+  const end = Math.max(delay, 2.5 * data.recommended_delay_ms, 1);
+  const xs = [...stops.filter(stop => stop < end), end];
+  const share = x => 100 * lostAt(x) / data.events;
+  return [xs, xs.map(share), xs.map(() => 100 * data.budget), xs.map(x => x === delay ? share(x) : null)];
+}
+
+function lagSeries() {
+  const xs = positions(data.sample), size = Math.ceil(xs.length / 90), series = [[], [], [], []];
+  for (let start = 0; start < xs.length; start += size) {
+    const behind = data.sample.behind.slice(start, start + size).sort((a, b) => a - b);
+    [xs[start], behind.at(-1), behind[behind.length >> 1], delay].forEach((value, i) => series[i].push(value));
+  }
+  return series;
+}
+
+function eventSeries() {
+  const points = closeUp ? data.close_up : data.sample;
+  const timesWhere = lost => points.time.map((time, i) => (points.need[i] > delay) === lost ? time : null);
+  return [positions(points), timesWhere(false), timesWhere(true), points.frontier.map(at => at === null ? null : at - delay)];
+}
+
+showText();
+const curve = chart('curve', 230, {
+  series: [{}, {...line('kept', 2), paths: uPlot.paths.stepped({align: 1})}, {...line('muted', 1), dash: [5, 5]}, dots('mark', 11)],
+  axes: [durationAxis({space: 70}), axis({size: 56, values: (_, ticks) => ticks.map(tick => +tick.toPrecision(3) + '%')})],
+  scales: {y: {range: (_, __, top) => [0, 1.1 * Math.min(top, Math.max(1200 * data.budget, 100 * lostAt(delay) / data.events))]}},
+}, curveSeries());
+const lag = chart('lag', 230, {
+  series: [{}, line('lost', 1), line('kept', 2), line('mark', 2)],
+  axes: [positionAxis(), durationAxis({size: 64})],
+}, lagSeries());
+const events = chart('events', 320, {
+  series: [{}, dots('kept', 4), dots('lost', 8), {...line('mark', 2), paths: uPlot.paths.stepped({align: -1})}],
+  axes: [positionAxis(), timeAxis({size: 104, space: 40})],
+  scales: {y: {range: (_, low, high) => [low - (high - low) / 30 - 1, high + (high - low) / 30 + 1]}},
+}, eventSeries());
+
+function update() {
+  const lost = lostAt(delay), over = lost > data.budget * data.events;
+  byId('slider').value = stops.indexOf(delay);
+  byId('slider').setAttribute('aria-valuetext', duration(delay));
+  byId('delay').textContent = duration(delay);
+  byId('loss').textContent = `${number(lost)} of ${number(data.events)} rows (${percent(lost, data.events)})`;
+  byId('verdict').textContent = over ? 'over budget' : 'within budget';
+  byId('verdict').classList.toggle('over', over);
+  byId('zoom').textContent = closeUp ? `Showing ${data.close_up.row.length} rows in a run; see the whole stream` : 'Showing the whole stream; see a close-up';
+  byId('zoom').hidden = data.close_up.row.length >= data.events;
+  curve.setData(curveSeries());
+  lag.setData(lagSeries());
+  events.setData(eventSeries());
+}
+
+byId('slider').max = stops.length - 1;
+byId('slider').addEventListener('input', event => { delay = stops[event.target.value]; update(); });
+byId('reset').addEventListener('click', () => { delay = data.recommended_delay_ms; update(); });
+byId('zoom').addEventListener('click', () => { closeUp = !closeUp; update(); });
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', update);
+update();

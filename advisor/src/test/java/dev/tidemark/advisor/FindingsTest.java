@@ -1,0 +1,103 @@
+package dev.tidemark.advisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.advisor.Streams.Row;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each fault gives its own finding and no other, with arrival times and without. */
+class FindingsTest {
+  private final List<Row> rows = Streams.healthy(10_000, 1);
+
+  private static List<String> findings(List<Row> rows, boolean hasArrivals) {
+    return Streams.tune(rows, Streams.question("tumbling:10s", hasArrivals), true)
+        .findings()
+        .stream()
+        .map(
+            finding ->
+                finding.kind().label()
+                    + (finding.row().isPresent()
+                        ? " " + finding.row().getAsLong()
+                        : finding.partition().map(name -> " " + name).orElse("")))
+        .toList();
+  }
+
+  private static Row shifted(Row row, long millis) {
+    return new Row(row.time() + millis, row.arrival(), row.partition(), row.key());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+  void aHealthyStreamHasNoneEvenWhenThinOrQuietAtNight(int seed) {
+    List<Row> withNights = new ArrayList<>();
+    for (Row row : Streams.healthy(5000, seed)) {
+      long later =
+          withNights.size() / 1000 * 40_000_000L
+              + (seed > 3 ? 30 * (row.arrival() - Streams.START) : 0);
+      withNights.add(
+          new Row(row.time() + later, row.arrival() + later, row.partition(), row.key()));
+    }
+
+    assertThat(findings(withNights, seed % 2 == 0)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,true", "4000,true", "4000,false", "9990,false"})
+  void aFutureTimestamp(int index, boolean hasArrivals) {
+    rows.set(index, shifted(rows.get(index), 86_400_000));
+
+    assertThat(findings(rows, hasArrivals)).containsExactly("future_timestamp " + (index + 1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-3600000,true", "3600000,true", "-3600000,false", "3600000,false"})
+  void aWrongClock(long error, boolean hasArrivals) {
+    rows.replaceAll(row -> row.partition().equals("p2") ? shifted(row, error) : row);
+
+    assertThat(findings(rows, hasArrivals)).containsExactly("bad_clock p2");
+  }
+
+  @Test
+  void aGrowingBacklog() {
+    rows.replaceAll(row -> shifted(row, (Streams.START - row.arrival()) / 20));
+
+    assertThat(findings(rows, true)).containsExactly("growing_backlog");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPartitionThatFallsSilent(boolean hasArrivals) {
+    rows.removeIf(row -> row.partition().equals("p1") && row.arrival() > Streams.START + 300_000);
+
+    assertThat(findings(rows, hasArrivals)).containsExactly("stalling_partition p1");
+  }
+
+  @Test
+  void disorderBetweenPartitions() {
+    rows.replaceAll(row -> new Row(row.arrival(), row.arrival(), row.partition(), row.key()));
+    rows.sort(
+        Comparator.<Row>comparingLong(row -> row.time() / 20_000).thenComparing(Row::partition));
+
+    assertThat(findings(rows, false))
+        .contains("partition_skew")
+        .doesNotContain("bad_clock p0", "bad_clock p3");
+  }
+
+  @Test
+  void newestFirst() {
+    rows.sort(Comparator.comparingLong(Row::time).reversed());
+
+    assertThat(findings(rows, false)).containsExactly("newest_first");
+  }
+
+  @Test
+  void aShortSample() {
+    assertThat(findings(rows.subList(0, 500), true)).containsExactly("short_sample");
+  }
+}

@@ -1,0 +1,139 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.advisor.engines.Audit;
+import dev.tidemark.advisor.engines.PeerJob;
+import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.output.JsonDocument;
+import dev.tidemark.formats.output.SideOutputWriter;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Texts;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code tidemark audit}. */
+@Command(
+    name = "audit",
+    header = "The rows that a Flink, Kafka Streams or Spark job would lose.",
+    customSynopsis =
+        "tidemark audit INPUT... --time COLUMN --engine ENGINE --window WINDOW --delay DURATION",
+    description = "The rows must be in the order in which they arrived.",
+    footerHeading = "%nExample:%n",
+    footer = {
+      "  tidemark audit examples/flights-week.csv --time scheduled --engine flink \\",
+      "    --window sliding:2h/1h --delay 1h --side-output lost.csv"
+    })
+final class AuditCommand implements Callable<Integer> {
+  @Mixin(name = "Input")
+  InputOptions input = new InputOptions();
+
+  @Mixin(name = "Job")
+  JobOptions job = new JobOptions();
+
+  @Option(
+      names = "--delay",
+      paramLabel = "DURATION",
+      description = "The job's out-of-orderness, grace period or watermark delay.")
+  @Nullable Duration delay;
+
+  @Option(
+      names = {"--side-output", "--out"},
+      paramLabel = "FILE",
+      description = "For the lost and partly counted rows. By default standard output.")
+  @Nullable Path sideOutput;
+
+  @Option(names = "--summary", paramLabel = "FILE", description = "The ledger, as JSON.")
+  @Nullable Path summary;
+
+  @Option(
+      names = "--raw-text",
+      description = "In CSV, do not put ' before text that a spreadsheet would run.")
+  boolean rawText;
+
+  private final Terminal terminal;
+
+  AuditCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    ReadOptions reading = input.readOptions(null, List.of());
+    OutputGuard.check(
+        input.paths, OutputGuard.given("--side-output", sideOutput, "--summary", summary));
+    PeerJob peer = job.peer(input.declared(job.partitions, reading));
+    if (peer == null || job.windows == null || delay == null) {
+      throw new UsageException(
+          "describe the job to audit: give --engine flink, kafka-streams or spark, its --window and its --delay");
+    }
+    PartitionTable partitions = new PartitionTable();
+    MalformedRows malformed = new MalformedRows(terminal);
+    Audit.Result result;
+    try (TextInput source =
+            TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
+        SideOutputWriter rows =
+            new SideOutputWriter(Tables.fileOrStdout(sideOutput, null, terminal, rawText));
+        Progress progress = Progress.of(source, terminal, sideOutput == null)) {
+      result = Audit.run(peer, delay, source, partitions, listing(rows, malformed));
+    }
+    summarize(peer, result);
+    malformed.failIfAll(result.ledger().read(), result.ledger().malformed());
+    return Main.DONE;
+  }
+
+  private static Sink listing(SideOutputWriter rows, MalformedRows malformed) {
+    return new Sink() {
+      @Override
+      public void result(ResultRow row) {}
+
+      @Override
+      public void setAside(SetAsideRow row) {
+        rows.write(row);
+        malformed.setAside(row);
+      }
+    };
+  }
+
+  private void summarize(PeerJob peer, Audit.Result result) {
+    Ledger ledger = result.ledger();
+    terminal.say(
+        peer.engine().title()
+            + " would lose "
+            + Texts.number(ledger.late())
+            + " of "
+            + Texts.count(ledger.read(), "row")
+            + " ("
+            + Texts.percent(ledger.late(), ledger.read())
+            + ")"
+            + (ledger.partial() == 0
+                ? "."
+                : ", and count "
+                    + Texts.number(ledger.partial())
+                    + " in only some of their windows.")
+            + (ledger.malformed() == 0
+                ? ""
+                : " " + Texts.count(ledger.malformed(), "row") + " could not be read.")
+            + (sideOutput == null ? "" : " They are listed in " + sideOutput + "."));
+    peer.assumptions().forEach(assumption -> terminal.say("Assumed: " + assumption));
+    if (summary != null) {
+      Map<String, @Nullable Object> fields =
+          RunSummary.commonFields(
+              ledger, result.earliest(), result.latest(), result.watermark(), result.heldBy());
+      fields.put("engine", peer.engine().label());
+      fields.put("assumptions", peer.assumptions());
+      JsonDocument.write(fields, summary);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Warns of the first few rows that cannot be read, and fails a command that could read none. */
+final class MalformedRows implements Sink {
+  private static final int ROWS_SHOWN = 3;
+
+  private final Terminal terminal;
+  private final List<String> first = new ArrayList<>();
+
+  MalformedRows(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void setAside(SetAsideRow row) {
+    if (!row.isReadable() && first.size() < ROWS_SHOWN) {
+      first.add(row.detail());
+      terminal.warning("set aside " + row.detail());
+    }
+  }
+
+  @Override
+  public void result(ResultRow row) {}
+
+  void failIfAll(long read, long malformed) {
+    if (read > 0 && malformed == read) {
+      throw new TidemarkException("no row could be read; the first is " + first.get(0));
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.tidemark.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.advisor.Advice;
+import dev.tidemark.advisor.Question;
+import dev.tidemark.advisor.Tuner;
+import dev.tidemark.advisor.report.AdviceFields;
+import dev.tidemark.advisor.report.AdviceText;
+import dev.tidemark.advisor.report.ReportPage;
+import dev.tidemark.advisor.report.Settings;
+import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.output.Destination;
+import dev.tidemark.formats.output.JsonDocument;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Texts;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code tidemark tune}. */
+@Command(
+    name = "tune",
+    header = "Which delay to use: loss against waiting, and what is wrong with the stream.",
+    customSynopsis = "tidemark tune INPUT... --time COLUMN [--window WINDOW] [--budget 1%%] [...]",
+    description = "The rows must be in the order in which they arrived.",
+    footerHeading = "%nExample:%n",
+    footer = {
+      "  tidemark tune examples/flights-week.csv --time scheduled --arrival departed \\",
+      "    --partition airport --window tumbling:1h --budget 1%% --html report.html"
+    })
+final class TuneCommand implements Callable<Integer> {
+  private static final Set<String> ALSO_FOR_RUN =
+      Set.of("--lateness", "--partitions", "--max-future");
+
+  @Mixin(name = "Input")
+  InputOptions input = new InputOptions();
+
+  @Mixin(name = "Job")
+  JobOptions job = new JobOptions();
+
+  @Option(
+      names = "--budget",
+      paramLabel = "PERCENT",
+      description = "The share of rows that may be lost; 1%% by default.")
+  Budget budget = new Budget(0.01);
+
+  @Option(
+      names = "--max-future",
+      paramLabel = "DURATION",
+      description = "Leave out rows that are further ahead of the clock.")
+  @Nullable Duration maxFuture;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "The report as one page, which works offline.")
+  @Nullable Path html;
+
+  @Option(
+      names = "--summary",
+      paramLabel = "FILE",
+      description = "The recommendation, the curve and the findings, as JSON.")
+  @Nullable Path summary;
+
+  @Spec @Nullable CommandSpec spec;
+
+  private final Terminal terminal;
+
+  TuneCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    ReadOptions reading = input.readOptions(null, List.of());
+    OutputGuard.check(input.paths, OutputGuard.given("--html", html, "--summary", summary));
+    List<String> declared = input.declared(job.partitions, reading);
+    Question question =
+        new Question(
+            job.windows,
+            job.lateness,
+            budget.share(),
+            input.arrival != null,
+            declared,
+            maxFuture,
+            job.peer(declared));
+    PartitionTable partitions = new PartitionTable();
+    declared.forEach(partitions::slotOf);
+    MalformedRows malformed = new MalformedRows(terminal);
+    Advice advice;
+    try (TextInput source =
+            TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
+        Progress progress = Progress.of(source, terminal, false)) {
+      advice =
+          Tuner.tune(
+              question,
+              source,
+              partitions,
+              input.partition != null || input.paths.size() > 1,
+              malformed);
+    }
+    malformed.failIfAll(advice.read(), advice.malformed());
+    if (advice.events() == 0) {
+      throw new TidemarkException("there is no row to learn from; give a sample of the stream");
+    }
+    report(new AdviceText(advice, new Settings(advice, callForRun(), input.time)));
+    return Main.DONE;
+  }
+
+  private List<String> callForRun() {
+    CommandSpec command = requireNonNull(spec);
+    List<String> call = new ArrayList<>(input.paths.subList(0, Math.min(input.paths.size(), 20)));
+    List<OptionSpec> ofInput = requireNonNull(command.mixins().get("Input")).options();
+    for (OptionSpec option : command.commandLine().getParseResult().matchedOptionsSet()) {
+      if (ofInput.contains(option) || ALSO_FOR_RUN.contains(option.longestName())) {
+        call.add(option.longestName());
+        if (option.arity().max() > 0) {
+          call.add(String.join(",", option.originalStringValues()));
+        }
+      }
+    }
+    return call;
+  }
+
+  private void report(AdviceText text) {
+    AdviceFields fields = new AdviceFields(text);
+    if (summary != null) {
+      JsonDocument.write(fields.summary(), summary);
+    }
+    if (html != null) {
+      String title =
+          input.paths.get(0).replaceAll(".*/", "") + (input.paths.size() > 1 ? " and others" : "");
+      Destination.file(html)
+          .writeAndClose(ReportPage.render(JsonDocument.text(fields.page(title))));
+    }
+    String lines =
+        text.lines().stream()
+            .map(line -> Texts.printable(line) + "\n")
+            .collect(Collectors.joining());
+    Destination.stream("standard output", terminal.stdout()).writeAndClose(lines);
+  }
+}

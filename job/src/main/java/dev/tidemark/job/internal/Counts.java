@@ -1,0 +1,22 @@
+package dev.tidemark.job.internal;
+
+import dev.tidemark.job.Ledger;
+
+/** A {@link Ledger} as of one moment. */
+public record Counts(
+    long read, long counted, long late, long future, long malformed, long partial, long behind)
+    implements Ledger {
+  @Override
+  public String toString() {
+    return "read "
+        + read
+        + " = counted "
+        + counted
+        + " + late "
+        + late
+        + " + future "
+        + future
+        + " + malformed "
+        + malformed;
+  }
+}
