@@ -70,7 +70,7 @@ final class Terminal implements Notices {
     return stderrIsScreen;
   }
 
-  /** Said once, however many files give cause for it. */
+  /** Notes and warnings are said once, however many files give cause for them. */
   @Override
   public synchronized void note(String message) {
     if (noted.add(message)) {
@@ -79,8 +79,10 @@ final class Terminal implements Notices {
   }
 
   @Override
-  public void warning(String message) {
-    say("warning: " + message);
+  public synchronized void warning(String message) {
+    if (noted.add(message)) {
+      say("warning: " + message);
+    }
   }
 
   void error(String message) {

@@ -10,6 +10,7 @@ import dev.tidemark.formats.records.WantedField;
 import dev.tidemark.formats.time.TimeDetector;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.formats.time.TimeParser;
+import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
@@ -77,7 +78,8 @@ final class FileSource implements Source {
   }
 
   private void prepare(Layout layout, @Nullable TimeFormat related) {
-    layout.checkFields(input);
+
+    layout.checkFields(input, notices::warning);
     Columns columns = options.columns();
     Survey survey = new Survey(input, layout, options, notices);
     TimeFormat time = options.timeFormat();
@@ -87,6 +89,7 @@ final class FileSource implements Source {
         return;
       }
     }
+
     TimeFormat arrival = Objects.requireNonNullElse(options.arrivalFormat(), time);
     if (columns.arrival() != null
         && options.arrivalFormat() == null
@@ -168,11 +171,17 @@ final class FileSource implements Source {
     return reading == null || reading.records().isCaughtUp();
   }
 
-  /** For live input that is stopped rather than ended. */
-  void warnOfUnfinishedRecord() {
-    if (reading != null && reading.records().hasUnfinishedRecord()) {
-      notices.warning(input.name() + " was stopped within a record, which is not read");
+  /** For live input that is stopped rather than ended: half a record is set aside, not dropped. */
+  void addUnfinishedRecord(EventBatch batch) {
+    if (reading == null || !reading.records().hasUnfinishedRecord()) {
+      return;
     }
+    int row = batch.startRow();
+    Bytes text = batch.records().text();
+    int start = text.length();
+    batch.records().set(row, reading.records().appendUnfinishedRecord(text), start, text.length());
+    batch.records().setInputName(row, input.name());
+    batch.endMalformedRow("the run was stopped before this record had ended");
   }
 
   @Override

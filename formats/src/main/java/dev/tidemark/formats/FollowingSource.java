@@ -34,7 +34,7 @@ final class FollowingSource implements Source {
       return more;
     }
     if (stopping) {
-      files.forEach(FileSource::warnOfUnfinishedRecord);
+      files.forEach(file -> file.addUnfinishedRecord(batch));
       return false;
     }
     boolean caughtUp = files.stream().allMatch(FileSource::isCaughtUp);

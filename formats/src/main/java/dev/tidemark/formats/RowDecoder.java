@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Texts;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -21,6 +22,7 @@ final class RowDecoder {
   private final TimeParser times;
   private final TimeParser arrivals;
   private final NumberReader[] numbers;
+  private final NumberReader[] typedNumbers;
   private final TextFields texts;
   private final int keyCount;
   private final int firstKeyField;
@@ -40,6 +42,8 @@ final class RowDecoder {
     this.times = times;
     this.arrivals = arrivals;
     this.numbers = numbers;
+    this.typedNumbers =
+        Arrays.stream(numbers).map(NumberReader::withPoint).toArray(NumberReader[]::new);
     this.texts = texts;
     keyCount = columns.keys().size();
     firstKeyField = columns.keyField(0);
@@ -66,9 +70,9 @@ final class RowDecoder {
     }
     for (int value = 0; value < numbers.length; value++) {
       int field = firstValueField + value;
-      if (!numbers[value].read(
-          bytes, record.start(field), record.end(field), batch.values(value), row)) {
-        return problem(record, field, numbers[value]::expectation);
+      NumberReader reader = record.isTyped(field) ? typedNumbers[value] : numbers[value];
+      if (!reader.read(bytes, record.start(field), record.end(field), batch.values(value), row)) {
+        return problem(record, field, reader::expectation);
       }
     }
     if (partitionField != Columns.NO_FIELD) {

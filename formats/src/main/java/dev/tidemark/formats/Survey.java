@@ -4,6 +4,7 @@ import dev.tidemark.formats.bytes.Input;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.RecordReader;
+import dev.tidemark.formats.records.ScannedRecord;
 import dev.tidemark.formats.time.TimeDetector;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.TidemarkException;
@@ -34,10 +35,10 @@ final class Survey {
   }
 
   /** Returns whether it saw all that it wanted or the input's end, rather than a pause. */
-  private boolean values(int field, Predicate<String> taker) {
+  private boolean records(Predicate<ScannedRecord> taker) {
     try (RecordReader reader = layout.reader(input.name(), input.preview(), BUFFER_BYTES)) {
       while (reader.next()) {
-        if (reader.record().problem() == null && !taker.test(reader.record().text(field))) {
+        if (reader.record().problem() == null && !taker.test(reader.record())) {
           return true;
         }
       }
@@ -55,10 +56,9 @@ final class Survey {
       int field, String option, @Nullable TimeFormat related, boolean live) {
     TimeDetector detector = new TimeDetector();
     boolean complete =
-        values(
-            field,
-            text -> {
-              detector.offer(text);
+        records(
+            record -> {
+              detector.offer(record.text(field));
               return !detector.hasSeenEnough();
             });
     if (live
@@ -68,6 +68,12 @@ final class Survey {
       return field == Columns.TIME_FIELD ? Optional.empty() : Optional.ofNullable(related);
     }
     if (!detector.hasReadableValue() && related != null) {
+      if (field != Columns.TIME_FIELD && complete) {
+        notices.warning(
+            "column "
+                + Texts.quote(layout.label(field))
+                + " holds no time, so the clock does not move; leave out --arrival");
+      }
       return Optional.of(related);
     }
     try {
@@ -84,10 +90,17 @@ final class Survey {
   NumberReader numberReader(int field) {
     NumberReader reader = new NumberReader(new NumberColumn(field), options.decimalMark());
     AtomicInteger rows = new AtomicInteger();
-    values(
+    numberTexts(
         field,
         text -> !reader.settleIfNeededFor(text) && rows.incrementAndGet() < ROWS_CHECKED_FOR_MARKS);
     return reader;
+  }
+
+  /**
+   * A typed number says nothing about the marks in the column's texts, so it is passed as missing.
+   */
+  private void numberTexts(int field, Predicate<String> taker) {
+    records(record -> taker.test(record.isTyped(field) ? "" : record.text(field)));
   }
 
   private void note(int field, String form) {
@@ -119,7 +132,7 @@ final class Survey {
 
     @Override
     public void survey(Predicate<String> taker) {
-      values(field, taker);
+      numberTexts(field, taker);
     }
 
     @Override

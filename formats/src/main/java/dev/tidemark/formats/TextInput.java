@@ -119,11 +119,11 @@ public final class TextInput implements Source {
 
   /** A file whose dates could be read two ways gets a second try, with what the others showed. */
   private void prepareFiles() {
-    TimeFormat related = null;
+    List<TimeFormat> found = new ArrayList<>();
     for (FileSource file : files) {
       try {
         file.prepare(null);
-        related = file.timeFormat().filter(TimeFormat::settlesDateOrder).orElse(related);
+        file.timeFormat().ifPresent(found::add);
       } catch (UsageException e) {
         if (files.size() == 1) {
           throw e;
@@ -131,7 +131,7 @@ public final class TextInput implements Source {
       }
     }
     for (FileSource file : files) {
-      file.prepare(related);
+      file.prepare(TimeFormat.agreedDateOrder(found).orElse(null));
     }
   }
 

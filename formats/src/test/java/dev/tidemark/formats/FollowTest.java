@@ -60,7 +60,8 @@ class FollowTest {
       stop.set(true);
 
       assertThat(read.readOnce(input)).isFalse();
-      assertThat(read.notices).anyMatch(notice -> notice.contains("stopped within a record"));
+      assertThat(read.rows.get(2)).contains("malformed", "line 5", "stopped before");
+      assertThat(read.records.get(2)).isEqualTo("1700000002,unfinished");
     }
   }
 

@@ -58,6 +58,17 @@ class JsonAndLogsTest {
   }
 
   @Test
+  void aBareNumberHasAPointWhateverTheColumnsTextsHave() {
+    assertThat(
+            Read.of(
+                    Read.options("at", null, "n"),
+                    "{\"at\":1700000000,\"n\":\"1,5\"}\n{\"at\":1700000000,\"n\":1.234}")
+                .rows)
+        .map(row -> row.substring(row.indexOf('|')))
+        .containsExactly("|1.5", "|1.234");
+  }
+
+  @Test
   void aBadLineCostsOnlyItself() {
     List<String> rows =
         Read.of(OPTIONS, "lf a line\"}\n" + FIRST + "\n{\"at\": 17\n[1]\n{\"n\":1}\n" + SECOND)

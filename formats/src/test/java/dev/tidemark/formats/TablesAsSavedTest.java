@@ -60,6 +60,12 @@ class TablesAsSavedTest {
             "# exported, \"today\n" + CLEAN.replace("5\n", "5\n#checked\n# so,far,good\n")),
         text("commented header", "# " + CLEAN),
         text("titles", "Sales by city,,\nMade on,2024-02-01\n\n" + CLEAN),
+        text(
+            "Zeek's header",
+            "#separator \\x09\n#fields\t"
+                + CLEAN
+                    .replace(',', '\t')
+                    .replace("amount\n", "amount\n#types\ttime\tstring\tdouble\n")),
         text("totals", CLEAN + "Total,,1232.5\n"),
         text("trailing separators", CLEAN.replace("\n", ",\n")),
         text("trailing separators in rows only", CLEAN.replace("5\n", "5,\n")),
@@ -155,6 +161,33 @@ class TablesAsSavedTest {
                 .rows)
         .map(row -> row.substring(0, 4))
         .containsExactly("2023", "malf", "2023");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"N/A,3,2", "2024-13-01T10:00:00Z,a,b", ",a,5"})
+  void aFirstRowWithABadTimeIsNoHeader(String first) {
+    assertThat(Read.of(Read.options("1", null, "2"), first + "\n1700000000,10,500\n").rows)
+        .hasSize(2)
+        .last()
+        .asString()
+        .endsWith("|10");
+  }
+
+  @Test
+  void aLaterHeaderWithOtherColumnsStopsTheRead() {
+    assertThatThrownBy(() -> Read.of(OPTIONS, CLEAN + "time,amount,cost\n1700000000,7,200\n"))
+        .hasMessageContaining("line 4: this header has other columns");
+  }
+
+  @Test
+  void whatOnlyResemblesACommentOrATotalIsNotDroppedInSilence() {
+    Read read =
+        Read.of(
+            OPTIONS,
+            "city,time,amount\n# of items,1700000000,1\n#random,1700000000\nTotal Energies,,5\n");
+
+    assertThat(read.notices).anyMatch(note -> note.contains("line 2 is a comment"));
+    assertThat(read.rows).hasSize(2).allMatch(row -> row.startsWith("malformed"));
   }
 
   @Test

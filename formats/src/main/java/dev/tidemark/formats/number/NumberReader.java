@@ -45,6 +45,11 @@ public final class NumberReader {
     }
   }
 
+  /** A reader of the same column for values that are known to have a decimal point. */
+  public NumberReader withPoint() {
+    return new NumberReader(column, DecimalMark.POINT);
+  }
+
   /** Whether the text is one of the usual ways to say that there is no value. */
   public static boolean isMissing(String text) {
     return text.length() <= 4 && MISSING.contains(text.toLowerCase(Locale.ROOT));

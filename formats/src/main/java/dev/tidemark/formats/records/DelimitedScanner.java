@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class DelimitedScanner implements RecordScanner {
   private static final Pattern TOTALS_LABEL =
       Pattern.compile(
-          "(?iu)((grand |sub-? ?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale)\\b.{0,20}");
+          "(?iu)((grand |sub-? ?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale)( g[eé]n[eé]ral)?( ?:| ?\\(.*\\))?");
+
+  private static final String COMMENT = "a comment";
 
   private final DelimitedCells cells;
   private final List<WantedField> wanted;
@@ -33,7 +35,9 @@ final class DelimitedScanner implements RecordScanner {
   public int scan(byte[] buffer, int start, int limit, boolean atEnd, ScannedRecord record) {
     // "#1001,..." may well be an order number, so without the space the rest of the row decides.
     if (buffer[start] == '#' && start + 1 < limit && buffer[start + 1] == ' ') {
-      return Lines.skip(buffer, start, limit, atEnd, record);
+      record.setData(buffer, start, Lines.end(buffer, start, limit), 1);
+      record.problem = COMMENT;
+      return Lines.after(record.textEnd, limit, atEnd);
     }
     int next = cells.split(buffer, start, limit, atEnd);
     if (next == NEED_MORE) {
@@ -125,6 +129,11 @@ final class DelimitedScanner implements RecordScanner {
 
   @Override
   public @Nullable String excuse(byte[] buffer, ScannedRecord record) {
+    if (COMMENT.equals(record.problem)) {
+      // One that could be a row is worth a note, in case it was not meant as a comment.
+      cells.split(buffer, record.textStart, record.textEnd, true);
+      return hasTimeLikeCell(cells.texts(buffer)) ? COMMENT : "";
+    }
     boolean startsWithHash = record.textEnd > record.textStart && buffer[record.textStart] == '#';
     if (cells.hasQuotes && cells.fault != Fault.NONE) {
       return startsWithHash ? "" : null;
@@ -134,7 +143,7 @@ final class DelimitedScanner implements RecordScanner {
     if (filled.isEmpty()) {
       return "";
     }
-    if (adoptHeader(texts)) {
+    if (adoptHeader(texts, record)) {
       return "a repeated header";
     }
     if (filled.get(0).startsWith("#") && isComment(texts, record)) {
@@ -155,17 +164,28 @@ final class DelimitedScanner implements RecordScanner {
   private boolean isComment(List<String> texts, ScannedRecord record) {
     String first = texts.get(0);
     boolean isSpreadsheetError = first.matches("#(N/A|[A-Z/0]+[!?]|#{3,})") && texts.size() > 1;
-    boolean looksLikeRow =
+    boolean fitsTheTable =
         record.problem == null
             && cellOfField[0] > 0
-            && !texts.get(cellOfField[0] < texts.size() ? cellOfField[0] : 0).isEmpty();
-    return first.startsWith("#") && !isSpreadsheetError && !looksLikeRow;
+            && texts.size() > cellOfField[0]
+            && !texts.get(cellOfField[0]).isEmpty();
+    return first.startsWith("#") && !isSpreadsheetError && !fitsTheTable && !hasTimeLikeCell(texts);
+  }
+
+  private boolean hasTimeLikeCell(List<String> texts) {
+    return cellOfField[0] < texts.size() && texts.get(cellOfField[0]).matches("\\d.{7,}");
   }
 
   /** A file that was appended or rotated in brings its own header, perhaps in another order. */
-  private boolean adoptHeader(List<String> texts) {
+  private boolean adoptHeader(List<String> texts, ScannedRecord record) {
     Header later = Header.of(texts);
     if (!later.continues(header, wanted)) {
+      String timeName = header.names().get(cellOfField[0]);
+      if (later.named(timeName).contains(cellOfField[0])) {
+        throw new BrokenInputException(
+            "this header has other columns than the first, so the rows below it would be misread; read the two parts as separate files",
+            -record.lineBreaks);
+      }
       return false;
     }
     header = later;

@@ -153,7 +153,7 @@ final class DelimitedSniffer {
       if (row.isComment()) {
         continue;
       }
-      if (options.noHeader() || holdsTime(row)) {
+      if (options.noHeader() || holdsTime(row) || (row.width() == width && holdsValues(row))) {
         Header none = Header.unnamed(width);
         return Optional.of(new Reading(table, NO_HEADER, none, 0, evenness(table, 0, none)));
       }
@@ -172,6 +172,18 @@ final class DelimitedSniffer {
       return row.cells().stream().anyMatch(isTime);
     }
     return position < row.cells().size() && isTime.test(row.cells().get(position));
+  }
+
+  /** A first row whose time is bad must be set aside like any other, not vanish as a header. */
+  private boolean holdsValues(Row row) {
+    int position = wanted.get(0).position();
+    if (position < 0 || position >= row.cells().size()) {
+      return false;
+    }
+    String time = row.cells().get(position);
+    return (row.filled() > 1
+            && row.cells().stream().anyMatch(cell -> cell.matches("[-+]?\\d[\\d.,]*")))
+        || time.matches("\\d{2,}.*|(?i:n/?a|null)");
   }
 
   private static int commonestWidth(List<Row> rows) {
@@ -219,7 +231,7 @@ final class DelimitedSniffer {
       notes.add("the header is on line " + first.line() + "; the lines above it are skipped");
     } else if (reading.headerRow() == NO_HEADER && !options.noHeader()) {
       notes.add(
-          "line " + first.line() + " holds a time, so it is read as data and not as a header");
+          "line " + first.line() + " holds values, so it is read as data and not as a header");
     }
     List<String> cells = new ArrayList<>();
     for (Row row : table.rowsFrom(reading.headerRow() + 1)) {

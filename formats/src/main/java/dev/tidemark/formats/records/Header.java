@@ -20,7 +20,9 @@ record Header(List<String> names, int width, int leastWidth) {
   static Header of(List<String> cells) {
     List<String> names = new ArrayList<>();
     int named = 0;
-    for (String cell : cells) {
+    // Zeek's logs put a label before the names.
+    boolean labelled = !cells.isEmpty() && cells.get(0).equals("#fields");
+    for (String cell : cells.subList(labelled ? 1 : 0, cells.size())) {
       names.add(Texts.composed(cell.replace('\u00A0', ' ').strip()));
       named = cell.isEmpty() ? named : names.size();
     }

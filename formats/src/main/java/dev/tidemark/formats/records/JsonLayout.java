@@ -2,7 +2,9 @@ package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.job.internal.Texts;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * @param onePerLine whether a line break ends a record, which lets reading resume after a bad one
@@ -20,7 +22,7 @@ record JsonLayout(boolean onePerLine, List<WantedField> wanted) implements Layou
 
   /** Records may leave fields out, so only one that no record has is a mistake. */
   @Override
-  public void checkFields(Input input) {
+  public void checkFields(Input input, Consumer<String> warnings) {
     JsonPath root = JsonPath.root(wanted);
     boolean anyObject = false;
     try (RecordReader reader = reader(input.name(), input.preview(), 1 << 14, root)) {
@@ -33,6 +35,15 @@ record JsonLayout(boolean onePerLine, List<WantedField> wanted) implements Layou
         throw wanted
             .get(unseen)
             .notFound(input.name(), root.memberNames(), "; reach a nested field like a.b[0].c");
+      }
+      for (int field = 0; anyObject && field < wanted.size(); field++) {
+        if (!root.hasSeen(field)) {
+          warnings.accept(
+              wanted.get(field).option()
+                  + ": no record so far has "
+                  + Texts.quote(label(field))
+                  + "; check its spelling");
+        }
       }
     }
   }

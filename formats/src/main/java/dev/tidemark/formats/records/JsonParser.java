@@ -93,6 +93,7 @@ final class JsonParser {
       int field = path.fields[i];
       if (path.ranks[i] >= ranks[field]) {
         ranks[field] = path.ranks[i];
+        record.typed[field] = first != '"';
         record.starts[field] = start + quote;
         record.ends[field] = first == 'n' ? start : end - quote;
         record.escaped[field] = first == '"' && stringHadEscapes;

@@ -119,6 +119,10 @@ final class JsonPath {
     return keep;
   }
 
+  boolean hasSeen(int field) {
+    return seen[field];
+  }
+
   /** The first wanted field that no record has had so far, or -1. */
   int firstUnseen() {
     for (int field = 0; field < seen.length; field++) {

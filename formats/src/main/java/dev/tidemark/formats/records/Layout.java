@@ -4,6 +4,7 @@ import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Input;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** How one input is cut into records, and where the wanted fields are in them. */
@@ -51,7 +52,7 @@ public sealed interface Layout permits DelimitedLayout, JsonLayout, PatternLayou
   RecordReader reader(String name, ByteSource bytes, int bufferBytes);
 
   /** Refuses a wanted field that the input does not have, where only reading it can tell. */
-  default void checkFields(Input input) {}
+  default void checkFields(Input input, Consumer<String> warnings) {}
 
   /** What to call a wanted field in results. */
   String label(int field);

@@ -2,6 +2,7 @@ package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -157,7 +158,13 @@ public final class RecordReader implements AutoCloseable {
 
   /** Whether live input has broken off within a record. */
   public boolean hasUnfinishedRecord() {
-    return position < limit;
+    return Lines.hasText(buffer, position, limit);
+  }
+
+  /** Appends what there is of that record, and returns its line. */
+  public long appendUnfinishedRecord(Bytes target) {
+    target.append(buffer, position, limit - position);
+    return line;
   }
 
   public boolean isCaughtUp() {
@@ -166,7 +173,11 @@ public final class RecordReader implements AutoCloseable {
 
   /** See {@link RecordScanner#excuse}. */
   public @Nullable String excuse() {
-    return scanner.excuse(buffer, record);
+    try {
+      return scanner.excuse(buffer, record);
+    } catch (BrokenInputException e) {
+      throw located(e);
+    }
   }
 
   private TidemarkException located(BrokenInputException e) {

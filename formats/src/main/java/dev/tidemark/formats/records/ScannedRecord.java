@@ -16,6 +16,7 @@ public final class ScannedRecord {
   final int[] starts;
   final int[] ends;
   final boolean[] escaped;
+  final boolean[] typed;
 
   /** What the fields' bounds refer to: the reader's buffer, unless they had to be rewritten. */
   byte[] bytes = new byte[0];
@@ -36,6 +37,7 @@ public final class ScannedRecord {
     starts = new int[fields];
     ends = new int[fields];
     escaped = new boolean[fields];
+    typed = new boolean[fields];
   }
 
   void setData(byte[] buffer, int start, int end, int breaks) {
@@ -89,6 +91,11 @@ public final class ScannedRecord {
 
   public int end(int field) {
     return ends[field];
+  }
+
+  /** Whether the format itself says how the field is written, as JSON does for a bare number. */
+  public boolean isTyped(int field) {
+    return typed[field];
   }
 
   public String text(int field) {

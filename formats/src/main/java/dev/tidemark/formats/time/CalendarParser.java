@@ -156,7 +156,8 @@ final class CalendarParser implements TimeParser {
     }
     text.skipSpaces();
     int half = readHalfOfDay();
-    if (half != NONE && (hour < 1 || hour > 12)) {
+    // "10-05" is more likely a time of day than an hour with an offset.
+    if (half == NONE ? !hasMinute && text.peek() == '-' : hour < 1 || hour > 12) {
       return NONE;
     }
     long millis = (half == NONE ? hour : hour % 12 + 12 * half) * HOUR + minute * MINUTE + seconds;
@@ -236,6 +237,9 @@ final class CalendarParser implements TimeParser {
 
   @Override
   public String expectation(String value) {
+    if (value.strip().matches("\\d\\d?:\\d\\d.*|\\p{Alpha}{3} +\\d\\d? \\d\\d:\\d\\d:\\d\\d")) {
+      return "a whole time, as its date or year is missing; one column must hold all of it";
+    }
     return switch (order) {
       case DAY_FIRST -> "a time with the day first, like 31/01/2024 10:00";
       case MONTH_FIRST -> "a time with the month first, like 1/31/2024 10:00";

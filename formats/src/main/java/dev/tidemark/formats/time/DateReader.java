@@ -33,9 +33,10 @@ final class DateReader {
 
   private final TextCursor text;
   private final DateOrder order;
-  private int year;
   private int month;
-  private int day;
+
+  int year;
+  int day;
 
   Shape shape = Shape.YEAR_FIRST;
   boolean hasShortYear;

@@ -8,7 +8,9 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,8 @@ public final class TimeDetector {
   private final CalendarParser dayFirst = utcParser(DateOrder.DAY_FIRST);
   private final CalendarParser monthFirst = utcParser(DateOrder.MONTH_FIRST);
   private final Map<EpochUnit, Integer> epochUnits = new EnumMap<>(EpochUnit.class);
+  private final Set<Integer> shortYears = new HashSet<>();
+  private final Set<Integer> daysWithShortYears = new HashSet<>();
   private int numbers;
   private int compactDates;
   private int dates;
@@ -89,6 +93,10 @@ public final class TimeDetector {
     firstDate = dates++ == 0 ? text : firstDate;
     anyLocal |= parser.wasLocal;
     anyShortYear |= parser.date.hasShortYear;
+    if (parser.date.hasShortYear && parser.date.shape == Shape.NUMBERS) {
+      shortYears.add(parser.date.year);
+      daysWithShortYears.add(parser.date.day);
+    }
     shape = parser.date.shape.compareTo(shape) > 0 ? parser.date.shape : shape;
     onlyDayFirst += asMonthFirst == TimeParser.UNREADABLE ? 1 : 0;
     onlyMonthFirst += asDayFirst == TimeParser.UNREADABLE ? 1 : 0;
@@ -184,6 +192,13 @@ public final class TimeDetector {
   }
 
   private DateOrder decideOrder(String option, DateOrder related) {
+    if (onlyMonthFirst == 0 && shortYears.size() > daysWithShortYears.size()) {
+      throw new IllegalArgumentException(
+          Texts.quote(firstDate)
+              + " may have its year first, as its last number varies most; give "
+              + option
+              + " day-first, or a pattern like 'yy-MM-dd HH:mm'");
+    }
     if (onlyDayFirst > CLEAR_MAJORITY * onlyMonthFirst) {
       return DateOrder.DAY_FIRST;
     }

@@ -2,7 +2,9 @@ package dev.tidemark.formats.time;
 
 import dev.tidemark.job.internal.Texts;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** How a column writes its times, as the user said or as {@link TimeDetector} found. */
@@ -59,9 +61,13 @@ public final class TimeFormat {
     return new TimeFormat(order, (local, warnings) -> new CalendarParser(order, local));
   }
 
-  /** Whether it says which of day and month comes first. */
-  public boolean settlesDateOrder() {
-    return order != DateOrder.UNKNOWN;
+  /** One of the formats that say which of day and month comes first, if they all say the same. */
+  public static Optional<TimeFormat> agreedDateOrder(List<TimeFormat> formats) {
+    List<TimeFormat> telling =
+        formats.stream().filter(format -> format.order != DateOrder.UNKNOWN).toList();
+    return telling.stream()
+        .findFirst()
+        .filter(first -> telling.stream().allMatch(other -> other.order == first.order));
   }
 
   DateOrder order() {
