@@ -84,7 +84,8 @@ public record AdviceText(Advice advice, Settings settings) {
                           + Durations.formatRoughly(trial.waitMillis())
                           + " after its window ends, and up to "
                           + Texts.count(trial.peakOpenWindows(), "window")
-                          + " are open at once.")
+                          + (trial.peakOpenWindows() == 1 ? " is" : " are")
+                          + " open at once.")
               .orElse("It keeps too many windows open to replay here."));
     }
     advice.partitioned().ifPresent(option -> lines.add(partitioned(option)));
@@ -162,7 +163,7 @@ public record AdviceText(Advice advice, Settings settings) {
               Locale.ROOT,
               "  %16s  %s%s",
               Durations.format(delay),
-              lostOf(advice.curve().lostAt(delay)),
+              lostOf(mark.isEmpty() ? advice.curve().lostAt(delay) : lostAtRecommended()),
               mark));
     }
     return lines;

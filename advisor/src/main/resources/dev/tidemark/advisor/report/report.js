@@ -55,7 +55,9 @@ function showText() {
 
 const stops = [...new Set([...data.curve.map(point => point.delay_ms), data.recommended_delay_ms])].sort((a, b) => a - b);
 let delay = data.recommended_delay_ms;
-let closeUp = data.close_up.row.length < data.events;
+// A close-up tells more only if it is long enough to show rows falling below the watermark.
+const closeUpSpan = Math.max(...data.close_up.time) - Math.min(...data.close_up.time);
+let closeUp = data.close_up.row.length < data.events && closeUpSpan > 2 * delay && data.close_up.need.some(need => need > delay);
 
 function lostAt(millis) {
   return millis === data.recommended_delay_ms ? data.lost : data.curve.findLast(point => point.delay_ms <= millis).lost;

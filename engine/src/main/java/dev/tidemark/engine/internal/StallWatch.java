@@ -30,6 +30,7 @@ final class StallWatch {
   private long highest = Long.MIN_VALUE;
   private long watermarkAtLastLook = Long.MAX_VALUE;
   private long nextLook = Long.MIN_VALUE;
+  private long looksUnmoved;
   private int lastSpeaker;
   private boolean saidQuiet;
 
@@ -59,7 +60,8 @@ final class StallWatch {
   private void look(long time, long watermark) {
     // The first row after a night's lull is far ahead, but nothing was waiting on the others.
     boolean afterLull = Saturating.subtract(time, nextLook) > stallMillis;
-    if (watermark == watermarkAtLastLook && !afterLull) {
+    looksUnmoved = watermark == watermarkAtLastLook ? looksUnmoved + 1 : 0;
+    if (looksUnmoved > (afterLull ? 1 : 0)) {
       warnAboutHolder(generator.status());
     }
     watermarkAtLastLook = watermark;

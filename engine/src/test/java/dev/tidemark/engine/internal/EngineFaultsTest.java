@@ -57,6 +57,14 @@ class EngineFaultsTest {
   }
 
   @Test
+  void aStallIsNamedAlsoWhenRowsAreFarApart() {
+    assertThat(run(TimeBase.EVENT_TIME).feed("1@0/b", "1000", "2000", "3000").warnings)
+        .singleElement()
+        .asString()
+        .contains("partition b");
+  }
+
+  @Test
   void aQuietNightIsNoStall() {
     TestRun run =
         run(TimeBase.ARRIVAL)
