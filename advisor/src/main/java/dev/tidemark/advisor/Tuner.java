@@ -14,7 +14,6 @@ import dev.tidemark.engine.internal.FutureLookahead;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.engine.internal.window.WindowGrid;
 import dev.tidemark.job.SetAsideReason;
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.SetAsideRow;
@@ -59,8 +58,7 @@ public final class Tuner {
     this.partitions = partitions;
     this.problems = problems;
     this.spool = spool;
-    grid =
-        question.effectiveWindows() instanceof Windows.Fixed fixed ? new WindowGrid(fixed) : null;
+    grid = WindowGrid.of(question.effectiveWindows()).orElse(null);
     span = question.effectiveWindows().span().toMillis();
     lateness = question.lateness().toMillis();
     maxFuture =

@@ -8,6 +8,7 @@ import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.formats.output.SideOutputWriter;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
@@ -73,8 +74,9 @@ final class AuditCommand implements Callable<Integer> {
     ReadOptions reading = input.readOptions(null, List.of());
     OutputGuard.check(
         input.paths, OutputGuard.given("--side-output", sideOutput, "--summary", summary));
-    PeerJob peer = job.peer(input.declared(job.partitions, reading));
-    if (peer == null || job.windows == null || delay == null) {
+    Windows windows = job.window.in(input.zone);
+    PeerJob peer = job.peer(windows, input.declared(job.partitions, reading));
+    if (peer == null || windows == null || delay == null) {
       throw new UsageException(
           "describe the job to audit: give --engine flink, kafka-streams or spark, its --window and its --delay");
     }

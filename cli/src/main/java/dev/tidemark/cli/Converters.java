@@ -2,17 +2,16 @@ package dev.tidemark.cli;
 
 import dev.tidemark.advisor.engines.PeerEngine;
 import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.internal.Zones;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.formats.time.TimeFormat;
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.AggregateSpec;
 import dev.tidemark.job.internal.Texts;
 import java.nio.charset.Charset;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Locale;
@@ -28,7 +27,7 @@ final class Converters {
     register(commands, Duration.class, Durations::parse);
     register(commands, Budget.class, Budget::parse);
     register(commands, PeerEngine.class, PeerEngine::parse);
-    register(commands, Windows.class, Windows::parse);
+
     register(commands, WatermarkStrategy.class, WatermarkStrategy::parse);
     register(commands, AggregateSpec.class, AggregateSpec::parse);
     register(commands, TimeFormat.class, TimeFormat::parse);
@@ -36,7 +35,7 @@ final class Converters {
     register(commands, LinePattern.class, LinePattern::parse);
     register(commands, DecimalMark.class, DecimalMark::parse);
     register(commands, OutputFormat.class, OutputFormat::parse);
-    register(commands, ZoneId.class, Converters::zone);
+    register(commands, ZoneId.class, Zones::parse);
     register(commands, Charset.class, Converters::charset);
     register(commands, Character.class, Converters::separator);
   }
@@ -52,15 +51,6 @@ final class Converters {
             throw new TypeConversionException(e.getMessage());
           }
         });
-  }
-
-  private static ZoneId zone(String text) {
-    try {
-      return ZoneId.of(text).normalized();
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException(
-          Texts.quote(text) + " is not a time zone; write it like Europe/Paris, UTC or +05:30", e);
-    }
   }
 
   private static Charset charset(String text) {
@@ -82,7 +72,7 @@ final class Converters {
     if (named.length() != 1 || named.charAt(0) > '~' || "\"\r\n".contains(named)) {
       throw new IllegalArgumentException(
           Texts.quote(text)
-              + " is not a separator; give one ASCII character other than a quote, tab or space");
+              + " is not a separator; give tab, space, or one ASCII character that is not a quote");
     }
     return named.charAt(0);
   }

@@ -70,7 +70,7 @@ final class InputOptions {
   @Option(
       names = "--zone",
       paramLabel = "ZONE",
-      description = "For times without an offset; UTC by default.")
+      description = "For times without an offset, and for calendar windows; UTC by default.")
   ZoneId zone = ZoneOffset.UTC;
 
   @Option(

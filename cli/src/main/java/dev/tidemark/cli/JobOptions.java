@@ -10,17 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The job that {@code tune} and {@code audit} reason about. */
 final class JobOptions {
   private static final int USUAL_BATCH_ROWS = 1000;
 
-  @Option(
-      names = "--window",
-      paramLabel = "WINDOW",
-      description = "tumbling:10m, sliding:1h/5m (size/slide) or session:30m.")
-  @Nullable Windows windows;
+  @Mixin WindowOption window = new WindowOption();
 
   @Option(
       names = "--lateness",
@@ -48,7 +45,7 @@ final class JobOptions {
       description = "Rows in each of Spark's micro-batches; 1000 by default.")
   @Nullable Integer batchRows;
 
-  @Nullable PeerJob peer(List<String> declared) {
+  @Nullable PeerJob peer(@Nullable Windows windows, List<String> declared) {
     if (batchRows != null && engine != PeerEngine.SPARK) {
       throw new UsageException("--batch is for --engine spark; leave it out");
     }

@@ -71,7 +71,7 @@ final class RunCommand implements Callable<Integer> {
     ReadOptions reading =
         input.readOptions(markerColumn(), AggregateSpec.columnsOf(windows.aggregates()));
     OutputGuard.check(input.paths, output.files());
-    Windows grouping = windows.windows();
+    Windows grouping = windows.windows(input.zone);
     Job job =
         new Job(
             watermarks.settings(input, reading),

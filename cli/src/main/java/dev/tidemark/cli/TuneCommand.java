@@ -14,6 +14,7 @@ import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Texts;
 import java.nio.file.Path;
@@ -89,15 +90,16 @@ final class TuneCommand implements Callable<Integer> {
     ReadOptions reading = input.readOptions(null, List.of());
     OutputGuard.check(input.paths, OutputGuard.given("--html", html, "--summary", summary));
     List<String> declared = input.declared(job.partitions, reading);
+    Windows windows = job.window.in(input.zone);
     Question question =
         new Question(
-            job.windows,
+            windows,
             job.lateness,
             budget.share(),
             input.arrival != null,
             declared,
             maxFuture,
-            job.peer(declared));
+            job.peer(windows, declared));
     PartitionTable partitions = new PartitionTable();
     declared.forEach(partitions::slotOf);
     MalformedRows malformed = new MalformedRows(terminal);

@@ -4,19 +4,17 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.AggregateSpec;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What to compute. */
 final class WindowOptions {
-  @Option(
-      names = "--window",
-      paramLabel = "WINDOW",
-      description = "tumbling:10m, sliding:1h/5m (size/slide) or session:30m.")
-  @Nullable Windows windows;
+  @Mixin WindowOption window = new WindowOption();
 
   @Option(
       names = "--agg",
@@ -31,7 +29,8 @@ final class WindowOptions {
       description = "Keep a window open this long after it fires, and emit corrections.")
   @Nullable Duration lateness;
 
-  Windows windows() {
+  Windows windows(ZoneId zone) {
+    Windows windows = window.in(zone);
     if (windows == null) {
       throw new UsageException(
           "say how to group the rows: give --window tumbling:10m, sliding:1h/5m or session:30m");

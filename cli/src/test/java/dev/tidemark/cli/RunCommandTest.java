@@ -3,6 +3,7 @@ package dev.tidemark.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -96,6 +97,31 @@ class RunCommandTest {
     assertThat(call.err()).contains(says);
     assertThat(Call.json(folder.resolve("s.json")).get("budget_held").asBoolean())
         .isEqualTo(says.endsWith("held."));
+  }
+
+  @Test
+  void calendarWindowsFollowTheZone() {
+    Call call =
+        Call.of(
+            folder,
+            "t\n2024-03-31 12:00\n",
+            "run - --time t --window calendar:day --zone Europe/Paris --delay 0");
+
+    assertThat(call.out()).contains("2024-03-30T23:00:00Z,2024-03-31T22:00:00Z,1");
+  }
+
+  @Test
+  void aSeparatorAndAnEncodingCanBeGiven() throws IOException {
+    Files.writeString(
+        folder.resolve("in"), "t k\n1700000000 Łódź\n", Charset.forName("ISO-8859-2"));
+
+    Call call =
+        Call.of(
+            folder,
+            "",
+            "run ~/in --separator space --encoding ISO-8859-2 --time t --key k --window tumbling:1s --delay 0");
+
+    assertThat(call.out()).contains(",Łódź,1");
   }
 
   @Test

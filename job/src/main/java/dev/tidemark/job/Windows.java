@@ -1,9 +1,16 @@
 package dev.tidemark.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.internal.Zones;
 import java.io.Serializable;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** How events are grouped in time. {@code toString} gives the form that {@link #parse} reads. */
 public sealed interface Windows extends Serializable {
@@ -22,8 +29,23 @@ public sealed interface Windows extends Serializable {
     return new Session(gap);
   }
 
-  /** Reads {@code tumbling:10m}, {@code sliding:1h/5m} or {@code session:30m}. */
+  /** Whole days, weeks from Monday, or months in that zone, however long its clocks make them. */
+  static Windows calendar(CalendarUnit unit, ZoneId zone) {
+    return new Calendar(unit, zone);
+  }
+
+  /**
+   * Reads {@code tumbling:10m}, {@code sliding:1h/5m}, {@code session:30m} or {@code
+   * calendar:day@Europe/Paris}; without a zone, a calendar is in UTC.
+   */
   static Windows parse(String text) {
+    Matcher calendar =
+        Pattern.compile("(?i)calendar:(day|week|month)(?:@(.+))?").matcher(text.strip());
+    if (calendar.matches()) {
+      CalendarUnit unit = CalendarUnit.valueOf(calendar.group(1).toUpperCase(Locale.ROOT));
+      return calendar(
+          unit, calendar.group(2) == null ? ZoneOffset.UTC : Zones.parse(calendar.group(2)));
+    }
     String[] parts = text.split("[:/]", -1);
     return switch (parts[0].strip().toLowerCase(Locale.ROOT) + parts.length) {
       case "tumbling2" -> tumbling(Durations.parse(parts[1]));
@@ -31,11 +53,16 @@ public sealed interface Windows extends Serializable {
       case "session2" -> session(Durations.parse(parts[1]));
       default ->
           throw new IllegalArgumentException(
-              "'" + text + "' is not a window; write tumbling:10m, sliding:1h/5m or session:30m");
+              "'"
+                  + text
+                  + "' is not a window; write tumbling:10m, sliding:1h/5m, session:30m, or calendar:day, week or month");
     };
   }
 
-  /** The length of a window that holds a single event: the size, or a session's gap. */
+  /**
+   * The length of a window that holds a single event: the size, a session's gap, or a calendar
+   * unit's usual length.
+   */
   Duration span();
 
   /**
@@ -89,6 +116,44 @@ public sealed interface Windows extends Serializable {
     @Override
     public String toString() {
       return "session:" + format(gap);
+    }
+  }
+
+  /** What a calendar window covers. */
+  enum CalendarUnit {
+    DAY,
+    WEEK,
+    MONTH
+  }
+
+  /**
+   * Windows from one local midnight to another.
+   *
+   * @param unit what each window covers
+   * @param zone whose midnights count
+   */
+  record Calendar(CalendarUnit unit, ZoneId zone) implements Windows {
+    /** Refuses nulls. */
+    public Calendar {
+      requireNonNull(unit, "unit");
+      requireNonNull(zone, "zone");
+    }
+
+    @Override
+    public Duration span() {
+      return Duration.ofDays(
+          switch (unit) {
+            case DAY -> 1;
+            case WEEK -> 7;
+            case MONTH -> 30;
+          });
+    }
+
+    @Override
+    public String toString() {
+      return "calendar:"
+          + unit.name().toLowerCase(Locale.ROOT)
+          + (zone.equals(ZoneOffset.UTC) ? "" : "@" + zone);
     }
   }
 

@@ -9,7 +9,6 @@ import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.engine.internal.window.WindowGrid;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.SetAsideReason;
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.Counts;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Job;
@@ -49,10 +48,9 @@ public final class Audit {
   private long latest = Long.MIN_VALUE;
   private long watermark = Long.MIN_VALUE;
 
-  private Audit(
-      PeerJob job, Windows.Fixed windows, Duration delay, PartitionTable partitions, Sink sink) {
+  private Audit(PeerJob job, Duration delay, PartitionTable partitions, Sink sink) {
     this.job = job;
-    this.grid = new WindowGrid(windows);
+    this.grid = WindowGrid.of(job.windows()).orElseThrow();
     this.frontier = job.newFrontier(partitions);
     this.delay = delay.toMillis();
     this.partitions = partitions;
@@ -61,10 +59,10 @@ public final class Audit {
 
   public static Result run(
       PeerJob job, Duration delay, Source source, PartitionTable partitions, Sink sink) {
-    if (job.engine() == PeerEngine.FLINK || !(job.windows() instanceof Windows.Fixed fixed)) {
+    if (job.engine() == PeerEngine.FLINK) {
       return likeFlink(job, delay, source, partitions, sink);
     }
-    Audit audit = new Audit(job, fixed, delay, partitions, sink);
+    Audit audit = new Audit(job, delay, partitions, sink);
     Runner.forEachBatch(source, 0, audit::judge);
     return audit.result();
   }

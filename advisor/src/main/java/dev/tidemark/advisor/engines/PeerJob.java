@@ -16,6 +16,12 @@ import java.util.List;
 public record PeerJob(
     PeerEngine engine, Windows windows, Duration lateness, List<String> declared, int batchRows) {
   public PeerJob {
+    if (windows instanceof Windows.Calendar) {
+      throw new UsageException(
+          "calendar windows on "
+              + engine.title()
+              + " are not modelled; use a tumbling window, such as tumbling:1d");
+    }
     if (engine != PeerEngine.FLINK && windows instanceof Windows.Session) {
       throw new UsageException(
           "the rule by which "

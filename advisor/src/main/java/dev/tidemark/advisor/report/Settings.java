@@ -120,7 +120,9 @@ public record Settings(Advice advice, List<String> call, String timeColumn) {
               ? ""
               : ".advanceBy(" + java(fixed.slide().toMillis()) + ")");
     }
-    return "SessionWindows.ofInactivityGapAndGrace" + arguments;
+    return windows instanceof Windows.Session
+        ? "SessionWindows.ofInactivityGapAndGrace" + arguments
+        : "// Windows of your own, with a grace period of " + java(grace);
   }
 
   private static String java(long millis) {

@@ -52,6 +52,7 @@ public final class Engine {
   private final long stateLimit;
 
   private long watermark = Long.MIN_VALUE;
+  private long highestAccepted = Long.MIN_VALUE;
 
   public Engine(Job job, PartitionTable partitions, Sink sink) {
     this(job, partitions, sink, (long) (HEAP_SHARE_FOR_STATE * Runtime.getRuntime().maxMemory()));
@@ -104,7 +105,7 @@ public final class Engine {
   /** On live input, lets policies that follow the clock propose. Costs O(partitions). */
   public void periodicCheck() {
     generator.onPeriodicCheck().ifPresent(emitted -> advance(emitted.timestamp()));
-    stalls.onPeriodicCheck();
+    stalls.onPeriodicCheck(highestAccepted);
   }
 
   /** Ends the input, which closes every window. */
@@ -140,9 +141,9 @@ public final class Engine {
     return generator;
   }
 
-  /** The highest event time that has been read. */
-  public long latestTime() {
-    return tally.latest;
+  /** The highest event time that has passed the future guard. */
+  public long highestTime() {
+    return highestAccepted;
   }
 
   /** The most sessions that have been open at once; 0 for fixed windows. */
@@ -177,6 +178,7 @@ public final class Engine {
       return;
     }
     tally.readEvent(time);
+    highestAccepted = Math.max(highestAccepted, time);
     tally.behind += time < watermark ? 1 : 0;
     Joined joined = windows.add(batch, row);
     if (joined == Joined.ALL) {
@@ -198,7 +200,7 @@ public final class Engine {
           batch.partition(row),
           batch.time(row),
           windows.lastDeadline(),
-          stalls.highest());
+          highestAccepted);
       setAside(SetAsideReason.LATE, windows.lastDeadline(), batch, row);
     } else {
       tally.counted++;

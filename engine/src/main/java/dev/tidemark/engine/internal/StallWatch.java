@@ -27,7 +27,6 @@ final class StallWatch {
   private final long stallMillis;
   private final Set<Integer> named = new HashSet<>();
 
-  private long highest = Long.MIN_VALUE;
   private long watermarkAtLastLook = Long.MAX_VALUE;
   private long nextLook = Long.MIN_VALUE;
   private long looksUnmoved;
@@ -45,16 +44,11 @@ final class StallWatch {
 
   /** A stall is event time moving on by several windows while the watermark stays where it is. */
   void onEvent(long time, int partition, long watermark) {
-    highest = Math.max(highest, time);
+
     lastSpeaker = partition;
     if (time >= nextLook) {
       look(time, watermark);
     }
-  }
-
-  /** The highest accepted event time. */
-  long highest() {
-    return highest;
   }
 
   private void look(long time, long watermark) {
@@ -68,7 +62,7 @@ final class StallWatch {
     nextLook = Saturating.add(time, stallMillis);
   }
 
-  void onPeriodicCheck() {
+  void onPeriodicCheck(long highest) {
     WatermarkStatus status = generator.status();
     if (status.silentFor().compareTo(LIVE_PATIENCE) < 0) {
       return;
@@ -76,7 +70,7 @@ final class StallWatch {
     if (status.reason() == WatermarkStatus.Reason.NEVER_SPOKE || !status.isAllQuiet()) {
       warnAboutHolder(status);
     } else if (!saidQuiet && !settings.advanceWhenQuiet()) {
-      warnAboutQuiet(status.watermark());
+      warnAboutQuiet(status.watermark(), highest);
     }
   }
 
@@ -94,7 +88,7 @@ final class StallWatch {
     }
   }
 
-  private void warnAboutQuiet(Watermark watermark) {
+  private void warnAboutQuiet(Watermark watermark, long highest) {
     long next = windows.nextWindowEnd();
     if (next == WindowOperator.NO_WINDOW || watermark.isMin()) {
       return;

@@ -206,7 +206,8 @@ class EngineFaultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"tumbling:1ms", "sliding:7ms/3ms", "session:1h"})
+  @ValueSource(
+      strings = {"tumbling:1ms", "sliding:7ms/3ms", "session:1h", "calendar:month@Europe/Paris"})
   void theEndsOfTimeAreCountedWithoutOverflow(String window) {
     windows = Windows.parse(window);
     lateness = Duration.ofDays(1);

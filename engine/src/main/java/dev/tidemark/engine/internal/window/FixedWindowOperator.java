@@ -5,7 +5,6 @@ import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.Change;
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
 import java.util.Collection;
 import java.util.Iterator;
@@ -14,9 +13,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tumbling and sliding windows. An event updates one slice of time, however many windows it is in,
- * and a window is assembled from its slices when it fires. Only slices that hold events exist, so
- * empty time costs nothing, and there is no timer for each key.
+ * Tumbling, sliding and calendar windows. An event updates one slice of time, however many windows
+ * it is in, and a window is assembled from its slices when it fires. Only slices that hold events
+ * exist, so empty time costs nothing, and there is no timer for each key.
  */
 final class FixedWindowOperator implements WindowOperator {
   private static final int RECENT_SLOTS = 256;
@@ -43,8 +42,8 @@ final class FixedWindowOperator implements WindowOperator {
   private long lastDeadline;
   private long cellCount;
 
-  FixedWindowOperator(Windows.Fixed windows, long lateness, ResultEmitter results) {
-    this.grid = new WindowGrid(windows);
+  FixedWindowOperator(WindowGrid grid, long lateness, ResultEmitter results) {
+    this.grid = grid;
     this.lateness = lateness;
     this.results = results;
     this.keys = results.keys;

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.window;
 
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Job;
 
@@ -20,8 +19,9 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
   }
 
   static WindowOperator of(Job job, ResultEmitter results) {
-    return job.windows() instanceof Windows.Fixed fixed
-        ? new FixedWindowOperator(fixed, job.latenessMillis(), results)
+    WindowGrid grid = WindowGrid.of(job.windows()).orElse(null);
+    return grid != null
+        ? new FixedWindowOperator(grid, job.latenessMillis(), results)
         : new SessionWindowOperator(job.windows().span().toMillis(), job.latenessMillis(), results);
   }
 

@@ -1,0 +1,59 @@
+package dev.tidemark.engine.internal.window;
+
+import dev.tidemark.job.Windows;
+
+/**
+ * Tumbling and sliding windows. When the slide does not divide the size, each period of one slide
+ * holds two slices.
+ */
+final class EvenGrid implements WindowGrid {
+  private final long size;
+  private final long slide;
+
+  /** How far into each period the window ends fall; a whole slide if they fall on its edge. */
+  private final long cut;
+
+  EvenGrid(Windows.Fixed windows) {
+    size = windows.size().toMillis();
+    slide = windows.slide().toMillis();
+    cut = size % slide == 0 ? slide : size % slide;
+  }
+
+  @Override
+  public long clamp(long time) {
+    return Math.max(Long.MIN_VALUE + 3 * size, Math.min(time, Long.MAX_VALUE - 3 * size));
+  }
+
+  @Override
+  public int sliceNumber(long time) {
+    long period = Math.floorDiv(time, slide);
+    return (int) (2 * period) + (time - period * slide >= cut ? 1 : 0);
+  }
+
+  @Override
+  public long sliceStart(long time) {
+    long intoPeriod = Math.floorMod(time, slide);
+    return time - (intoPeriod >= cut ? intoPeriod - cut : intoPeriod);
+  }
+
+  @Override
+  public long sliceEnd(long time) {
+    long intoPeriod = Math.floorMod(time, slide);
+    return time - intoPeriod + (intoPeriod >= cut ? slide : cut);
+  }
+
+  @Override
+  public long firstEndAfter(long time) {
+    return time - Math.floorMod(time - cut, slide) + slide;
+  }
+
+  @Override
+  public long lastEndFor(long time) {
+    return time - Math.floorMod(time, slide) + size;
+  }
+
+  @Override
+  public long startOf(long windowEnd) {
+    return windowEnd - size;
+  }
+}
