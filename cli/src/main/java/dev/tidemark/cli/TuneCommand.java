@@ -125,7 +125,7 @@ final class TuneCommand implements Callable<Integer> {
 
   private List<String> callForRun() {
     CommandSpec command = requireNonNull(spec);
-    List<String> call = new ArrayList<>(input.paths.subList(0, Math.min(input.paths.size(), 20)));
+    List<String> call = new ArrayList<>(input.paths);
     List<OptionSpec> ofInput = requireNonNull(command.mixins().get("Input")).options();
     for (OptionSpec option : command.commandLine().getParseResult().matchedOptionsSet()) {
       if (ofInput.contains(option) || ALSO_FOR_RUN.contains(option.longestName())) {

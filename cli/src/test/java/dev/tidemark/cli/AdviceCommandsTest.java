@@ -2,7 +2,10 @@ package dev.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +45,17 @@ class AdviceCommandsTest {
 
     JsonNode summary = Call.json(folder.resolve("s.json"));
     assertThat(summary.get("late").asInt()).isBetween(90, 6181 * 2 / 100);
+  }
+
+  @Test
+  void thatCommandNamesEveryInputFile() throws IOException {
+    StringJoiner files = new StringJoiner(" ");
+    for (int i = 0; i < 25; i++) {
+      files.add(Files.writeString(folder.resolve(i + ".csv"), "t\n1700000000\n").toString());
+    }
+
+    assertThat(Call.of(folder, "", "tune " + files + " --time t").out())
+        .contains("tidemark run " + files + " --time t");
   }
 
   @Test
