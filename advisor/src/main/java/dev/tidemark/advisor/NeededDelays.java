@@ -11,7 +11,8 @@ final class NeededDelays {
   /** For a row that no delay keeps. */
   static final long HOPELESS = Long.MAX_VALUE;
 
-  private static final long GREATEST = 1L << 61;
+  /** The most that is put in a histogram, which cannot take the whole {@code long} range. */
+  static final long GREATEST = 1L << 61;
 
   private final Histogram needs = new Histogram(2);
   private long hopeless;

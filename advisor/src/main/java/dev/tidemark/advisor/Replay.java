@@ -97,7 +97,10 @@ final class Replay implements Sink {
     }
     if (!ended) {
       waits.recordValue(
-          Math.max(0, Math.min(1L << 61, Saturating.subtract(engine.highestTime(), row.end()))));
+          Math.max(
+              0,
+              Math.min(
+                  NeededDelays.GREATEST, Saturating.subtract(engine.highestTime(), row.end()))));
     }
     if (recentEnds.isEmpty() || recentEnds.getLast()[0] < row.end()) {
       recentEnds.addLast(new long[] {row.end(), 0});

@@ -20,7 +20,9 @@ import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +45,7 @@ public final class Tuner {
   private final NeededDelays needsWithinPartitions = new NeededDelays();
   private final @Nullable IdleTrials idleTrials;
   private final StreamProfile profile;
+  private final Map<Long, Optional<Advice.Trial>> replayedByDelay = new HashMap<>();
   private long clock = Long.MIN_VALUE;
   private long read;
   private long malformed;
@@ -69,10 +72,9 @@ public final class Tuner {
         question.peer() == null
             ? new Frontier.WholeStream()
             : question.peer().newFrontier(partitions);
-    idleTrials = partitioned ? new IdleTrials(Set.copyOf(question.declared()).size()) : null;
-    profile =
-        new StreamProfile(
-            question.hasArrivals(), span, partitions, Set.copyOf(question.declared()).size());
+    int declared = Set.copyOf(question.declared()).size();
+    idleTrials = partitioned ? new IdleTrials(declared) : null;
+    profile = new StreamProfile(question.hasArrivals(), span, partitions, declared);
   }
 
   /**
@@ -188,7 +190,12 @@ public final class Tuner {
         profile);
   }
 
+  /** For sessions, the curve has already replayed the delay that it recommends. */
   private Optional<Advice.Trial> replayFixed(long delay) {
+    return replayedByDelay.computeIfAbsent(delay, this::replayAnew);
+  }
+
+  private Optional<Advice.Trial> replayAnew(long delay) {
     boolean likeFlink = question.peer() != null && question.peer().engine() == PeerEngine.FLINK;
     return Replay.run(
         spool,

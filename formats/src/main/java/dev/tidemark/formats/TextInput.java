@@ -130,8 +130,9 @@ public final class TextInput implements Source {
         }
       }
     }
+    TimeFormat related = TimeFormat.agreedDateOrder(found).orElse(null);
     for (FileSource file : files) {
-      file.prepare(TimeFormat.agreedDateOrder(found).orElse(null));
+      file.prepare(related);
     }
   }
 

@@ -50,15 +50,12 @@ public final class Diagnosis {
   }
 
   public List<Finding> findings() {
-    long steps = stream.stepsBack + stream.stepsForward;
-    if (steps >= 3 && 5 * stream.stepsBack >= 4 * steps) {
+    if (stream.direction.isNewestFirst()) {
       // Everything else would be a symptom of this.
       return List.of(
           Finding.of(
               Kind.NEWEST_FIRST,
-              "The rows are newest first: time goes back at "
-                  + Texts.percent(stream.stepsBack, steps)
-                  + " of its steps.",
+              "The rows are newest first: " + stream.direction.evidence() + ".",
               "Reverse the rows, or export them in the order in which they arrived."));
     }
     findBadClocks();

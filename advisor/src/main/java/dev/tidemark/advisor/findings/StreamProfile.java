@@ -1,6 +1,7 @@
 package dev.tidemark.advisor.findings;
 
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.TimeDirection;
 import dev.tidemark.job.internal.PartitionTable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,9 +29,8 @@ public final class StreamProfile {
   final long windowMillis;
   final Spikes spikes = new Spikes();
   final PartitionTable names;
+  final TimeDirection direction = new TimeDirection();
   long events;
-  long stepsBack;
-  long stepsForward;
 
   private final List<PartitionProfile> partitions = new ArrayList<>();
   private final Thinned<Point> sample = new Thinned<>(SAMPLE_POINTS);
@@ -38,7 +38,7 @@ public final class StreamProfile {
   private List<Point> nextCloseUp = new ArrayList<>();
   private long outOfOrder;
   private long highest = Long.MIN_VALUE;
-  private long previous;
+
   private long clock = Long.MIN_VALUE;
   private long busyTime;
 
@@ -52,11 +52,10 @@ public final class StreamProfile {
   }
 
   public void add(long row, long time, long arrival, int partition, long frontier, long need) {
-    long step = events++ == 0 ? 0 : Saturating.subtract(time, previous);
-    stepsBack += step >>> 63;
-    stepsForward += -step >>> 63;
+    events++;
+    direction.add(time);
     outOfOrder += time < highest ? 1 : 0;
-    previous = time;
+
     highest = Math.max(highest, time);
     spikes.add(row, time, partition);
     long reference = spikes.reference(time);

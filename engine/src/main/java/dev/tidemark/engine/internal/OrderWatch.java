@@ -6,14 +6,10 @@ import dev.tidemark.job.internal.Texts;
 /** Notices a stream that runs backwards or loses most of its rows, early and again at the end. */
 final class OrderWatch {
   private static final int EARLY_LOOK_ROWS = 10_000;
-  private static final int LEAST_STEPS = 3;
-  private static final double BACKWARD_SHARE = 0.8;
 
   private final Sink sink;
-  private long previous;
+  private final TimeDirection direction = new TimeDirection();
   private long events;
-  private long stepsBack;
-  private long stepsForward;
   private boolean warned;
 
   OrderWatch(Sink sink) {
@@ -27,9 +23,7 @@ final class OrderWatch {
   }
 
   private void step(long time, Tally tally) {
-    stepsBack += events > 1 && time < previous ? 1 : 0;
-    stepsForward += events > 1 && time > previous ? 1 : 0;
-    previous = time;
+    direction.add(time);
     if (events == EARLY_LOOK_ROWS) {
       look(tally, " so far");
     }
@@ -43,12 +37,11 @@ final class OrderWatch {
     if (warned) {
       return;
     }
-    long steps = stepsBack + stepsForward;
-    if (steps >= LEAST_STEPS && stepsBack >= BACKWARD_SHARE * steps) {
+    if (direction.isNewestFirst()) {
       warn(
-          "the input seems to be newest first (time goes back at "
-              + Texts.percent(stepsBack, steps)
-              + " of its steps), and a watermark needs the oldest first; reverse the rows, or give"
+          "the input seems to be newest first ("
+              + direction.evidence()
+              + "), and a watermark needs the oldest first; reverse the rows, or give"
               + " a --delay longer than the whole input");
     } else if (2 * tally.late > events) {
       warn(
