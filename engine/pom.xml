@@ -21,5 +21,11 @@
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>
     </dependency>
+    <!-- Version 7 needs an incubator module on Java 17 and runs on no later Java; 8 and 9 need later ones. -->
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.2.0</version>
+    </dependency>
   </dependencies>
 </project>

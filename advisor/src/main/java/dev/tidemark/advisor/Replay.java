@@ -6,12 +6,12 @@ import dev.tidemark.engine.internal.Engine;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.Sink;
-import dev.tidemark.job.internal.TimeBase;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,7 +26,7 @@ final class Replay implements Sink {
   /** Two replays run at once, beside the statistics. */
   private static final long STATE_LIMIT = Math.min(Runtime.getRuntime().maxMemory() / 5, 512 << 20);
 
-  private final Job job;
+  private final Windows windows;
   private final Engine engine;
   private final Histogram waits = new Histogram(2);
 
@@ -45,13 +45,13 @@ final class Replay implements Sink {
       PartitionTable partitions) {
     TimeBase clock = question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
     WatermarkSettings settings = new WatermarkSettings(strategy, declared, null, null, false);
-    job =
-        new Job(
-            settings, clock, question.effectiveWindows(), question.lateness(), List.of(), false);
+    windows = question.effectiveWindows();
+    Job job = Job.windowed(settings, clock, windows, question.lateness(), List.of(), false);
     engine = new Engine(job, partitions, this, STATE_LIMIT);
     horizon =
-        Saturating.add(strategy.maxDelay().orElse(Duration.ZERO).toMillis(), job.latenessMillis());
-    horizon = Saturating.add(horizon, job.windows().span().toMillis());
+        Saturating.add(
+            strategy.maxDelay().orElse(Duration.ZERO).toMillis(), question.lateness().toMillis());
+    horizon = Saturating.add(horizon, windows.span().toMillis());
   }
 
   /**
@@ -74,7 +74,7 @@ final class Replay implements Sink {
         batch -> {
           try {
             if (fits.get()) {
-              replay.engine.process(batch);
+              replay.engine.process(0, batch, 0, batch.size());
             }
           } catch (TidemarkException overLimit) {
             fits.set(false);
@@ -86,7 +86,8 @@ final class Replay implements Sink {
   private Advice.Trial finish() {
     ended = true;
     long lost = engine.finish().ledger().late();
-    long peak = job.windows() instanceof Windows.Session ? engine.peakSessions() : peakResults;
+    long peak =
+        windows instanceof Windows.Session ? engine.firstWindow().peakSessions() : peakResults;
     return new Advice.Trial(lost, waits.getValueAtPercentile(50), peak);
   }
 
@@ -100,7 +101,7 @@ final class Replay implements Sink {
           Math.max(
               0,
               Math.min(
-                  NeededDelays.GREATEST, Saturating.subtract(engine.highestTime(), row.end()))));
+                  NeededDelays.GREATEST, Saturating.subtract(engine.highestTime(0), row.end()))));
     }
     if (recentEnds.isEmpty() || recentEnds.getLast()[0] < row.end()) {
       recentEnds.addLast(new long[] {row.end(), 0});

@@ -51,13 +51,13 @@ final class Spool implements AutoCloseable {
 
   /** Only which keys are the same matters here, so a long one is stored as a 64-bit hash. */
   private static long fingerprint(EventBatch batch, int row) {
-    byte[] keys = batch.keys().array();
-    int length = batch.keyLength(row);
+    byte[] keys = batch.fields().array();
+    int length = batch.fieldsLength(row);
     long hash = length;
     for (int done = 0; done < length; done += Long.BYTES) {
       hash =
           (hash ^ (hash >>> 29)) * 0x9E3779B97F4A7C15L
-              + Words.head(keys, batch.keyStart(row) + done, length - done);
+              + Words.head(keys, batch.fieldsStart(row) + done, length - done);
     }
     return hash;
   }
@@ -84,7 +84,7 @@ final class Spool implements AutoCloseable {
         int row = batch.startRow();
         batch.setTime(row, bytes.getLong());
         batch.setArrival(row, bytes.getLong());
-        batch.keys().appendWord(bytes.getLong(), Long.BYTES);
+        batch.fields().appendWord(bytes.getLong(), Long.BYTES);
         int partition = bytes.getInt();
         batch.setPartition(row, withPartitions ? partition : 0);
         batch.endRow(EventBatch.Kind.EVENT);

@@ -12,6 +12,7 @@ import dev.tidemark.core.internal.Shares;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.engine.internal.FutureLookahead;
 import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.engine.internal.window.WindowGrid;
 import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.internal.EventBatch;
@@ -92,19 +93,20 @@ public final class Tuner {
     try (Spool spool = new Spool()) {
       Tuner tuner = new Tuner(question, partitions, partitioned, problems, spool);
       if (question.maxFuture() != null && !question.hasArrivals()) {
-        FutureLookahead guard = new FutureLookahead(question.maxFuture(), 0, tuner::take);
-        Runner.forEachBatch(source, 0, guard::process);
+        FutureLookahead guard =
+            new FutureLookahead(question.maxFuture(), new RowFormat(1, 0, null), tuner::take);
+        Runner.forEachBatch(source, 0, batch -> guard.process(batch, 0, batch.size()));
         guard.finish();
       } else {
-        Runner.forEachBatch(source, 0, batch -> tuner.take(batch, batch.size()));
+        Runner.forEachBatch(source, 0, batch -> tuner.take(batch, 0, batch.size()));
       }
       spool.flush();
       return tuner.advise();
     }
   }
 
-  private void take(EventBatch batch, int rows) {
-    for (int row = 0; row < rows; row++) {
+  private void take(EventBatch batch, int from, int to) {
+    for (int row = from; row < to; row++) {
       switch (batch.kind(row)) {
         case EVENT, MARKER -> takeEvent(batch, row);
         case FUTURE -> {

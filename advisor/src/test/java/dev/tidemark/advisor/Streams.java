@@ -5,12 +5,12 @@ import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
-import dev.tidemark.job.internal.TimeBase;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -52,7 +52,7 @@ final class Streams {
           batch.setTime(row, next.time());
           batch.setArrival(row, next.arrival());
           batch.setPartition(row, partitioned ? partitions.slotOf(next.partition()) : 0);
-          Keys.appendColumn(next.key(), batch.keys());
+          Keys.appendColumn(next.key(), batch.fields());
           batch.endRow(EventBatch.Kind.EVENT);
         }
         return rest.hasNext();
@@ -85,7 +85,7 @@ final class Streams {
             null,
             false);
     Job job =
-        new Job(
+        Job.windowed(
             settings,
             question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME,
             question.windows(),

@@ -71,7 +71,7 @@ final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions reading = input.readOptions(null, List.of());
+    ReadOptions reading = input.readOptions();
     OutputGuard.check(
         input.paths, OutputGuard.given("--side-output", sideOutput, "--summary", summary));
     Windows windows = job.window.in(input.zone);
@@ -86,8 +86,8 @@ final class AuditCommand implements Callable<Integer> {
     try (TextInput source =
             TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
         SideOutputWriter rows =
-            new SideOutputWriter(Tables.fileOrStdout(sideOutput, null, terminal, rawText));
-        Progress progress = Progress.of(source, terminal, sideOutput == null)) {
+            new SideOutputWriter(Tables.fileOrStdout(sideOutput, terminal, rawText), false);
+        Progress progress = Progress.of(List.of(source), terminal, sideOutput == null)) {
       result = Audit.run(peer, delay, source, partitions, listing(rows, malformed));
     }
     summarize(peer, result);
@@ -131,7 +131,7 @@ final class AuditCommand implements Callable<Integer> {
     peer.assumptions().forEach(assumption -> terminal.say("Assumed: " + assumption));
     if (summary != null) {
       Map<String, @Nullable Object> fields =
-          RunSummary.commonFields(
+          SummaryFields.common(
               ledger, result.earliest(), result.latest(), result.watermark(), result.heldBy());
       fields.put("engine", peer.engine().label());
       fields.put("assumptions", peer.assumptions());

@@ -4,13 +4,14 @@ import dev.tidemark.advisor.engines.PeerEngine;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Zones;
 import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
 import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.formats.time.TimeFormat;
-import dev.tidemark.job.internal.AggregateSpec;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.AggregateSpec;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -25,6 +26,7 @@ final class Converters {
 
   static void registerAll(CommandLine commands) {
     register(commands, Duration.class, Durations::parse);
+    register(commands, CheckpointInterval.class, CheckpointInterval::parse);
     register(commands, Budget.class, Budget::parse);
     register(commands, PeerEngine.class, PeerEngine::parse);
 

@@ -10,17 +10,22 @@ import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.Shape;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Where the events are and how they are written. Every command that reads events has these. */
 final class InputOptions {
+  static final List<String> AUTO = List.of("auto");
+
   @Parameters(
       paramLabel = "INPUT",
       arity = "0..*",
@@ -111,7 +116,7 @@ final class InputOptions {
 
   /** The partitions that hold the watermark from the start, given what --partitions said. */
   List<String> declared(List<String> named, ReadOptions reading) {
-    boolean auto = named.equals(List.of("auto"));
+    boolean auto = named.equals(AUTO);
     if (partition == null) {
       if (!named.isEmpty() && !(auto && paths.size() > 1)) {
         throw new UsageException(
@@ -124,7 +129,7 @@ final class InputOptions {
         : named.stream().map(name -> Texts.composed(name.strip())).toList();
   }
 
-  ReadOptions readOptions(@Nullable String markerColumn, List<String> valueColumns) {
+  void check() {
     if (paths.isEmpty()) {
       throw new UsageException("name the input: a file, or - for standard input");
     }
@@ -135,8 +140,57 @@ final class InputOptions {
       throw new UsageException(
           "--pattern says all about the layout; leave out --format and --separator");
     }
+  }
+
+  /** The columns that these options name themselves, by the option without its dashes. */
+  Map<String, String> ownColumns() {
+    Map<String, String> columns = new HashMap<>(Map.of("time", time));
+    if (arrival != null) {
+      columns.put("arrival", arrival);
+    }
+    if (partition != null) {
+      columns.put("partition", partition);
+    }
+    return columns;
+  }
+
+  /** All that decides which rows the files give, apart from the columns that stages ask for. */
+  List<String> description() {
+    List<String> settings =
+        new ArrayList<>(List.of(Texts.count(paths.size(), "source"), "time " + time));
+    describe("arrival", arrival, settings);
+    describe("partition", partition, settings);
+    describe("time-format", timeFormat, settings);
+    describe("arrival-format", arrivalFormat, settings);
+    describe("zone", zone.normalized().equals(ZoneOffset.UTC) ? null : zone, settings);
+    describe("format", format, settings);
+    describe("pattern", pattern, settings);
+    describe("separator", separator, settings);
+    describe("no-header", noHeader ? true : null, settings);
+    describe("short-rows", shortRows ? true : null, settings);
+    describe("decimal", decimalMark, settings);
+    describe("encoding", charset, settings);
+    return settings;
+  }
+
+  private static void describe(String option, @Nullable Object value, List<String> settings) {
+    if (value != null) {
+      settings.add(option + " " + value);
+    }
+  }
+
+  /** For a command that reads only the keys. */
+  ReadOptions readOptions() {
+    check();
+    return readOptions(null, new Shape(keys, List.of()), Map.of());
+  }
+
+  /**
+   * @param askedBy what to call, in a message, the place that asked for a column
+   */
+  ReadOptions readOptions(@Nullable String markerColumn, Shape shape, Map<String, String> askedBy) {
     return new ReadOptions(
-        new Columns(time, arrival, partition, markerColumn, keys, valueColumns),
+        new Columns(time, arrival, partition, markerColumn, shape.texts(), shape.values(), askedBy),
         new LayoutOptions(format, pattern, separator, noHeader, shortRows),
         timeFormat,
         arrivalFormat,

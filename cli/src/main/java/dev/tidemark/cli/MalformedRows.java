@@ -4,6 +4,7 @@ import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.plan.Job;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,8 +22,11 @@ final class MalformedRows implements Sink {
   @Override
   public void setAside(SetAsideRow row) {
     if (!row.isReadable() && first.size() < ROWS_SHOWN) {
-      first.add(row.detail());
-      terminal.warning("set aside " + row.detail());
+      String detail =
+          (row.input().isEmpty() || row.input().equals(Job.INPUT) ? "" : row.input() + " ")
+              + row.detail();
+      first.add(detail);
+      terminal.warning("set aside " + detail);
     }
   }
 
@@ -31,7 +35,11 @@ final class MalformedRows implements Sink {
 
   void failIfAll(long read, long malformed) {
     if (read > 0 && malformed == read) {
-      throw new TidemarkException("no row could be read; the first is " + first.get(0));
+      throw new TidemarkException(
+          "no row could be read; "
+              + (first.isEmpty()
+                  ? "run without the checkpoint to see why"
+                  : "the first is " + first.get(0)));
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.tidemark.cli;
 
 import dev.tidemark.formats.output.OutputFormat;
 import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -43,12 +42,5 @@ final class OutputOptions {
   /** The file for the results, or null for standard output. */
   @Nullable Path resultFile() {
     return out == null || out.toString().equals("-") ? null : out;
-  }
-
-  /** The files to be written, by option. */
-  Map<String, Path> files() {
-    Map<String, Path> files = OutputGuard.given("--out", resultFile(), "--side-output", sideOutput);
-    files.putAll(OutputGuard.given("--summary", summary, "--watermarks", watermarks));
-    return files;
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.formats.TextInput;
-import java.util.OptionalLong;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -26,14 +26,15 @@ final class Progress implements AutoCloseable {
   /**
    * @param resultsOnStdout results on the same screen would tear the bar, and show progress anyway
    */
-  static Progress of(TextInput input, Terminal terminal, boolean resultsOnStdout) {
+  static Progress of(List<TextInput> inputs, Terminal terminal, boolean resultsOnStdout) {
     Progress progress = new Progress(terminal);
-    OptionalLong size = input.size();
+
     if (terminal.stderrIsScreen()
-        && size.isPresent()
+        && inputs.stream().allMatch(input -> input.size().isPresent())
         && !(resultsOnStdout && terminal.stdoutIsScreen())) {
-      Thread thread =
-          new Thread(() -> progress.show(size.getAsLong(), input::position), "tidemark-progress");
+      long size = inputs.stream().mapToLong(input -> input.size().orElseThrow()).sum();
+      LongSupplier position = () -> inputs.stream().mapToLong(TextInput::position).sum();
+      Thread thread = new Thread(() -> progress.show(size, position), "tidemark-progress");
       thread.setDaemon(true);
       thread.start();
     }

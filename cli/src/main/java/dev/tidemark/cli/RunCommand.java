@@ -1,28 +1,43 @@
 package dev.tidemark.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidemark.core.MonotonicClock;
-import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.engine.internal.Checkpointing;
 import dev.tidemark.engine.internal.Runner;
-import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.engine.internal.checkpoint.Checkpoint;
+import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
+import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
+import dev.tidemark.engine.internal.checkpoint.JobIdentity;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.JsonDocument;
-import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.AggregateSpec;
-import dev.tidemark.job.internal.Job;
-import dev.tidemark.job.internal.PartitionTable;
-import dev.tidemark.job.internal.TimeBase;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code tidemark run}. */
 @Command(
     name = "run",
     header = "Windowed aggregates, with every event accounted for.",
-    customSynopsis =
-        "tidemark run INPUT... --time COLUMN --window WINDOW (--budget 1%% | --delay 5s) [...]",
+    customSynopsis = {
+      "tidemark run INPUT... --time COLUMN --window WINDOW (--budget 1%% | --delay 5s) [...]",
+      "       tidemark run --job FILE [...]"
+    },
     description =
         "A DURATION is like 250ms, 10s, 1h30m or 2d. Results go to standard output, all else to standard error.",
     footerHeading = "%nExamples:%n",
@@ -37,7 +52,9 @@ import picocli.CommandLine.Option;
       "      --delay 10s --advance-when-quiet",
       "  JSON from a pipe, with a watermark for each sensor and corrections for five minutes:",
       "    cat readings.jsonl | tidemark run - --time meta.at --partition sensor --idle 1m \\",
-      "      --window sliding:1m/10s --agg avg:celsius --delay 5s --lateness 5m"
+      "      --window sliding:1m/10s --agg avg:celsius --delay 5s --lateness 5m",
+      "  A join and chained windows from a job file, which goes on after a crash:",
+      "    tidemark run --job examples/connections.yaml --out days.csv --checkpoint state"
     })
 final class RunCommand implements Callable<Integer> {
   @Mixin(name = "Input")
@@ -52,11 +69,16 @@ final class RunCommand implements Callable<Integer> {
   @Mixin(name = "Output")
   OutputOptions output = new OutputOptions();
 
-  @Option(names = "--follow", description = "Keep reading a growing file or a pipe, until Ctrl-C.")
-  boolean follow;
+  @Mixin(name = "Running")
+  RunOptions run = new RunOptions();
 
-  @Option(names = "--strict", description = "Stop at the first malformed row.")
-  boolean strict;
+  @Option(
+      names = "--job",
+      paramLabel = "FILE",
+      description = "The job as YAML, which may have several inputs, joins and chained stages.")
+  @Nullable Path jobFile;
+
+  @Spec @Nullable CommandSpec spec;
 
   private final Terminal terminal;
   private final StopSignal stop;
@@ -68,67 +90,109 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions reading =
-        input.readOptions(markerColumn(), AggregateSpec.columnsOf(windows.aggregates()));
-    OutputGuard.check(input.paths, output.files());
-    Windows grouping = windows.windows(input.zone);
-    Job job =
-        new Job(
-            watermarks.settings(input, reading),
-            timeBase(),
-            grouping,
-            windows.lateness(),
-            windows.aggregates(),
-            strict);
-    PartitionTable partitions = new PartitionTable();
-    RunReport report;
+    RunRequest request =
+        jobFile == null ? requestFromOptions() : JobFile.read(jobFile, this, givenOptions());
+    check(request);
     MalformedRows malformed = new MalformedRows(terminal);
-    try (TextInput source = open(reading, partitions);
-        RunOutputs outputs =
-            new RunOutputs(output, terminal, job, source, windows.lateness != null, malformed);
-        Progress progress = Progress.of(source, terminal, output.resultFile() == null)) {
-      report = Runner.run(job, partitions, source, outputs, MonotonicClock.INSTANCE);
+    Runner.Outcome outcome;
+    try (CheckpointFolder folder =
+        run.checkpoint == null ? null : CheckpointFolder.open(run.checkpoint, terminal::warning)) {
+      outcome = execute(request, folder, malformed);
     }
-    summarize(new RunSummary(report, job, output.sideOutput));
-    malformed.failIfAll(report.ledger().read(), report.ledger().malformed());
+    summarize(request, outcome);
+    malformed.failIfAll(outcome.report().ledger().read(), outcome.report().ledger().malformed());
     return Main.DONE;
   }
 
-  private @Nullable String markerColumn() {
-    return watermarks.strategy().markerColumn().orElse(null);
+  RunRequest requestFromOptions() {
+    return RunRequest.windowed(input, watermarks, windows, output);
   }
 
-  private TimeBase timeBase() {
-    if (follow) {
-      if (input.arrival != null) {
-        terminal.warning(
-            "--arrival has no effect with --follow, where the wall clock is the clock");
+  private Set<String> givenOptions() {
+    return requireNonNull(spec).commandLine().getParseResult().matchedOptions().stream()
+        .map(OptionSpec::longestName)
+        .collect(Collectors.toSet());
+  }
+
+  private void check(RunRequest request) {
+    List<String> paths = request.paths();
+    if (request.inputs().size() > 1 && Collections.frequency(paths, "-") > 1) {
+      throw new UsageException("standard input can feed only one input; give the others files");
+    }
+    if (run.checkpoint != null) {
+      TextInput.checkResumable(paths);
+    } else if (run.checkpointEvery != null) {
+      throw new UsageException("--checkpoint-every needs a folder; add --checkpoint FOLDER");
+    }
+    if (jobFile != null) {
+      paths.add(jobFile.toString());
+    }
+    Map<String, Path> files = RunOutputs.growingFiles(request, output);
+    if (output.summary != null) {
+      files.put("--summary", output.summary);
+    }
+    OutputGuard.check(paths, files);
+  }
+
+  private Runner.Outcome execute(
+      RunRequest request, @Nullable CheckpointFolder folder, MalformedRows malformed) {
+    Optional<JobIdentity> resumed =
+        folder == null ? Optional.empty() : folder.found().map(Checkpoint::job);
+    if (run.follow) {
+      stop.listen();
+    }
+    try (RunInputs inputs = new RunInputs(request, run, terminal, resumed);
+        RunOutputs outputs = new RunOutputs(request, output, inputs, terminal, malformed)) {
+      // With checkpoints a signal suspends the run, so the input must not take it for its end.
+      inputs.open(folder == null ? stop : () -> false);
+      Checkpointing checkpointing = null;
+      if (folder != null) {
+        Map<String, List<String>> settings = inputs.settings();
+        settings.putAll(outputs.settings());
+        checkpointing =
+            new Checkpointing(
+                folder,
+                requireNonNullElse(run.checkpointEvery, CheckpointInterval.USUAL),
+                settings,
+                stop,
+                this::onResume);
       }
-      return TimeBase.WALL_CLOCK;
+      boolean resultsOnStdout = request.outputs().get(request.outputs().size() - 1).file() == null;
+      try (Progress progress = Progress.of(inputs.sources, terminal, resultsOnStdout)) {
+        return Runner.run(
+            inputs.plan,
+            inputs.partitions,
+            inputs.sources,
+            outputs,
+            MonotonicClock.INSTANCE,
+            checkpointing);
+      }
     }
-    if (input.arrival == null && watermarks.advanceWhenQuiet) {
-      terminal.warning(
-          "--advance-when-quiet has no effect without a clock; add --follow or --arrival");
-    }
-    return input.arrival != null ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
   }
 
-  private TextInput open(ReadOptions reading, PartitionTable partitions) {
-    if (!follow) {
-      return TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
-    }
-    stop.listen();
-    return TextInput.follow(input.paths, terminal.stdin(), reading, partitions, terminal, stop);
+  private void onResume(long rows) {
+    terminal.note(
+        "resuming after row " + Texts.number(rows) + ", from the checkpoint in " + run.checkpoint);
   }
 
-  private void summarize(RunSummary summary) {
-    if (stop.getAsBoolean()) {
+  private void summarize(RunRequest request, Runner.Outcome outcome) {
+    if (outcome.isSuspended()) {
+      terminal.say(
+          "Stopped with the open windows kept in "
+              + run.checkpoint
+              + "; the same command goes on from there.");
+    } else if (stop.getAsBoolean()) {
       terminal.say(
           "Stopped. The windows that were still open have been emitted with the rows so far.");
     }
+    RunSummary summary = new RunSummary(outcome.report(), request, output.sideOutput);
     summary.sentences().forEach(terminal::say);
     if (output.summary != null) {
-      JsonDocument.write(summary.fields(), output.summary);
+      Map<String, @Nullable Object> fields = SummaryFields.of(outcome.report(), summary.results());
+      if (run.checkpoint != null) {
+        fields.put("resumed_at_row", outcome.resumedAtRow());
+      }
+      JsonDocument.write(fields, output.summary);
     }
   }
 }

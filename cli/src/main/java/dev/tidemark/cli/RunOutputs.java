@@ -1,75 +1,135 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.formats.TextInput;
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.formats.output.ResultWriter;
+import dev.tidemark.formats.output.RowWriter;
 import dev.tidemark.formats.output.SideOutputWriter;
+import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.formats.output.WatermarkWriter;
-import dev.tidemark.job.internal.AggregateSpec;
-import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import dev.tidemark.job.internal.plan.StageSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what a run produces to the files and streams that the user chose. */
 final class RunOutputs implements Sink, AutoCloseable {
-
+  private final RunRequest request;
+  private final OutputOptions options;
+  private final RunInputs inputs;
   private final Terminal terminal;
-  private final boolean strict;
-  private final ResultWriter results;
-  private final @Nullable SideOutputWriter sideOutput;
-  private final @Nullable WatermarkWriter watermarks;
   private final MalformedRows malformed;
+  private final OutputTables tables;
+  private final @Nullable ResultWriter[] results;
+  private final @Nullable RowWriter[] rows;
+  private @Nullable SideOutputWriter sideOutput;
+  private @Nullable WatermarkWriter watermarks;
 
   RunOutputs(
+      RunRequest request,
       OutputOptions options,
+      RunInputs inputs,
       Terminal terminal,
-      Job job,
-      TextInput input,
-      boolean withChange,
       MalformedRows malformed) {
-    this.malformed = malformed;
+    this.request = request;
+    this.options = options;
+    this.inputs = inputs;
     this.terminal = terminal;
-    this.strict = job.strict();
-    results =
-        new ResultWriter(
-            Tables.fileOrStdout(options.resultFile(), options.format, terminal, options.rawText),
-            input.keyLabels(),
-            aggregateNames(job, input),
-            withChange);
-    Path side = options.sideOutput;
-    sideOutput =
-        side == null
-            ? null
-            : new SideOutputWriter(Tables.fileOrStdout(side, null, terminal, options.rawText));
-    Path rises = options.watermarks;
-    watermarks =
-        rises == null
-            ? null
-            : new WatermarkWriter(Tables.fileOrStdout(rises, null, terminal, options.rawText));
+    this.malformed = malformed;
+    tables = new OutputTables(growingFiles(request, options).values(), terminal, options.rawText);
+    results = new ResultWriter[request.outputs().size()];
+    rows = new RowWriter[request.outputs().size()];
   }
 
-  private static List<String> aggregateNames(Job job, TextInput input) {
-    List<String> names = new ArrayList<>();
-    for (AggregateSpec aggregate : job.aggregates()) {
-      if (aggregate instanceof AggregateSpec.OfColumn of) {
-        names.add(
-            of.operation().label()
-                + "_"
-                + input.valueLabel(job.valueColumns().indexOf(of.column())));
-      } else {
-        names.add("count");
+  /** The files that are written as the run goes on, by the option that names each. */
+  static Map<String, Path> growingFiles(RunRequest request, OutputOptions options) {
+    Map<String, Path> files = new LinkedHashMap<>();
+    for (RunRequest.Out output : request.outputs()) {
+      if (output.file() != null) {
+        files.put(output.option(), output.file());
       }
+    }
+    files.putAll(
+        OutputGuard.given("--side-output", options.sideOutput, "--watermarks", options.watermarks));
+    return files;
+  }
+
+  /** How each output is written, for a checkpoint's identity. Files are known by their contents. */
+  Map<String, List<String>> settings() {
+    Map<String, List<String>> settings = new LinkedHashMap<>();
+    for (RunRequest.Out output : request.outputs()) {
+      settings.put(
+          "writing " + Texts.quote(output.spec().stream()),
+          List.of(
+              tables.describe(output.file(), output.format())
+                  + (output.withChange() ? " with changes" : "")));
+    }
+    OutputGuard.given("--side-output", options.sideOutput, "--watermarks", options.watermarks)
+        .forEach((option, file) -> settings.put(option, List.of(tables.describe(file, null))));
+    return settings;
+  }
+
+  @Override
+  public void start(byte @Nullable [] position) {
+    if (position != null) {
+      tables.resume(position);
+    }
+    for (int i = 0; i < results.length; i++) {
+      RunRequest.Out output = request.outputs().get(i);
+      Function<List<String>, TableWriter> table = tables.at(output.file(), output.format());
+      if (inputs.plan.job().stage(output.spec().stream()).orElse(null)
+          instanceof StageSpec.Window window) {
+        results[i] =
+            new ResultWriter(table, keyNames(window), aggregateNames(window), output.withChange());
+      } else {
+        rows[i] = new RowWriter(table, inputs.plan, output.spec());
+      }
+    }
+    if (options.sideOutput != null) {
+      sideOutput = new SideOutputWriter(tables.at(options.sideOutput, null), request.isGraph());
+    }
+    if (options.watermarks != null) {
+      watermarks = new WatermarkWriter(tables.at(options.watermarks, null));
+    }
+  }
+
+  private List<String> keyNames(StageSpec.Window window) {
+    List<String> names = new ArrayList<>();
+    for (String column : window.key()) {
+      names.add(inputs.label(column));
+    }
+    return names;
+  }
+
+  private List<String> aggregateNames(StageSpec.Window window) {
+    List<String> names = new ArrayList<>();
+    for (AggregateSpec aggregate : window.aggregates()) {
+      names.add(
+          aggregate instanceof AggregateSpec.OverColumn over
+              ? over.function() + "_" + inputs.label(over.column())
+              : aggregate.label());
     }
     return names;
   }
 
   @Override
   public void result(ResultRow row) {
-    results.write(row);
+    requireNonNull(results[row.output()]).write(row);
+  }
+
+  @Override
+  public void row(int output, EventBatch batch, int row) {
+    requireNonNull(rows[output]).write(batch, row);
   }
 
   @Override
@@ -77,15 +137,15 @@ final class RunOutputs implements Sink, AutoCloseable {
     if (sideOutput != null) {
       sideOutput.write(row);
     }
-    if (!strict) {
+    if (!inputs.plan.job().strict()) {
       malformed.setAside(row);
     }
   }
 
   @Override
-  public void watermark(long rows, long watermark) {
+  public void watermark(long rowsRead, long watermark) {
     if (watermarks != null) {
-      watermarks.write(rows, watermark);
+      watermarks.write(rowsRead, watermark);
     }
   }
 
@@ -96,20 +156,21 @@ final class RunOutputs implements Sink, AutoCloseable {
 
   @Override
   public void flush() {
-    results.flush();
-    if (sideOutput != null) {
-      sideOutput.flush();
-    }
-    if (watermarks != null) {
-      watermarks.flush();
-    }
+    tables.flush();
+  }
+
+  @Override
+  public byte[] position() {
+    return tables.position();
+  }
+
+  @Override
+  public void sync() {
+    tables.sync();
   }
 
   @Override
   public void close() {
-    try (sideOutput;
-        watermarks) {
-      results.close();
-    }
+    tables.close();
   }
 }

@@ -1,69 +1,95 @@
 package dev.tidemark.cli;
 
-import dev.tidemark.core.Watermark;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.core.internal.Shares;
 import dev.tidemark.engine.internal.BudgetOutcome;
+import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.formats.output.Destination;
+import dev.tidemark.formats.output.OutputFormat;
+import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.job.Ledger;
-import dev.tidemark.job.internal.Job;
+import dev.tidemark.job.StageStatus;
+import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The account of a run: in plain words for people, and as fields for programs. */
-record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
+/** The account of a run, in plain words. */
+record RunSummary(RunReport report, RunRequest request, @Nullable Path sideOutput) {
   List<String> sentences() {
     List<String> sentences = new ArrayList<>();
     sentences.add(counts());
     Ledger ledger = report.ledger();
-    if (ledger.read() > ledger.counted() || ledger.partial() > 0) {
+    if (ledger.late() + ledger.future() + ledger.malformed() + ledger.partial() > 0) {
+      String rows = ledger.duplicate() + ledger.filtered() > 0 ? "row that was lost" : "such row";
       sentences.add(
           sideOutput != null
-              ? "Each such row is in " + sideOutput + ", with the reason."
-              : "To see each such row, add --side-output FILE.");
+              ? "Each " + rows + " is in " + sideOutput + ", with the reason."
+              : "To see each " + rows + ", add --side-output FILE.");
     }
-    report.budget().ifPresent(outcome -> sentences.add(budget(outcome)));
-    if (ledger.counted() + ledger.late() > 0) {
-      sentences.add(watermark());
+    for (InputReport input : report.inputs()) {
+      String prefix = report.inputs().size() > 1 ? input.spec().name() + ": " : "";
+      input.budget().ifPresent(outcome -> sentences.add(prefix + budget(outcome)));
+      if (input.ledger().read() > input.ledger().future() + input.ledger().malformed()) {
+        sentences.add(prefix + watermark(input));
+      }
+    }
+    if (request.isGraph()) {
+      sentences.addAll(stageTable());
     }
     return sentences;
+  }
+
+  /** The rows that went to the job's outputs. */
+  long results() {
+    long results = 0;
+    for (StageStatus stage : report.stages()) {
+      for (RunRequest.Out output : request.outputs()) {
+        results += output.spec().stream().equals(stage.name()) ? stage.emitted() : 0;
+      }
+    }
+    return results;
   }
 
   private String counts() {
     Ledger ledger = report.ledger();
     List<String> losses = new ArrayList<>();
-    addLoss(losses, ledger.late(), "late");
-    addLoss(losses, ledger.future(), "too far in the future");
-    addLoss(losses, ledger.malformed(), "malformed");
-    String partial =
-        ledger.partial() == 0
-            ? ""
-            : " "
-                + Texts.number(ledger.partial())
-                + " of the counted missed some of their windows.";
+    addShare(losses, ledger.late(), "late");
+    addShare(losses, ledger.future(), "too far in the future");
+    addShare(losses, ledger.malformed(), "malformed");
+    List<String> others = new ArrayList<>();
+    addShare(others, ledger.duplicate(), "duplicate");
+    addShare(others, ledger.filtered(), "filtered out");
+    others.addAll(losses.isEmpty() ? List.of("none lost") : losses);
+    String missed = request.isGraph() ? "windows or stages." : "windows.";
     return "Read "
         + Texts.count(ledger.read(), "row")
         + ": "
         + Texts.number(ledger.counted())
         + " counted in "
-        + Texts.count(report.results(), "result")
+        + Texts.count(results(), "result")
         + ", "
-        + (losses.isEmpty() ? "none lost" : String.join(", ", losses))
+        + String.join(", ", others)
         + "."
-        + partial;
+        + (ledger.partial() == 0
+            ? ""
+            : " "
+                + Texts.number(ledger.partial())
+                + " of the counted missed some of their "
+                + missed);
   }
 
-  private void addLoss(List<String> losses, long rows, String kind) {
+  private void addShare(List<String> shares, long rows, String kind) {
     if (rows > 0) {
-      losses.add(
+      shares.add(
           Texts.number(rows)
               + " "
               + kind
@@ -81,21 +107,22 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
         .orElse(budget + " held.");
   }
 
-  private String watermark() {
-    WatermarkStatus status = report.status();
+  private static String watermark(InputReport input) {
+    WatermarkStatus status = input.status();
     String reached =
         status.watermark().isMin()
             ? "No window closed before the input ended, as there was no watermark"
             : "The watermark ended at " + status.watermark().toInstant();
-    if (report.partitions() < 2) {
+    if (input.partitions() < 2) {
       return reached + ".";
     }
     boolean idleWouldHelp =
-        job.watermarks().idleTimeout() == null
+        input.spec().watermarks().idleTimeout() == null
             && !status.isAllQuiet()
             && (status.reason() == WatermarkStatus.Reason.NEVER_SPOKE
                 || (status.reason() == WatermarkStatus.Reason.QUIET
-                    && status.trailsBy().compareTo(job.windows().span()) > 0));
+                    && status.trailsBy().compareTo(Duration.ofMillis(input.windowSpanMillis()))
+                        > 0));
     return reached
         + ", "
         + status
@@ -103,54 +130,28 @@ record RunSummary(RunReport report, Job job, @Nullable Path sideOutput) {
         + (idleWouldHelp ? " --idle DURATION stops waiting for a silent partition." : "");
   }
 
-  Map<String, @Nullable Object> fields() {
-    Map<String, @Nullable Object> fields =
-        commonFields(
-            report.ledger(),
-            report.earliest(),
-            report.latest(),
-            report.status().watermark(),
-            report.heldBy());
-    fields.put("results", report.results());
-    fields.put(
-        "held_because",
-        report.heldBy().isEmpty()
-            ? null
-            : report.status().reason().name().toLowerCase(Locale.ROOT));
-    report
-        .budget()
-        .ifPresent(
-            outcome -> {
-              fields.put("budget", outcome.budget());
-              fields.put("budget_held", outcome.held());
-              fields.put("budget_missed_because", outcome.whyMissed().orElse(null));
-            });
-    return fields;
-  }
-
-  /** The fields that an audit has too. */
-  static Map<String, @Nullable Object> commonFields(
-      Ledger ledger,
-      OptionalLong earliest,
-      OptionalLong latest,
-      Watermark watermark,
-      Optional<String> heldBy) {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    fields.put("read", ledger.read());
-    fields.put("counted", ledger.counted());
-    fields.put("late", ledger.late());
-    fields.put("future", ledger.future());
-    fields.put("malformed", ledger.malformed());
-    fields.put("partial", ledger.partial());
-    fields.put("behind", ledger.behind());
-    fields.put("earliest_ms", orNull(earliest));
-    fields.put("latest_ms", orNull(latest));
-    fields.put("watermark", watermark.isMin() ? null : watermark.toInstant());
-    fields.put("held_by", heldBy.orElse(null));
-    return fields;
-  }
-
-  private static @Nullable Long orNull(OptionalLong value) {
-    return value.isPresent() ? value.getAsLong() : null;
+  private List<String> stageTable() {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    List<String> columns =
+        List.of(
+            "stage", "kind", "in", "out", "late", "state", "low watermark", "high mark", "held by");
+    try (TableWriter table =
+        OutputFormat.TABLE.newWriter(Destination.stream("the summary", text), columns, true)) {
+      for (StageStatus stage : report.stages()) {
+        table.text(stage.name());
+        table.text(stage.kind());
+        for (long count :
+            new long[] {stage.received(), stage.emitted(), stage.late(), stage.stateEntries()}) {
+          Bytes digits = new Bytes();
+          digits.append(Texts.number(count));
+          table.number(digits);
+        }
+        table.text(stage.lowWatermark().isMin() ? "" : stage.lowWatermark().toInstant().toString());
+        table.text(stage.highMark().map(Instant::toString).orElse(""));
+        table.text(stage.heldBy().orElse(""));
+        table.endRow();
+      }
+    }
+    return text.toString(UTF_8).lines().toList();
   }
 }

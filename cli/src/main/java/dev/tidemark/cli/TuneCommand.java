@@ -87,7 +87,7 @@ final class TuneCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions reading = input.readOptions(null, List.of());
+    ReadOptions reading = input.readOptions();
     OutputGuard.check(input.paths, OutputGuard.given("--html", html, "--summary", summary));
     List<String> declared = input.declared(job.partitions, reading);
     Windows windows = job.window.in(input.zone);
@@ -106,7 +106,7 @@ final class TuneCommand implements Callable<Integer> {
     Advice advice;
     try (TextInput source =
             TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
-        Progress progress = Progress.of(source, terminal, false)) {
+        Progress progress = Progress.of(List.of(source), terminal, false)) {
       advice =
           Tuner.tune(
               question,

@@ -1,9 +1,8 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.core.strategy.WatermarkStrategy;
-import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.job.UsageException;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,12 +95,11 @@ final class WatermarkOptions {
     }
   }
 
-  WatermarkSettings settings(InputOptions input, ReadOptions reading) {
+  WatermarkSettings settings(List<String> declared) {
     if (idle != null && idle.isZero()) {
       throw new UsageException(
           "--idle 0 would make every partition idle at once; give at least 1ms");
     }
-    return new WatermarkSettings(
-        strategy(), input.declared(partitions, reading), idle, maxFuture, advanceWhenQuiet);
+    return new WatermarkSettings(strategy(), declared, idle, maxFuture, advanceWhenQuiet);
   }
 }

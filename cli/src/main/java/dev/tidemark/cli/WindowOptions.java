@@ -2,7 +2,8 @@ package dev.tidemark.cli;
 
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.AggregateSpec;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import dev.tidemark.job.internal.plan.StageSpec;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ final class WindowOptions {
       names = "--agg",
       paramLabel = "AGGREGATE",
       split = ",",
-      description = "count (the default), sum:COLUMN, min:COLUMN, max:COLUMN or avg:COLUMN.")
+      description =
+          "count (the default), sum:COLUMN, min:COLUMN, max:COLUMN, avg:COLUMN, or the estimates distinct:COLUMN and p99:COLUMN (any percentile).")
   List<AggregateSpec> aggregates = new ArrayList<>();
 
   @Option(
@@ -38,13 +40,15 @@ final class WindowOptions {
     return windows;
   }
 
-  List<AggregateSpec> aggregates() {
-    return aggregates.isEmpty()
-        ? List.of(new AggregateSpec.Count())
-        : aggregates.stream().distinct().toList();
-  }
-
-  Duration lateness() {
-    return Objects.requireNonNullElse(lateness, Duration.ZERO);
+  StageSpec.Window stage(String name, String from, List<String> key, ZoneId zone) {
+    return new StageSpec.Window(
+        name,
+        from,
+        key,
+        windows(zone),
+        Objects.requireNonNullElse(lateness, Duration.ZERO),
+        aggregates.isEmpty()
+            ? List.of(new AggregateSpec.Count())
+            : aggregates.stream().distinct().toList());
   }
 }

@@ -3,9 +3,11 @@ package dev.tidemark.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.Aggregator;
-import dev.tidemark.job.internal.AggregateSpec.Operation;
+import dev.tidemark.job.Codec;
 import dev.tidemark.job.internal.Decimal;
 import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import dev.tidemark.job.internal.plan.AggregateSpec.Operation;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -17,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to compute for each window and key. Immutable.
  *
- * <p>The numeric aggregates are exact. They skip a {@code null}, and are empty for a window that
- * has no value at all. A {@code double} counts as the decimal that it prints as; an event with NaN
- * or an infinity is set aside as malformed.
+ * <p>Sums, minima, maxima and means are exact. They skip a {@code null}, and are empty for a window
+ * that has no value at all. A {@code double} counts as the decimal that it prints as; an event with
+ * NaN or an infinity is set aside as malformed.
  *
  * @param <E> the event's type
  * @param <R> the result's type
@@ -69,22 +71,66 @@ public final class Aggregate<E, R> {
       Operation operation, Function<? super E, ? extends @Nullable Number> value) {
     requireNonNull(value, "value");
     return new Aggregate<>(
+        plan ->
+            optionalAt(plan.add(new AggregateSpec.Exact(operation, plan.columns.addValue(value)))));
+  }
+
+  private static Function<ResultRow, Optional<BigDecimal>> optionalAt(int index) {
+    return row -> {
+      Decimal number = row.number(index);
+      return number.isMissing() ? Optional.empty() : Optional.of(number.toBigDecimal());
+    };
+  }
+
+  /**
+   * About how many different texts there are, with a standard error of 1.6%. It skips a missing
+   * one: {@code null}, empty, {@code -}, {@code NA}, {@code n/a} or the word null.
+   */
+  public static <E> Aggregate<E, Long> distinct(Function<? super E, @Nullable String> text) {
+    requireNonNull(text, "text");
+    return new Aggregate<>(
         plan -> {
-          int index = plan.addNumeric(operation, value);
-          return row -> {
-            Decimal number = row.number(index);
-            return number.isMissing() ? Optional.empty() : Optional.of(number.toBigDecimal());
-          };
+          int index = plan.add(new AggregateSpec.Distinct(plan.columns.addText(text)));
+          return row -> row.number(index).unscaled();
         });
   }
 
-  /** An aggregate of your own. */
-  @SuppressWarnings("unchecked") // The engine stores only this aggregator's results at that index.
+  /**
+   * The least value that {@code percent} of the values are at or below: exact to 15 digits for up
+   * to 1,000 values, and an estimate beyond that.
+   */
+  public static <E> Aggregate<E, Optional<BigDecimal>> percentile(
+      double percent, Function<? super E, ? extends @Nullable Number> value) {
+    requireNonNull(value, "value");
+    if (!(percent >= 0 && percent <= 100)) {
+      throw new IllegalArgumentException("a percentile is from 0 to 100, not " + percent);
+    }
+    return new Aggregate<>(
+        plan ->
+            optionalAt(
+                plan.add(
+                    new AggregateSpec.Percentile(
+                        BigDecimal.valueOf(percent), plan.columns.addValue(value)))));
+  }
+
+  /** An aggregate of your own. For a job with checkpoints, give a codec too. */
   public static <E, R> Aggregate<E, R> of(Aggregator<? super E, ?, R> aggregator) {
+    return custom(aggregator, null);
+  }
+
+  /** An aggregate of your own, whose accumulators go into checkpoints with that codec. */
+  public static <E, A, R> Aggregate<E, R> of(
+      Aggregator<? super E, A, R> aggregator, Codec<A> codec) {
+    return custom(aggregator, requireNonNull(codec, "codec"));
+  }
+
+  @SuppressWarnings("unchecked") // The engine stores only this aggregator's results at that index.
+  private static <E, A, R> Aggregate<E, R> custom(
+      Aggregator<? super E, A, R> aggregator, @Nullable Codec<A> codec) {
     requireNonNull(aggregator, "aggregator");
     return new Aggregate<>(
         plan -> {
-          int index = plan.addCustom(aggregator);
+          int index = plan.add(new AggregateSpec.Custom<>(aggregator, codec));
           return row -> (R) requireNonNull(row.object(index), "an Aggregator's result was null");
         });
   }

@@ -1,21 +1,13 @@
 package dev.tidemark.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.core.TimestampExtractor;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkStatus;
-import dev.tidemark.engine.internal.Engine;
-import dev.tidemark.job.Ledger;
-import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
-import dev.tidemark.job.internal.Sink;
-import java.time.InstantSource;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Windowed aggregates over events of your own type, with every event accounted for.
+ * Windowed aggregates over events of your own type, with every event accounted for. For joins,
+ * chained stages and timers, see {@link Dataflow}.
  *
  * <pre>{@code
  * Pipeline<Click> pipeline =
@@ -28,31 +20,16 @@ import org.jspecify.annotations.Nullable;
  * Ledger ledger = pipeline.finish();
  * }</pre>
  *
- * <p><b>Threads.</b> A pipeline starts no thread. One thread at a time owns it, and its callbacks
- * run on that thread before the call that caused them returns. Any thread may call {@link
- * #currentWatermark}.
- *
- * <p>If an extractor throws, the event is not taken and the pipeline can go on. If an aggregator or
- * a callback throws, results may be missing, so the pipeline refuses further calls.
+ * <p>Only a pipeline with checkpoints has to be closed.
  *
  * @param <E> the event's type
  */
-public final class Pipeline<E> implements Consumer<E> {
-  private final Engine engine;
-  private final EventEncoder<E> encoder;
-  private final EventBatch batch;
-  private final @Nullable InstantSource wallClock;
-  private long listeningSince;
+public final class Pipeline<E> extends RunningJob implements Consumer<E>, AutoCloseable {
+  private final TypedInput<E> input;
 
-  /** Why the pipeline takes no calls, or null while it does. */
-  private @Nullable String unavailable;
-
-  Pipeline(Job job, EventEncoder<E> encoder, Sink sink, @Nullable InstantSource wallClock) {
-    this.engine = new Engine(job, encoder.partitions(), sink);
-    this.encoder = encoder;
-    this.batch = new EventBatch(job.valueColumns().size());
-    this.wallClock = wallClock;
-    this.listeningSince = wallClock == null ? 0 : wallClock.millis();
+  Pipeline(Driver driver, TypedInput<E> input) {
+    super(driver);
+    this.input = input;
   }
 
   /** Starts to describe a pipeline whose events have their time there. */
@@ -63,67 +40,18 @@ public final class Pipeline<E> implements Consumer<E> {
   /** Takes the next event of the stream. */
   @Override
   public void accept(E event) {
-    checkAvailable();
-    batch.clear();
-    encoder.append(requireNonNull(event, "event"), batch);
-    enter();
-    engine.process(batch);
-    leave();
-  }
-
-  /** On live input, lets the clock take effect. Call it regularly while no events come. */
-  public void tick() {
-    checkAvailable();
-    enter();
-    if (wallClock != null) {
-      engine.periodicCheck();
-    }
-    leave();
-  }
-
-  /** Ends the input, which fires every open window, and returns the final ledger. */
-  public Ledger finish() {
-    checkAvailable();
-    unavailable = "the pipeline has finished";
-    return engine.finish().ledger();
-  }
-
-  /** What has become of the events so far. */
-  public Ledger ledger() {
-    return engine.ledger();
+    driver.accept(0, input, event);
   }
 
   /**
    * The watermark; after {@link #finish}, the last one before the end. Any thread may call this.
    */
   public Watermark currentWatermark() {
-    return engine.generator().currentWatermark();
+    return driver.engine.generator(0).currentWatermark();
   }
 
   /** Which partition holds the watermark and why. Its text gives the partition's name. */
   public WatermarkStatus status() {
-    return engine.generator().status();
-  }
-
-  private void checkAvailable() {
-    if (unavailable != null) {
-      throw new IllegalStateException(unavailable);
-    }
-  }
-
-  /** Only the time between calls is silence: time spent in a slow callback is not. */
-  private void enter() {
-    unavailable = "the pipeline was called from its own callback, or after one had thrown";
-    if (wallClock != null) {
-      long now = wallClock.millis();
-      engine.passTime(now, Math.max(0, now - listeningSince));
-    }
-  }
-
-  private void leave() {
-    unavailable = null;
-    if (wallClock != null) {
-      listeningSince = wallClock.millis();
-    }
+    return driver.engine.generator(0).status();
   }
 }

@@ -3,10 +3,12 @@ package dev.tidemark.engine;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.internal.SetAsideRow;
+import java.util.Optional;
 
 /** An event that is missing from some or all of its windows, and why. */
 public final class SetAsideEvent<E> {
   private final E event;
+  private final String stage;
   private final long number;
   private final SetAsideReason reason;
   private final Watermark watermark;
@@ -14,6 +16,7 @@ public final class SetAsideEvent<E> {
 
   SetAsideEvent(E event, SetAsideRow row) {
     this.event = event;
+    this.stage = row.stage();
     this.number = row.number();
     this.reason = row.reason();
     this.watermark = Watermark.of(row.watermark());
@@ -25,9 +28,14 @@ public final class SetAsideEvent<E> {
     return event;
   }
 
-  /** Its place in the stream, from 1. */
+  /** Its place in its input, from 1. */
   public long number() {
     return number;
+  }
+
+  /** The stage that turned it down; empty if it reached none. */
+  public Optional<String> stage() {
+    return stage.isEmpty() ? Optional.empty() : Optional.of(stage);
   }
 
   /** Why it was set aside. */

@@ -3,34 +3,51 @@ package dev.tidemark.formats;
 import dev.tidemark.formats.records.WantedField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a job reads, each by name, position or JSON path. */
+/**
+ * The columns that a job reads, each by name, position or JSON path.
+ *
+ * @param askedBy for messages: what asked for a column, where it is not the usual one
+ */
 public record Columns(
     String time,
     @Nullable String arrival,
     @Nullable String partition,
     @Nullable String marker,
-    List<String> keys,
-    List<String> values) {
+    List<String> texts,
+    List<String> values,
+    Map<String, String> askedBy) {
 
   static final int TIME_FIELD = 0;
   static final int NO_FIELD = -1;
 
   public Columns {
-    keys = List.copyOf(keys);
+    texts = List.copyOf(texts);
     values = List.copyOf(values);
+    askedBy = Map.copyOf(askedBy);
   }
 
-  /** The fields to scan for: the time, the keys, the values, then the optional ones. */
+  public Columns(
+      String time,
+      @Nullable String arrival,
+      @Nullable String partition,
+      @Nullable String marker,
+      List<String> keys,
+      List<String> values) {
+    this(time, arrival, partition, marker, keys, values, Map.of());
+  }
+
+  /** The fields to scan for: the time, the texts, the values, then the optional ones. */
   List<WantedField> wanted() {
     List<WantedField> wanted = new ArrayList<>();
-    wanted.add(new WantedField("--time", time));
-    for (String key : keys) {
-      wanted.add(new WantedField("--key", key));
+    wanted.add(field("--time", time));
+    for (String text : texts) {
+      wanted.add(field("--key", text));
     }
     for (String value : values) {
-      wanted.add(new WantedField("--agg", value));
+      wanted.add(field("--agg", value));
     }
     addIfGiven(wanted, "--arrival", arrival);
     addIfGiven(wanted, "--partition", partition);
@@ -38,18 +55,22 @@ public record Columns(
     return wanted;
   }
 
-  private static void addIfGiven(List<WantedField> wanted, String option, @Nullable String column) {
+  private WantedField field(String usualOption, String column) {
+    return new WantedField(askedBy.getOrDefault(column, usualOption), column);
+  }
+
+  private void addIfGiven(List<WantedField> wanted, String option, @Nullable String column) {
     if (column != null) {
-      wanted.add(new WantedField(option, column));
+      wanted.add(field(option, column));
     }
   }
 
-  int keyField(int key) {
-    return 1 + key;
+  int textField(int text) {
+    return 1 + text;
   }
 
   int valueField(int value) {
-    return 1 + keys.size() + value;
+    return 1 + texts.size() + value;
   }
 
   int arrivalField() {

@@ -1,6 +1,9 @@
 package dev.tidemark.formats;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.Trail;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.RecordReader;
@@ -14,6 +17,7 @@ import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.Stored;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class FileSource implements Source {
   private static final int MOST_SKIPS_NOTED = 3;
 
-  private record Reading(
-      Layout layout, TimeFormat timeFormat, RecordReader records, RowDecoder decoder) {}
+  private record Reading(Layout layout, TimeFormat timeFormat, RowDecoder decoder) {}
 
   private final Input input;
   private final ReadOptions options;
@@ -36,7 +39,15 @@ final class FileSource implements Source {
   private final int bufferBytes;
   private final boolean live;
   private @Nullable Reading reading;
+  private @Nullable RecordReader records;
   private int skipsNoted;
+
+  /** Both null unless {@link #keepBookmarks} was called. */
+  private @Nullable Trail trail;
+
+  private FileBookmark.@Nullable Between reached;
+  private byte @Nullable [] resumedState;
+  private int rowsToPassOver;
 
   FileSource(
       Input input,
@@ -110,8 +121,7 @@ final class FileSource implements Source {
             arrival.newParser(options.zone(), notices::warning),
             numbers,
             new TextFields(partitions, notices));
-    reading =
-        new Reading(layout, time, layout.reader(input.name(), input.open(), bufferBytes), decoder);
+    reading = new Reading(layout, time, decoder);
   }
 
   Optional<TimeFormat> timeFormat() {
@@ -122,35 +132,99 @@ final class FileSource implements Source {
     return Optional.ofNullable(reading).map(known -> known.layout().label(field));
   }
 
+  void keepBookmarks() {
+    trail = requireNonNull(input.trail(), "a pipe has no bookmarks");
+  }
+
+  @Override
+  public void resume(byte[] position) {
+    Stored.fromBytes(
+        position,
+        in -> {
+          requireNonNull(trail).resume(in);
+          resumedState = Stored.readBytes(in);
+          rowsToPassOver = in.readInt();
+        });
+  }
+
   @Override
   public boolean read(EventBatch batch) {
     prepare(null);
     if (reading == null) {
       return true;
     }
-    RecordReader records = reading.records();
-    do {
-      readBuffered(records, reading.decoder(), batch);
-    } while (batch.size() == 0 && records.refill());
-    return batch.size() > 0 || !records.hasEnded();
+    RowDecoder decoder = reading.decoder();
+    RecordReader reader = records == null ? open(reading) : records;
+    while (rowsToPassOver > 0) {
+      readSome(reader, decoder, batch, rowsToPassOver);
+      rowsToPassOver -= batch.size();
+      boolean isDry = batch.size() == 0;
+      batch.clear();
+      if (isDry) {
+        return !reader.hasEnded();
+      }
+    }
+    FileBookmark.Between start = reached != null ? reached : between(reader, decoder);
+    readSome(reader, decoder, batch, EventBatch.TARGET_ROWS);
+    reached = between(reader, decoder);
+    if (start != null && reached != null) {
+      batch.setBookmark(new FileBookmark(start, reached, batch.size()));
+    }
+    return batch.size() > 0 || !reader.hasEnded();
   }
 
-  private void readBuffered(RecordReader records, RowDecoder decoder, EventBatch batch) {
-    int from = records.position();
+  private RecordReader open(Reading known) {
+    RecordReader reader = known.layout().reader(input.name(), input.open(), bufferBytes);
+    records = reader;
+    if (resumedState != null) {
+      Stored.fromBytes(
+          resumedState,
+          in -> {
+            reader.restore(in);
+            known.decoder().restore(in);
+          });
+    }
+    return reader;
+  }
+
+  private FileBookmark.@Nullable Between between(RecordReader reader, RowDecoder decoder) {
+    return trail == null
+        ? null
+        : new FileBookmark.Between(
+            trail.place(),
+            Stored.toBytes(
+                out -> {
+                  reader.save(out);
+                  decoder.save(out);
+                }));
+  }
+
+  private void readSome(RecordReader reader, RowDecoder decoder, EventBatch batch, int mostRows) {
+    do {
+      readBuffered(reader, decoder, batch, mostRows);
+    } while (batch.size() == 0 && reader.refill());
+  }
+
+  private void readBuffered(
+      RecordReader reader, RowDecoder decoder, EventBatch batch, int mostRows) {
+    int from = reader.position();
     try {
-      while (batch.size() < EventBatch.TARGET_ROWS && records.nextBuffered()) {
-        readRow(records, decoder, batch, from);
+      while (batch.size() < mostRows && reader.nextBuffered()) {
+        readRow(reader, decoder, batch, from);
       }
     } finally {
       // One copy for all rows; also on a failure, since the rows before it are still judged.
       if (batch.size() > 0) {
-        batch.records().text().append(records.buffer(), from, records.position() - from);
+        batch.records().text().append(reader.buffer(), from, reader.position() - from);
       }
+    }
+    if (trail != null) {
+      trail.pass(reader.buffer(), from, reader.position());
     }
   }
 
-  private void readRow(RecordReader records, RowDecoder decoder, EventBatch batch, int textOffset) {
-    ScannedRecord record = records.record();
+  private void readRow(RecordReader reader, RowDecoder decoder, EventBatch batch, int textOffset) {
+    ScannedRecord record = reader.record();
     int row = batch.startRow();
     batch
         .records()
@@ -159,7 +233,7 @@ final class FileSource implements Source {
     if (problem == null) {
       return;
     }
-    String excuse = records.excuse();
+    String excuse = reader.excuse();
     if (excuse == null) {
       batch.endMalformedRow(problem);
     } else if (!excuse.isEmpty() && skipsNoted++ < MOST_SKIPS_NOTED) {
@@ -168,26 +242,26 @@ final class FileSource implements Source {
   }
 
   boolean isCaughtUp() {
-    return reading == null || reading.records().isCaughtUp();
+    return records == null || records.isCaughtUp();
   }
 
   /** For live input that is stopped rather than ended: half a record is set aside, not dropped. */
   void addUnfinishedRecord(EventBatch batch) {
-    if (reading == null || !reading.records().hasUnfinishedRecord()) {
+    if (records == null || !records.hasUnfinishedRecord()) {
       return;
     }
     int row = batch.startRow();
     Bytes text = batch.records().text();
     int start = text.length();
-    batch.records().set(row, reading.records().appendUnfinishedRecord(text), start, text.length());
+    batch.records().set(row, records.appendUnfinishedRecord(text), start, text.length());
     batch.records().setInputName(row, input.name());
     batch.endMalformedRow("the run was stopped before this record had ended");
   }
 
   @Override
   public void close() {
-    if (reading != null) {
-      reading.records().close();
+    if (records != null) {
+      records.close();
     }
   }
 }

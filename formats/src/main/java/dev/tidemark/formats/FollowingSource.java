@@ -30,6 +30,8 @@ final class FollowingSource implements Source {
     long start = clock.millis();
     boolean stopping = stop.getAsBoolean();
     boolean more = rows.read(batch);
+    boolean caughtUp = files.stream().allMatch(FileSource::isCaughtUp);
+    batch.setCaughtUp(caughtUp);
     if (!more || batch.size() > 0) {
       return more;
     }
@@ -37,7 +39,6 @@ final class FollowingSource implements Source {
       files.forEach(file -> file.addUnfinishedRecord(batch));
       return false;
     }
-    boolean caughtUp = files.stream().allMatch(FileSource::isCaughtUp);
     try {
       Thread.sleep(caughtUp ? POLL_MILLIS : 1);
     } catch (InterruptedException closed) {
@@ -48,6 +49,11 @@ final class FollowingSource implements Source {
       batch.addSilence(Math.min(clock.millis() - start, LONGEST_CREDIBLE_WAIT_MILLIS));
     }
     return true;
+  }
+
+  @Override
+  public void resume(byte[] position) {
+    rows.resume(position);
   }
 
   @Override

@@ -3,8 +3,10 @@ package dev.tidemark.formats;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.Stored;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -25,7 +27,11 @@ final class MergedSource implements Source {
   private final Deque<Lane> drained = new ArrayDeque<>();
 
   private final boolean byArrival;
+  private final MergedBookmark.Progress[] progress;
   private int endedLanes;
+
+  /** For the batch being filled; null unless {@link #keepBookmarks} was called. */
+  private @Nullable MergedBookmark bookmark;
 
   /**
    * @param filePartitions where each file gets a partition; null if a column gives the partitions
@@ -37,16 +43,56 @@ final class MergedSource implements Source {
       all.add(new Lane(file, all.size(), slot, new EventBatch(columns.values().size())));
     }
     drained.addAll(all);
+    progress = new MergedBookmark.Progress[all.size()];
+    Arrays.fill(progress, MergedBookmark.Progress.NONE);
+  }
+
+  void keepBookmarks() {
+    bookmark = new MergedBookmark(progress);
+  }
+
+  @Override
+  public void resume(byte[] position) {
+    Stored.fromBytes(
+        position,
+        in -> {
+          for (Lane lane : all) {
+            resume(lane, MergedBookmark.read(in));
+          }
+        });
+  }
+
+  private void resume(Lane lane, MergedBookmark.Progress saved) {
+    progress[lane.order] = saved;
+    if (saved.position().length > 0) {
+      lane.file.resume(saved.position());
+    }
+    if (saved.isDone()) {
+      drained.remove(lane);
+      endedLanes++;
+    }
+  }
+
+  private void noteRow(Lane lane, boolean isEnd) {
+    if (bookmark != null) {
+      progress[lane.order] = new MergedBookmark.Progress(lane.rows.bookmark(), lane.next, isEnd);
+      bookmark.add(lane.order, progress[lane.order]);
+    }
   }
 
   @Override
   public boolean read(EventBatch batch) {
+    if (bookmark != null) {
+      bookmark = new MergedBookmark(progress);
+      batch.setBookmark(bookmark);
+    }
     for (int waiting = drained.size(); waiting > 0; waiting--) {
       refill(drained.remove(), batch);
     }
     while (!batch.isFull() && !ready.isEmpty()) {
       Lane lane = ready.remove();
       int row = batch.append(lane.rows, lane.next++);
+      noteRow(lane, false);
       batch.records().setInputName(row, lane.name);
       if (lane.slot != NO_PARTITION) {
         batch.setPartition(row, lane.slot);
@@ -74,14 +120,16 @@ final class MergedSource implements Source {
       batch.setPartition(row, lane.slot);
       batch.records().set(row, 0, 0, 0);
       batch.endRow(EventBatch.Kind.PARTITION_END);
+      noteRow(lane, true);
     }
   }
 
-  /** A row without a time keeps the place of the row before it. */
+  /** A row without a time goes at once, so it follows the row before it. */
   private void enqueue(Lane lane) {
     if (lane.rows.isEvent(lane.next)) {
-      long time = byArrival ? lane.rows.arrival(lane.next) : lane.rows.time(lane.next);
-      lane.time = time == EventBatch.NO_ARRIVAL ? lane.time : time;
+      lane.time = byArrival ? lane.rows.arrival(lane.next) : lane.rows.time(lane.next);
+    } else {
+      lane.time = Long.MIN_VALUE;
     }
     ready.add(lane);
   }

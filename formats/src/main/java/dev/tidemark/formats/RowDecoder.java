@@ -7,8 +7,13 @@ import dev.tidemark.formats.time.TimeParser;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -24,8 +29,8 @@ final class RowDecoder {
   private final NumberReader[] numbers;
   private final NumberReader[] typedNumbers;
   private final TextFields texts;
-  private final int keyCount;
-  private final int firstKeyField;
+  private final int textCount;
+  private final int firstTextField;
   private final int firstValueField;
   private final int arrivalField;
   private final int partitionField;
@@ -45,8 +50,8 @@ final class RowDecoder {
     this.typedNumbers =
         Arrays.stream(numbers).map(NumberReader::withPoint).toArray(NumberReader[]::new);
     this.texts = texts;
-    keyCount = columns.keys().size();
-    firstKeyField = columns.keyField(0);
+    textCount = columns.texts().size();
+    firstTextField = columns.textField(0);
     firstValueField = columns.valueField(0);
     arrivalField = columns.arrivalField();
     partitionField = columns.partitionField();
@@ -87,12 +92,15 @@ final class RowDecoder {
           row,
           texts.partitionSlot(bytes, record.start(partitionField), record.end(partitionField)));
     }
-    for (int key = 0; key < keyCount; key++) {
-      if (key > 0) {
-        batch.keys().append(Keys.SEPARATOR);
+    for (int text = 0; text < textCount; text++) {
+      if (text > 0) {
+        batch.fields().append(Keys.SEPARATOR);
       }
-      texts.appendKey(
-          bytes, record.start(firstKeyField + key), record.end(firstKeyField + key), batch.keys());
+      texts.appendField(
+          bytes,
+          record.start(firstTextField + text),
+          record.end(firstTextField + text),
+          batch.fields());
     }
     boolean marker = markerField != Columns.NO_FIELD && isMarker(record);
     batch.endRow(marker ? EventBatch.Kind.MARKER : EventBatch.Kind.EVENT);
@@ -106,7 +114,7 @@ final class RowDecoder {
     long arrival =
         arrivals.parse(record.bytes(), record.start(arrivalField), record.end(arrivalField));
     if (arrival == TimeParser.UNREADABLE) {
-      return NumberReader.isMissing(record.text(arrivalField).strip());
+      return Texts.isMissing(record.text(arrivalField).strip());
     }
     batch.setArrival(row, arrival);
     return true;
@@ -117,7 +125,7 @@ final class RowDecoder {
       return false;
     }
     String text = record.text(markerField).strip();
-    return !NumberReader.isMissing(text) && !NOT_A_MARKER.contains(text.toLowerCase(Locale.ROOT));
+    return !Texts.isMissing(text) && !NOT_A_MARKER.contains(text.toLowerCase(Locale.ROOT));
   }
 
   private String problem(ScannedRecord record, int field, UnaryOperator<String> expectation) {
@@ -126,5 +134,29 @@ final class RowDecoder {
     return text.isBlank()
         ? column + " has no value"
         : Texts.quote(text) + " in " + column + " is not " + expectation.apply(text);
+  }
+
+  /**
+   * What the rows so far have settled. Each parser's part has a length, as its kind may be detected
+   * anew.
+   */
+  void save(DataOutput out) throws IOException {
+    Stored.writeBytes(Stored.toBytes(times::save), out);
+    Stored.writeBytes(Stored.toBytes(arrivals::save), out);
+    for (NumberReader number : numbers) {
+      number.save(out);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    for (TimeParser parser : List.of(times, arrivals)) {
+      byte[] saved = Stored.readBytes(in);
+      if (saved.length > 0) {
+        Stored.fromBytes(saved, parser::restore);
+      }
+    }
+    for (NumberReader number : numbers) {
+      number.restore(in);
+    }
   }
 }

@@ -36,7 +36,7 @@ final class TextFields {
     return slotOfSpelling[spelling];
   }
 
-  void appendKey(byte[] bytes, int start, int end, Bytes key) {
+  void appendField(byte[] bytes, int start, int end, Bytes key) {
     int keyStart = key.length();
     for (int at = start; at < end; at += Long.BYTES) {
       int count = Math.min(Long.BYTES, end - at);

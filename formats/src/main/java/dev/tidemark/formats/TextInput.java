@@ -4,6 +4,7 @@ import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.formats.bytes.Input;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Bookmark;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
@@ -33,6 +34,7 @@ public final class TextInput implements Source {
   private final List<FileSource> files = new ArrayList<>();
   private final Columns columns;
 
+  private final @Nullable MergedSource merger;
   private final Source rows;
 
   private TextInput(
@@ -51,10 +53,11 @@ public final class TextInput implements Source {
       files.add(new FileSource(input, options, partitions, notices, bufferBytes, stop != null));
     }
     prepareFiles();
-    Source merged =
+    merger =
         files.size() == 1
-            ? files.get(0)
+            ? null
             : new MergedSource(files, columns, columns.partition() == null ? partitions : null);
+    Source merged = merger == null ? files.get(0) : merger;
     rows =
         stop == null ? merged : new FollowingSource(merged, files, stop, MonotonicClock.INSTANCE);
   }
@@ -100,7 +103,24 @@ public final class TextInput implements Source {
     return IntStream.range(0, found.size()).mapToObj(found::name).toList();
   }
 
-  private static void checkPaths(List<String> paths) {
+  /** Refuses inputs that a checkpoint could not lead back into, without touching them. */
+  public static void checkResumable(List<String> paths) {
+    for (String path : paths) {
+      if (unopened(path).trail() == null) {
+        throw new UsageException(
+            "--checkpoint needs an input that can be read again, and "
+                + Input.nameOf(path)
+                + " is a pipe; save it to a file and give that, with --follow if it grows");
+      }
+    }
+  }
+
+  private static Input unopened(String path) {
+    return Input.of(path, InputStream.nullInputStream(), null, null);
+  }
+
+  /** Refuses paths that cannot be read as one stream, without touching them. */
+  public static void checkPaths(List<String> paths) {
     if (paths.size() > MAX_FILES) {
       throw new UsageException(
           Texts.count(paths.size(), "file")
@@ -114,6 +134,7 @@ public final class TextInput implements Source {
         throw new UsageException(
             path + " is named twice, which would count its rows twice; name it once");
       }
+      unopened(path);
     }
   }
 
@@ -141,16 +162,27 @@ public final class TextInput implements Source {
     return paths.stream().map(Input::nameOf).toList();
   }
 
-  /** What to call the key columns in results. */
-  public List<String> keyLabels() {
-    return IntStream.range(0, columns.keys().size())
-        .mapToObj(key -> files.get(0).label(columns.keyField(key)).orElse(columns.keys().get(key)))
-        .toList();
+  /**
+   * What to call a text or value column in results: as the user did, unless that was by position.
+   */
+  public String label(String column) {
+    int text = columns.texts().indexOf(column);
+    int field =
+        text >= 0 ? columns.textField(text) : columns.valueField(columns.values().indexOf(column));
+    return files.get(0).label(field).orElse(column);
   }
 
-  /** What to call that value column in results. */
-  public String valueLabel(int value) {
-    return files.get(0).label(columns.valueField(value)).orElse(columns.values().get(value));
+  /** Makes each batch carry its {@link Bookmark}, for inputs that pass {@link #checkResumable}. */
+  public void keepBookmarks() {
+    files.forEach(FileSource::keepBookmarks);
+    if (merger != null) {
+      merger.keepBookmarks();
+    }
+  }
+
+  @Override
+  public void resume(byte[] position) {
+    rows.resume(position);
   }
 
   /** The bytes to read in all, if every input is a file that does not grow. */

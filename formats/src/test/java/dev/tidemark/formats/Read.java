@@ -112,7 +112,7 @@ final class Read implements Notices {
 
   private String describe(EventBatch batch, int row) {
     if (batch.kind(row) == EventBatch.Kind.MALFORMED) {
-      return "malformed " + batch.records().place(row) + ": " + batch.attachment(row);
+      return "malformed " + batch.records().place(row) + ": " + batch.problem(row);
     }
     String partition =
         partitions.size() == 0
@@ -122,9 +122,9 @@ final class Read implements Notices {
       return "end" + partition;
     }
     StringBuilder text = new StringBuilder(Texts.time(batch.time(row)) + partition);
-    if (!options.columns().keys().isEmpty()) {
+    if (!options.columns().texts().isEmpty()) {
       Bytes key = new Bytes();
-      key.append(batch.keys().array(), batch.keyStart(row), batch.keyLength(row));
+      key.append(batch.fields().array(), batch.fieldsStart(row), batch.fieldsLength(row));
       text.append('|').append(Keys.text(key));
     }
     if (!options.columns().values().isEmpty()) {

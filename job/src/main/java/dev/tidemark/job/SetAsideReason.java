@@ -4,9 +4,9 @@ import java.util.Locale;
 
 /** Why an event is in the side output. */
 public enum SetAsideReason {
-  /** All of its windows had closed. */
+  /** All of its windows had closed, or it was behind the watermark of a stage without windows. */
   LATE,
-  /** It is counted, but some of its sliding windows had closed. */
+  /** It is counted, but it missed some of its sliding windows, or of the stages that it feeds. */
   PARTIAL,
   /** It was further ahead of the clock than the future guard allows. */
   FUTURE,

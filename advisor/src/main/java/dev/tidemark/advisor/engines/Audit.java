@@ -4,20 +4,20 @@ import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.core.strategy.WatermarkStrategy;
-import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.engine.internal.window.WindowGrid;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.internal.Counts;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
-import dev.tidemark.job.internal.TimeBase;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -73,14 +73,16 @@ public final class Audit {
     WatermarkSettings settings =
         new WatermarkSettings(WatermarkStrategy.bounded(delay), job.declared(), null, null, false);
     Job same =
-        new Job(settings, TimeBase.EVENT_TIME, job.windows(), job.lateness(), List.of(), false);
-    RunReport report = Runner.run(same, partitions, source, sink, MonotonicClock.INSTANCE);
+        Job.windowed(
+            settings, TimeBase.EVENT_TIME, job.windows(), job.lateness(), List.of(), false);
+    InputReport input =
+        Runner.run(same, partitions, source, sink, MonotonicClock.INSTANCE).inputs().get(0);
     return new Result(
-        report.ledger(),
-        report.earliest(),
-        report.latest(),
-        report.status().watermark(),
-        report.heldBy());
+        input.ledger(),
+        input.earliest(),
+        input.latest(),
+        input.status().watermark(),
+        input.heldBy());
   }
 
   private void judge(EventBatch batch) {
@@ -127,7 +129,7 @@ public final class Audit {
   private Result result() {
     boolean anyReadable = read > malformed;
     return new Result(
-        new Counts(read, read - late - malformed, late, 0, malformed, partial, behind),
+        new Counts(read, read - late - malformed, late, 0, malformed, 0, 0, partial, behind),
         anyReadable ? OptionalLong.of(earliest) : OptionalLong.empty(),
         anyReadable ? OptionalLong.of(latest) : OptionalLong.empty(),
         Watermark.of(watermark),

@@ -1,269 +1,252 @@
 package dev.tidemark.engine.internal;
 
-import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.WatermarkGenerator;
-import dev.tidemark.core.WatermarkStatus;
-import dev.tidemark.engine.internal.state.Aggregates;
-import dev.tidemark.engine.internal.state.KeyTable;
-import dev.tidemark.engine.internal.window.ResultEmitter;
-import dev.tidemark.engine.internal.window.SessionWindowOperator;
-import dev.tidemark.engine.internal.window.WindowOperator;
-import dev.tidemark.engine.internal.window.WindowOperator.Joined;
+import dev.tidemark.engine.internal.stage.ReorderStage;
+import dev.tidemark.engine.internal.stage.Stage;
+import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.job.Ledger;
-import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.PartitionTable;
-import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
-import dev.tidemark.job.internal.TimeBase;
-import dev.tidemark.job.internal.WatermarkSettings;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.Plan;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 
 /**
- * Runs one job: judges each row against the watermark, keeps the windows and accounts for every
- * row. It is driven by its caller on one thread, reads no clock, and allocates nothing per event.
- * Its results do not depend on how the rows are cut into batches.
+ * Runs one job: judges each row against the watermarks, keeps the stages' state and accounts for
+ * every row. It is driven by its caller on one thread, reads no clock, and allocates nothing for a
+ * row that is counted. Its results do not depend on how the rows are cut into batches, nor on
+ * whether it was saved and restored between them. Inputs are given by their index in the job.
  */
 public final class Engine {
   /** The rest of the heap is for growing the tables, assembling a window and reading ahead. */
   private static final double HEAP_SHARE_FOR_STATE = 0.55;
 
-  private final Job job;
-  private final PartitionTable partitions;
+  private static final int ROWS_BETWEEN_LIMIT_CHECKS = 256;
+
+  private final Inlet[] inlets;
+  private final List<Stage> stages;
   private final Sink sink;
-  private final ManualClock clock = new ManualClock(Long.MIN_VALUE);
-  private final WatermarkGenerator generator;
-  private final KeyTable keys = new KeyTable();
-  private final ResultEmitter results;
-  private final WindowOperator windows;
-  private final Tally tally = new Tally();
-  private final LossProfile losses;
-  private final StallWatch stalls;
-  private final OrderWatch order;
-  private final @Nullable FutureLookahead lookahead;
-  private final boolean clockMovesWatermark;
-  private final boolean guardsByClock;
   private final long stateLimit;
-
   private long watermark = Long.MIN_VALUE;
-  private long highestAccepted = Long.MIN_VALUE;
+  private int rowsSinceLimitCheck;
 
-  public Engine(Job job, PartitionTable partitions, Sink sink) {
-    this(job, partitions, sink, (long) (HEAP_SHARE_FOR_STATE * Runtime.getRuntime().maxMemory()));
+  /**
+   * @param strict whether a malformed row ends the run
+   */
+  public Engine(Graph graph, Sink sink, boolean strict) {
+    this(graph, sink, strict, (long) (HEAP_SHARE_FOR_STATE * Runtime.getRuntime().maxMemory()));
   }
 
-  /** An engine that refuses to keep more than that many bytes of window state. */
+  /** An engine for a job with one input, which refuses to keep more than that many bytes. */
   public Engine(Job job, PartitionTable partitions, Sink sink, long stateLimit) {
-    this.job = job;
-    this.partitions = partitions;
+    this(Wiring.of(new Plan(job), List.of(partitions), sink), sink, job.strict(), stateLimit);
+  }
+
+  private Engine(Graph graph, Sink sink, boolean strict, long stateLimit) {
+    this.stages = List.copyOf(graph.stages);
     this.sink = sink;
     this.stateLimit = stateLimit;
-    WatermarkSettings settings = job.watermarks();
-    generator = Generators.of(job, partitions, clock);
-    results = new ResultEmitter(keys, new Aggregates(job), sink);
-    windows = WindowOperator.of(job, results);
-    losses = new LossProfile(settings.strategy(), partitions);
-    stalls = new StallWatch(job, generator, windows, sink);
-    order = new OrderWatch(sink);
-    clockMovesWatermark = settings.idleTimeout() != null || settings.advanceWhenQuiet();
-    Duration maxFuture = settings.maxFuture();
-    guardsByClock = maxFuture != null && job.timeBase() != TimeBase.EVENT_TIME;
-    lookahead =
-        maxFuture == null || guardsByClock
-            ? null
-            : new FutureLookahead(maxFuture, job.valueColumns().size(), this::judge);
+    inlets = new Inlet[graph.inputs.size()];
+    for (int i = 0; i < inlets.length; i++) {
+      Graph.Input input = graph.inputs.get(i);
+      String prefix = inlets.length == 1 ? "" : input.spec().name() + ": ";
+      inlets[i] =
+          new Inlet(
+              input, sink, message -> sink.warning(prefix + message), strict, this::onAdvance);
+    }
   }
 
-  /** Takes the next rows. The batch may be reused when this returns. */
-  public void process(EventBatch batch) {
-    if (lookahead == null) {
-      judge(batch, batch.size());
-    } else {
-      lookahead.process(batch);
+  /** Takes the input's next rows. The batch may be reused when this returns. */
+  public void process(int input, EventBatch batch, int from, int to) {
+    inlets[input].process(batch, from, to);
+    rowsSinceLimitCheck += to - from;
+    if (rowsSinceLimitCheck >= ROWS_BETWEEN_LIMIT_CHECKS) {
+      rowsSinceLimitCheck = 0;
+      checkStateLimit();
     }
-    checkStateLimit();
   }
 
   /**
-   * On live input, moves the clock before the next rows, or when there are none.
+   * On live input, moves its clock before the next rows, or when there are none.
    *
    * @param silentMillis how much of the time since the last call the input was caught up and silent
    */
-  public void passTime(long now, long silentMillis) {
-    clock.advanceTo(now - silentMillis);
-    generator.excuseSilence();
-    clock.advanceTo(now);
-    advance(generator.advanceClock());
+  public void passTime(int input, long now, long silentMillis) {
+    inlets[input].passTime(now, silentMillis);
   }
 
   /** On live input, lets policies that follow the clock propose. Costs O(partitions). */
-  public void periodicCheck() {
-    generator.onPeriodicCheck().ifPresent(emitted -> advance(emitted.timestamp()));
-    stalls.onPeriodicCheck(highestAccepted);
+  public void periodicCheck(int input) {
+    inlets[input].periodicCheck();
   }
 
-  /** Ends the input, which closes every window. */
+  /** Ends one input, which then holds no stage back. */
+  public void end(int input) {
+    inlets[input].end();
+    onAdvance();
+  }
+
+  public boolean hasEnded(int input) {
+    return inlets[input].hasEnded();
+  }
+
+  /** Ends all inputs, which empties every stage. */
   public RunReport finish() {
-    if (lookahead != null) {
-      lookahead.finish();
+    for (Inlet inlet : inlets) {
+      inlet.end();
     }
-    WatermarkStatus status = generator.status();
-    windows.advance(Long.MAX_VALUE);
-    order.onEnd(tally);
-    boolean anyReadable = tally.read > tally.malformed;
-    return new RunReport(
-        tally.ledger(),
-        anyReadable ? OptionalLong.of(tally.earliest) : OptionalLong.empty(),
-        anyReadable ? OptionalLong.of(tally.latest) : OptionalLong.empty(),
-        status,
-        status.holder().isPresent() && partitions.size() > 0
-            ? Optional.of(partitions.name(status.holder().getAsInt()))
-            : Optional.empty(),
-        partitions.size(),
-        results.emitted(),
-        job.watermarks().strategy().lossBudget().stream()
-            .mapToObj(budget -> losses.judge(budget, tally.ledger()))
-            .findAny());
+    return report();
+  }
+
+  private void onAdvance() {
+    long lowest = Long.MAX_VALUE;
+    for (Inlet inlet : inlets) {
+      lowest = Math.min(lowest, inlet.out.watermark());
+    }
+    if (lowest > watermark && lowest != Long.MAX_VALUE) {
+      watermark = lowest;
+      sink.watermark(rowsRead(), lowest);
+    }
+  }
+
+  /** What the input has told its stages. */
+  public long watermark(int input) {
+    return inlets[input].out.watermark();
+  }
+
+  public long rowsRead() {
+    long read = 0;
+    for (Inlet inlet : inlets) {
+      read += inlet.tally.read;
+    }
+    return read;
   }
 
   public Ledger ledger() {
-    return tally.ledger();
+    Tally total = new Tally();
+    for (Inlet inlet : inlets) {
+      total.add(inlet.tally);
+    }
+    for (Stage stage : stages) {
+      if (stage instanceof ReorderStage reorder) {
+        total.rebook(reorder.filteredLater(), reorder.duplicatesLater());
+      }
+    }
+    return total.ledger();
+  }
+
+  /** The inputs first, then the stages in their order. */
+  public List<StageStatus> statuses() {
+    List<StageStatus> statuses = new ArrayList<>();
+    for (Inlet inlet : inlets) {
+      statuses.add(inlet.status());
+    }
+    for (Stage stage : stages) {
+      if (stage.isShown()) {
+        statuses.add(stage.status());
+      }
+    }
+    return List.copyOf(statuses);
+  }
+
+  public RunReport report() {
+    List<InputReport> inputs = new ArrayList<>();
+    for (Inlet inlet : inlets) {
+      inputs.add(inlet.report());
+    }
+    return new RunReport(ledger(), inputs, statuses());
   }
 
   /** For queries only. */
-  public WatermarkGenerator generator() {
-    return generator;
+  public WatermarkGenerator generator(int input) {
+    return inlets[input].generator();
   }
 
-  /** The highest event time that has passed the future guard. */
-  public long highestTime() {
-    return highestAccepted;
+  /** The input's highest event time that has passed the future guard. */
+  public long highestTime(int input) {
+    return inlets[input].highestAccepted();
   }
 
-  /** The most sessions that have been open at once; 0 for fixed windows. */
-  public long peakSessions() {
-    return windows instanceof SessionWindowOperator sessions ? sessions.peak() : 0;
+  /** The first stage that keeps windows. */
+  public WindowStage firstWindow() {
+    return stages.stream()
+        .filter(WindowStage.class::isInstance)
+        .map(WindowStage.class::cast)
+        .findFirst()
+        .orElseThrow();
   }
 
-  int liveKeys() {
-    return keys.size();
-  }
-
-  private void judge(EventBatch batch, int rows) {
-    for (int row = 0; row < rows; row++) {
-      if (batch.isEvent(row)) {
-        onEvent(batch, row);
-      } else {
-        onOtherRow(batch, row);
-      }
+  public void save(DataOutput out) throws IOException {
+    out.writeLong(watermark);
+    for (Inlet inlet : inlets) {
+      inlet.save(out);
+    }
+    for (Stage stage : stages) {
+      stage.save(out);
     }
   }
 
-  private void onEvent(EventBatch batch, int row) {
-    long time = batch.time(row);
-    if (job.timeBase() != TimeBase.WALL_CLOCK) {
-      clock.advanceTo(job.timeBase() == TimeBase.ARRIVAL ? batch.arrival(row) : time);
-      if (clockMovesWatermark) {
-        advance(generator.advanceClock());
-      }
+  /** Reads what an engine with the same graph saved, into one that has not been used yet. */
+  public void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    for (Inlet inlet : inlets) {
+      inlet.restore(in);
     }
-    if (guardsByClock && generator.isFutureEvent(time)) {
-      onFuture(batch, row);
-      return;
-    }
-    tally.readEvent(time);
-    highestAccepted = Math.max(highestAccepted, time);
-    tally.behind += time < watermark ? 1 : 0;
-    Joined joined = windows.add(batch, row);
-    if (joined == Joined.ALL) {
-      tally.counted++;
-    } else {
-      onMissedWindows(joined, batch, row);
-    }
-    boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
-    advance(generator.observe(time, batch.partition(row), windows.lastDeadline(), marker));
-    stalls.onEvent(time, batch.partition(row), watermark);
-    order.onEvent(time, tally);
-  }
-
-  private void onMissedWindows(Joined joined, EventBatch batch, int row) {
-    if (joined == Joined.NONE) {
-      tally.late++;
-      losses.onLate(
-          tally.read,
-          batch.partition(row),
-          batch.time(row),
-          windows.lastDeadline(),
-          highestAccepted);
-      setAside(SetAsideReason.LATE, windows.lastDeadline(), batch, row);
-    } else {
-      tally.counted++;
-      tally.partial++;
-      setAside(SetAsideReason.PARTIAL, windows.lastDeadline(), batch, row);
-    }
-  }
-
-  private void onOtherRow(EventBatch batch, int row) {
-    switch (batch.kind(row)) {
-      case FUTURE -> onFuture(batch, row);
-      case MALFORMED -> onMalformed(batch, row);
-      default ->
-          generator
-              .finishPartition(batch.partition(row))
-              .ifPresent(emitted -> advance(emitted.timestamp()));
-    }
-  }
-
-  private void onFuture(EventBatch batch, int row) {
-    tally.readEvent(batch.time(row));
-    tally.future++;
-    setAside(SetAsideReason.FUTURE, clock.millis(), batch, row);
-  }
-
-  private void onMalformed(EventBatch batch, int row) {
-    tally.read++;
-    tally.malformed++;
-    SetAsideRow malformed = setAside(SetAsideReason.MALFORMED, 0, batch, row);
-    if (job.strict()) {
-      throw new TidemarkException(
-          malformed.detail() + "; mend the row, or leave out --strict to set such rows aside");
-    }
-  }
-
-  private SetAsideRow setAside(SetAsideReason reason, long bound, EventBatch batch, int row) {
-    SetAsideRow setAside =
-        new SetAsideRow(tally.read, reason, watermark, bound, partitions, batch, row);
-    sink.setAside(setAside);
-    return setAside;
-  }
-
-  private void advance(long emitted) {
-    if (emitted != WatermarkGenerator.NOT_EMITTED) {
-      watermark = emitted;
-      windows.advance(emitted);
-      sink.watermark(tally.read, emitted);
+    for (Stage stage : stages) {
+      stage.restore(in);
     }
   }
 
   private void checkStateLimit() {
-    if (windows.estimatedBytes() + keys.estimatedBytes() > stateLimit) {
-      throw new TidemarkException(
-          "after "
-              + Texts.count(tally.read, "row")
-              + " the open windows, with "
-              + Texts.count(keys.size(), "key")
-              + ", pass the limit of "
-              + (stateLimit >> 20)
-              + " MiB for window state"
-              + (partitions.size() > 1 ? " (the watermark is " + generator.status() + ")" : "")
-              + "; close windows sooner with a shorter delay, lateness or window or with an idle"
-              + " timeout, or give Java a larger heap (-Xmx)");
+    long bytes = 0;
+    for (Stage stage : stages) {
+      bytes += stage.estimatedBytes();
     }
+    if (bytes > stateLimit) {
+      throw overLimit(Collections.max(stages, Comparator.comparingLong(Stage::estimatedBytes)));
+    }
+  }
+
+  private TidemarkException overLimit(Stage largest) {
+    InputReport slowest = report().slowest();
+    String holder =
+        (inlets.length > 1
+                ? " (input " + Texts.quote(slowest.spec().name()) + " has the lowest watermark)"
+                : "")
+            + (slowest.partitions() > 1 ? " (the watermark is " + slowest.status() + ")" : "");
+    String limit = " the limit of " + (stateLimit >> 20) + " MiB for ";
+    String excess =
+        largest instanceof WindowStage window
+            ? " the open windows, with "
+                + Texts.count(window.liveKeys(), "key")
+                + ", pass"
+                + limit
+                + "window state"
+                + holder
+                + "; close windows sooner with a shorter delay, lateness or window"
+            : " stage "
+                + Texts.quote(largest.name())
+                + ", which holds "
+                + Texts.count(largest.status().stateEntries(), "row")
+                + ", passes"
+                + limit
+                + "state"
+                + holder
+                + "; release rows sooner with a shorter delay or interval";
+    return new TidemarkException(
+        "after "
+            + Texts.count(rowsRead(), "row")
+            + excess
+            + " or with an idle timeout, or give Java a larger heap (-Xmx)");
   }
 }

@@ -2,7 +2,11 @@ package dev.tidemark.engine.internal;
 
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.internal.EventBatch;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.time.Duration;
 
 /**
@@ -14,44 +18,46 @@ public final class FutureLookahead {
   private static final int VOTERS = 5;
 
   public interface Downstream {
-    /** Takes the first {@code rows} rows of the batch. */
-    void judge(EventBatch batch, int rows);
+    /** Takes the batch's rows from {@code from} up to, but not including, {@code to}. */
+    void judge(EventBatch batch, int from, int to);
   }
 
   private final long limit;
+  private final RowFormat format;
   private final Downstream downstream;
   private EventBatch waiting;
   private EventBatch spare;
   private boolean started;
   private long highest;
 
-  public FutureLookahead(Duration limit, int valueColumns, Downstream downstream) {
+  public FutureLookahead(Duration limit, RowFormat format, Downstream downstream) {
+    this.format = format;
     this.limit = Durations.nonNegativeMillis(limit, "the future limit");
     this.downstream = downstream;
-    waiting = new EventBatch(valueColumns);
-    spare = new EventBatch(valueColumns);
+    waiting = new EventBatch(format.valueColumns());
+    spare = new EventBatch(format.valueColumns());
   }
 
-  public void process(EventBatch batch) {
+  public void process(EventBatch batch, int from, int to) {
     if (waiting.size() == 0) {
-      release(batch, false);
+      release(batch, from, to, false);
       return;
     }
-    for (int row = 0; row < batch.size(); row++) {
+    for (int row = from; row < to; row++) {
       waiting.append(batch, row);
     }
-    release(waiting, false);
+    release(waiting, 0, waiting.size(), false);
   }
 
   public void finish() {
-    release(waiting, true);
+    release(waiting, 0, waiting.size(), true);
   }
 
-  private void release(EventBatch batch, boolean isLast) {
-    int decided = decide(batch, isLast);
-    downstream.judge(batch, decided);
+  private void release(EventBatch batch, int from, int to, boolean isLast) {
+    int decided = decide(batch, from, to, isLast);
+    downstream.judge(batch, from, decided);
     EventBatch undecided = spare;
-    for (int row = decided; row < batch.size(); row++) {
+    for (int row = decided; row < to; row++) {
       undecided.append(batch, row);
     }
     spare = waiting;
@@ -59,40 +65,57 @@ public final class FutureLookahead {
     waiting = undecided;
   }
 
-  /** Marks the future rows, and returns how many rows it could decide. */
-  private int decide(EventBatch batch, boolean isLast) {
-    for (int row = 0; row < batch.size(); row++) {
+  /** Marks the future rows, and returns the first row that it could not decide. */
+  private int decide(EventBatch batch, int from, int to, boolean isLast) {
+    for (int row = from; row < to; row++) {
       if (!batch.isEvent(row)) {
         continue;
       }
       long time = batch.time(row);
       // The first row has no clock to be ahead of, but would ruin the run just the same.
       boolean suspect = !started || Saturating.subtract(time, highest) > limit;
-      if (suspect && !isLast && row + VOTERS >= batch.size()) {
+      if (suspect && !isLast && row + VOTERS >= to) {
         return row;
       }
-      if (suspect && !isConfirmed(batch, row)) {
+      if (suspect && !isConfirmed(batch, row, to)) {
         batch.markFuture(row);
       } else {
         highest = started ? Math.max(highest, time) : time;
         started = true;
       }
     }
-    return batch.size();
+    return to;
   }
 
   /** A row confirms a jump by being nearer to where it led than to where it came from. */
-  private boolean isConfirmed(EventBatch batch, int suspect) {
+  private boolean isConfirmed(EventBatch batch, int suspect, int to) {
     long time = batch.time(suspect);
     long bar = started ? time / 2 + highest / 2 : Saturating.subtract(time, limit);
     int votes = 0;
     int confirming = 0;
-    for (int row = suspect + 1; row <= suspect + VOTERS && row < batch.size(); row++) {
+    for (int row = suspect + 1; row <= suspect + VOTERS && row < to; row++) {
       if (batch.isEvent(row)) {
         votes++;
         confirming += batch.time(row) >= bar ? 1 : 0;
       }
     }
     return votes == 0 || 2 * confirming > votes;
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeBoolean(started);
+    out.writeLong(highest);
+    out.writeInt(waiting.size());
+    for (int row = 0; row < waiting.size(); row++) {
+      format.saveRow(waiting, row, out);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    started = in.readBoolean();
+    highest = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      format.restoreRow(waiting, in);
+    }
   }
 }

@@ -7,7 +7,11 @@ import dev.tidemark.core.internal.learning.LatenessHistogram;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -26,7 +30,7 @@ final class LossProfile {
 
   private final long maxDelayMillis;
   private final LatenessHistogram distances = new LatenessHistogram();
-  private final long[] byStretch = new long[STRETCHES];
+  private long[] byStretch = new long[STRETCHES];
   private long[] byPartition = new long[1];
   private long stretchRows = 1;
   private long lost;
@@ -61,7 +65,7 @@ final class LossProfile {
   }
 
   BudgetOutcome judge(double budget, Ledger ledger) {
-    long allowed = Shares.of(budget, ledger.counted() + ledger.late());
+    long allowed = Shares.of(budget, ledger.read() - ledger.future() - ledger.malformed());
     return new BudgetOutcome(
         budget,
         lost <= allowed ? Optional.empty() : Optional.of(whyMissed(allowed, ledger.read())));
@@ -118,5 +122,23 @@ final class LossProfile {
       most = counts[i] > counts[most] ? i : most;
     }
     return most;
+  }
+
+  void save(DataOutput out) throws IOException {
+    distances.save(out);
+    Stored.writeLongs(byStretch, out);
+    Stored.writeLongs(byPartition, out);
+    out.writeLong(stretchRows);
+    out.writeLong(lost);
+    out.writeLong(beyondMaxDelay);
+  }
+
+  void restore(DataInput in) throws IOException {
+    distances.restore(in);
+    byStretch = Stored.readLongs(in);
+    byPartition = Stored.readLongs(in);
+    stretchRows = in.readLong();
+    lost = in.readLong();
+    beyondMaxDelay = in.readLong();
   }
 }

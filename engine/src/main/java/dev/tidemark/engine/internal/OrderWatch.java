@@ -1,19 +1,22 @@
 package dev.tidemark.engine.internal;
 
-import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.function.Consumer;
 
 /** Notices a stream that runs backwards or loses most of its rows, early and again at the end. */
 final class OrderWatch {
   private static final int EARLY_LOOK_ROWS = 10_000;
 
-  private final Sink sink;
+  private final Consumer<String> warnings;
   private final TimeDirection direction = new TimeDirection();
   private long events;
   private boolean warned;
 
-  OrderWatch(Sink sink) {
-    this.sink = sink;
+  OrderWatch(Consumer<String> warnings) {
+    this.warnings = warnings;
   }
 
   void onEvent(long time, Tally tally) {
@@ -55,6 +58,17 @@ final class OrderWatch {
 
   private void warn(String message) {
     warned = true;
-    sink.warning(message);
+    warnings.accept(message);
+  }
+
+  /** Without whether it has warned: a resumed run may well have a new reader. */
+  void save(DataOutput out) throws IOException {
+    out.writeLong(events);
+    direction.save(out);
+  }
+
+  void restore(DataInput in) throws IOException {
+    events = in.readLong();
+    direction.restore(in);
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a source on a thread of its own, a few batches ahead of the engine. */
 final class ReadAhead implements AutoCloseable {
-  private static final int BATCHES = 4;
+  static final int BATCHES = 4;
 
   /** A batch, and what the source did after filling it. */
   static final class Parcel {
@@ -56,6 +56,10 @@ final class ReadAhead implements AutoCloseable {
       parcel.failure = e;
       return false;
     }
+  }
+
+  boolean isReady() {
+    return !filled.isEmpty();
   }
 
   /** Waits for the next parcel, which the caller must {@link #giveBack}. */

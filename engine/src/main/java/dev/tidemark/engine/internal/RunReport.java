@@ -1,24 +1,23 @@
 package dev.tidemark.engine.internal;
 
-import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.job.Ledger;
-import java.util.Optional;
-import java.util.OptionalLong;
+import dev.tidemark.job.StageStatus;
+import java.util.List;
 
 /**
- * How a run stood just before its input ended.
+ * How a run went.
  *
- * @param earliest the lowest event time of a readable row
- * @param latest the highest
- * @param heldBy the name of the partition that held the watermark, if the stream names partitions
- * @param results how many results were emitted, those at the end of the input included
+ * @param ledger of all inputs together
+ * @param stages the inputs first
  */
-public record RunReport(
-    Ledger ledger,
-    OptionalLong earliest,
-    OptionalLong latest,
-    WatermarkStatus status,
-    Optional<String> heldBy,
-    int partitions,
-    long results,
-    Optional<BudgetOutcome> budget) {}
+public record RunReport(Ledger ledger, List<InputReport> inputs, List<StageStatus> stages) {
+  /** The input with the lowest watermark, which is the one that holds the job back. */
+  public InputReport slowest() {
+    InputReport slowest = inputs.get(0);
+    for (InputReport input : inputs) {
+      slowest =
+          input.status().watermark().compareTo(slowest.status().watermark()) < 0 ? input : slowest;
+    }
+    return slowest;
+  }
+}

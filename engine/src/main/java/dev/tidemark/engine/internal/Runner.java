@@ -1,60 +1,216 @@
 package dev.tidemark.engine.internal;
 
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
-import dev.tidemark.job.internal.TimeBase;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.TimeBase;
 import java.time.InstantSource;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Drives an engine from a source until the input ends. */
-public final class Runner {
+/**
+ * Drives an engine from its sources until they end.
+ *
+ * <p>Of several inputs, the one with the lowest watermark is read next. That keeps them in step, so
+ * a join holds few rows, and it makes a replay the same each time, because the choice depends on
+ * nothing but the rows so far. On live input the others are read whenever that one is caught up.
+ */
+public final class Runner implements AutoCloseable {
   private static final long CHECK_EVERY_MILLIS = 100;
 
-  private Runner() {}
+  /**
+   * How a run ended.
+ *
+ * @param resumedAtRow how many rows the checkpoint had covered; 0 for a run from the start
+   * @param isSuspended whether the run was stopped with its windows left open
+   */
+  public record Outcome(RunReport report, long resumedAtRow, boolean isSuspended) {}
+
+  private final Engine engine;
+  private final Sink sink;
+  private final InstantSource wallClock;
+  private final boolean live;
+  private final @Nullable Checkpointer checkpointer;
+  private final List<Feed> feeds = new ArrayList<>();
+  private final List<Feed> open = new ArrayList<>();
+  private final long[] nextCheck;
+
+  private Runner(
+      Plan plan,
+      List<PartitionTable> partitions,
+      Sink sink,
+      InstantSource wallClock,
+      @Nullable Checkpointing checkpointing) {
+    Graph graph = Wiring.of(plan, partitions, sink);
+    this.engine = new Engine(graph, sink, plan.job().strict());
+    this.sink = sink;
+    this.wallClock = wallClock;
+    live = plan.job().inputs().get(0).timeBase() == TimeBase.WALL_CLOCK;
+    checkpointer =
+        checkpointing == null
+            ? null
+            : new Checkpointer(checkpointing, graph, engine, sink, wallClock);
+    nextCheck = new long[partitions.size()];
+    Arrays.fill(nextCheck, Long.MIN_VALUE);
+  }
 
   /**
-   * If the source fails, the rows before the failure have been judged and flushed.
+   * If a source fails, the rows before the failure have been judged and flushed.
    *
-   * @param wallClock read only for live input
+   * @param partitions for each input of the job, the table that its source gives slots from
+   * @param wallClock read only for live input and for checkpoints
    */
+  public static Outcome run(
+      Plan plan,
+      List<PartitionTable> partitions,
+      List<? extends Source> sources,
+      Sink sink,
+      InstantSource wallClock,
+      @Nullable Checkpointing checkpointing) {
+    try (Runner runner = new Runner(plan, partitions, sink, wallClock, checkpointing)) {
+      runner.start(plan, sources);
+      return runner.readAll();
+    }
+  }
+
+  /** Runs a job with one input, without checkpoints. */
   public static RunReport run(
       Job job, PartitionTable partitions, Source source, Sink sink, InstantSource wallClock) {
-    Engine engine = new Engine(job, partitions, sink);
-    boolean live = job.timeBase() == TimeBase.WALL_CLOCK;
-    AtomicLong nextCheck = new AtomicLong(Long.MIN_VALUE);
-    forEachBatch(
-        source,
-        job.valueColumns().size(),
-        batch -> {
-          if (live) {
-            long now = wallClock.millis();
-            engine.passTime(now, batch.silentMillis());
-            if (now >= nextCheck.get()) {
-              engine.periodicCheck();
-              nextCheck.set(now + CHECK_EVERY_MILLIS);
-            }
-          }
-          engine.process(batch);
-          sink.flush();
-        });
-    RunReport report = engine.finish();
-    sink.flush();
-    return report;
+    return run(new Plan(job), List.of(partitions), List.of(source), sink, wallClock, null).report();
   }
 
   /** Reads the source ahead on another thread, and passes each batch on the caller's. */
   public static void forEachBatch(Source source, int valueColumns, Consumer<EventBatch> consumer) {
-    try (ReadAhead input = new ReadAhead(source, valueColumns)) {
-      for (boolean more = true; more; ) {
-        ReadAhead.Parcel parcel = input.take();
-        consumer.accept(parcel.batch);
-        more = !parcel.isLast;
-        input.giveBack(parcel);
+    try (Feed feed = new Feed(0, source, valueColumns, new byte[0])) {
+      for (EventBatch batch = feed.fetch(); batch != null; batch = feed.fetch()) {
+        consumer.accept(batch);
       }
+    }
+  }
+
+  private void start(Plan plan, List<? extends Source> sources) {
+    List<byte[]> positions;
+    if (checkpointer == null) {
+      sink.start(null);
+      positions = Collections.nCopies(sources.size(), new byte[0]);
+    } else {
+      positions = checkpointer.resume(sources);
+    }
+    for (int input = 0; input < sources.size(); input++) {
+      int valueColumns = plan.shapeOf(plan.job().inputs().get(input).name()).values().size();
+      Feed feed = new Feed(input, sources.get(input), valueColumns, positions.get(input));
+      feeds.add(feed);
+      if (!engine.hasEnded(input)) {
+        open.add(feed);
+      }
+    }
+  }
+
+  private Outcome readAll() {
+    long resumedAtRow = engine.rowsRead();
+    while (!open.isEmpty() && !(checkpointer != null && checkpointer.isToldToStop())) {
+      if (live) {
+        stepLive();
+      } else {
+        stepReplay();
+      }
+    }
+    sink.flush();
+    if (checkpointer != null) {
+      checkpointer.take(feeds);
+    }
+    return new Outcome(engine.report(), resumedAtRow, !open.isEmpty());
+  }
+
+  private Feed slowest() {
+    Feed slowest = open.get(0);
+    for (int i = 1; i < open.size(); i++) {
+      slowest =
+          engine.watermark(open.get(i).input) < engine.watermark(slowest.input)
+              ? open.get(i)
+              : slowest;
+    }
+    return slowest;
+  }
+
+  private void stepReplay() {
+    Feed feed = slowest();
+    if (feed.hasRows()) {
+      give(feed, open.size() == 1 ? Long.MAX_VALUE : 1);
+    } else {
+      afterBatch();
+      fetch(feed);
+    }
+  }
+
+  private void stepLive() {
+    Feed slowest = slowest();
+    if (takeLiveBatch(slowest)) {
+      for (Feed other : List.copyOf(open)) {
+        for (int i = 0; other != slowest && i < ReadAhead.BATCHES && other.hasBatchReady(); i++) {
+          takeLiveBatch(other);
+        }
+      }
+    }
+  }
+
+  /** Returns whether the input had nothing more to read. */
+  private boolean takeLiveBatch(Feed feed) {
+    EventBatch batch = fetch(feed);
+    if (batch == null) {
+      return true;
+    }
+    long now = wallClock.millis();
+    engine.passTime(feed.input, now, batch.silentMillis());
+    if (now >= nextCheck[feed.input]) {
+      engine.periodicCheck(feed.input);
+      nextCheck[feed.input] = now + CHECK_EVERY_MILLIS;
+    }
+    while (feed.hasRows()) {
+      give(feed, Long.MAX_VALUE);
+    }
+    afterBatch();
+    return batch.isCaughtUp();
+  }
+
+  private @Nullable EventBatch fetch(Feed feed) {
+    EventBatch batch = feed.fetch();
+    if (batch == null) {
+      engine.end(feed.input);
+      open.remove(feed);
+    }
+    return batch;
+  }
+
+  private void give(Feed feed, long most) {
+    if (checkpointer == null) {
+      feed.give(engine, most);
+    } else if (checkpointer.countRows(
+        feed.give(engine, Math.min(most, checkpointer.rowsUntilDue())))) {
+      checkpointer.take(feeds);
+    }
+  }
+
+  private void afterBatch() {
+    sink.flush();
+    if (checkpointer != null && checkpointer.isDueByClock()) {
+      checkpointer.take(feeds);
+    }
+  }
+
+  /** A checkpoint on its way to the disk still needs the outputs, which the caller closes next. */
+  @Override
+  public void close() {
+    feeds.forEach(Feed::close);
+    if (checkpointer != null) {
+      checkpointer.awaitPublished();
     }
   }
 }

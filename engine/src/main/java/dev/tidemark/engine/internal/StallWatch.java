@@ -4,14 +4,14 @@ import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.window.WindowOperator;
-import dev.tidemark.job.internal.Job;
-import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Warns, while it can still help, when windows are not closing. */
 final class StallWatch {
@@ -21,8 +21,8 @@ final class StallWatch {
   private static final int MOST_PARTITIONS_NAMED = 3;
 
   private final WatermarkGenerator generator;
-  private final WindowOperator windows;
-  private final Sink sink;
+  private final Outlet stream;
+  private final Consumer<String> warnings;
   private final WatermarkSettings settings;
   private final long stallMillis;
   private final Set<Integer> named = new HashSet<>();
@@ -33,13 +33,17 @@ final class StallWatch {
   private int lastSpeaker;
   private boolean saidQuiet;
 
-  StallWatch(Job job, WatermarkGenerator generator, WindowOperator windows, Sink sink) {
+  StallWatch(
+      WatermarkSettings settings,
+      WatermarkGenerator generator,
+      Outlet stream,
+      Consumer<String> warnings) {
+    this.settings = settings;
     this.generator = generator;
-    this.windows = windows;
-    this.sink = sink;
-    this.settings = job.watermarks();
+    this.stream = stream;
+    this.warnings = warnings;
     this.stallMillis =
-        Math.max(LEAST_STALL_MILLIS, WINDOWS_BEFORE_WARNING * job.windows().span().toMillis());
+        Math.max(LEAST_STALL_MILLIS, WINDOWS_BEFORE_WARNING * stream.windowSpanMillis());
   }
 
   /** A stall is event time moving on by several windows while the watermark stays where it is. */
@@ -81,7 +85,7 @@ final class StallWatch {
         && status.reason() != WatermarkStatus.Reason.NO_PROPOSAL
         && named.size() < MOST_PARTITIONS_NAMED
         && named.add(holder)) {
-      sink.warning(
+      warnings.accept(
           "windows are not closing: the watermark is "
               + status
               + "; --idle DURATION stops waiting for a silent partition");
@@ -89,13 +93,13 @@ final class StallWatch {
   }
 
   private void warnAboutQuiet(Watermark watermark, long highest) {
-    long next = windows.nextWindowEnd();
+    long next = stream.nextWindowEnd();
     if (next == WindowOperator.NO_WINDOW || watermark.isMin()) {
       return;
     }
     saidQuiet = true;
     long closingTime = Saturating.add(next, Saturating.subtract(highest, watermark.timestamp()));
-    sink.warning(
+    warnings.accept(
         "all input is quiet, so the window ending "
             + Texts.time(next)
             + " stays open until events from about "

@@ -2,6 +2,9 @@ package dev.tidemark.engine.internal;
 
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.internal.Counts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 
 /** The ledger as the engine keeps it. */
 final class Tally {
@@ -10,6 +13,8 @@ final class Tally {
   long late;
   long future;
   long malformed;
+  long duplicate;
+  long filtered;
   long partial;
   long behind;
   long earliest = Long.MAX_VALUE;
@@ -22,6 +27,49 @@ final class Tally {
   }
 
   Ledger ledger() {
-    return new Counts(read, counted, late, future, malformed, partial, behind);
+    return new Counts(read, counted, late, future, malformed, duplicate, filtered, partial, behind);
+  }
+
+  void add(Tally other) {
+    read += other.read;
+    counted += other.counted;
+    late += other.late;
+    future += other.future;
+    malformed += other.malformed;
+    duplicate += other.duplicate;
+    filtered += other.filtered;
+    partial += other.partial;
+    behind += other.behind;
+  }
+
+  /** For rows that a stage took and held, and that a later one removed. */
+  void rebook(long nowFiltered, long nowDuplicate) {
+    counted -= nowFiltered + nowDuplicate;
+    filtered += nowFiltered;
+    duplicate += nowDuplicate;
+  }
+
+  void save(DataOutput out) throws IOException {
+    for (long count :
+        new long[] {
+          read, counted, late, future, malformed, duplicate, filtered, partial, behind, earliest,
+          latest
+        }) {
+      out.writeLong(count);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    read = in.readLong();
+    counted = in.readLong();
+    late = in.readLong();
+    future = in.readLong();
+    malformed = in.readLong();
+    duplicate = in.readLong();
+    filtered = in.readLong();
+    partial = in.readLong();
+    behind = in.readLong();
+    earliest = in.readLong();
+    latest = in.readLong();
   }
 }

@@ -2,6 +2,9 @@ package dev.tidemark.engine.internal;
 
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 
 /** Which way event time steps from row to row: the one test for a stream that is newest first. */
 public final class TimeDirection {
@@ -32,5 +35,19 @@ public final class TimeDirection {
     return "time goes back at "
         + Texts.percent(stepsBack, stepsBack + stepsForward)
         + " of its steps";
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeBoolean(started);
+    out.writeLong(previous);
+    out.writeLong(stepsBack);
+    out.writeLong(stepsForward);
+  }
+
+  void restore(DataInput in) throws IOException {
+    started = in.readBoolean();
+    previous = in.readLong();
+    stepsBack = in.readLong();
+    stepsForward = in.readLong();
   }
 }

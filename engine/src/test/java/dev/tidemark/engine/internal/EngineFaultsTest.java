@@ -7,10 +7,10 @@ import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.engine.internal.TestRun.Row;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.AggregateSpec;
-import dev.tidemark.job.internal.Job;
-import dev.tidemark.job.internal.TimeBase;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ class EngineFaultsTest {
     WatermarkSettings settings =
         new WatermarkSettings(
             WatermarkStrategy.bounded(delay), declared, idle, maxFuture, advanceWhenQuiet);
-    return new Job(
+    return Job.windowed(
         settings, timeBase, windows, lateness, List.of(new AggregateSpec.Count()), false);
   }
 
@@ -53,7 +53,7 @@ class EngineFaultsTest {
 
     assertThat(run.lines).isEmpty();
     assertThat(run.warnings).singleElement().asString().contains("p1", "never delivered", "--idle");
-    assertThat(run.engine.finish().heldBy()).contains("p1");
+    assertThat(run.engine.finish().slowest().heldBy()).contains("p1");
   }
 
   @Test
@@ -98,12 +98,12 @@ class EngineFaultsTest {
     delay = Duration.ofSeconds(2);
     advanceWhenQuiet = true;
     TestRun run = run(TimeBase.WALL_CLOCK);
-    run.engine.passTime(8_000, 0);
+    run.engine.passTime(0, 8_000, 0);
     run.feed("3", "8");
 
-    run.engine.passTime(11_999, 3_999);
+    run.engine.passTime(0, 11_999, 3_999);
     assertThat(run.lines).isEmpty();
-    run.engine.passTime(12_000, 1);
+    run.engine.passTime(0, 12_000, 1);
     assertThat(run.lines).containsExactly("insert [0,10000) 2");
   }
 
@@ -111,11 +111,11 @@ class EngineFaultsTest {
   void withoutItTheRunSaysWhatWouldCloseTheWindow() {
     delay = Duration.ofSeconds(2);
     TestRun run = run(TimeBase.WALL_CLOCK);
-    run.engine.passTime(8_000, 0);
+    run.engine.passTime(0, 8_000, 0);
     run.feed("3", "8");
 
-    run.engine.passTime(20_000, 12_000);
-    run.engine.periodicCheck();
+    run.engine.passTime(0, 20_000, 12_000);
+    run.engine.periodicCheck(0);
 
     assertThat(run.warnings)
         .singleElement()
@@ -127,10 +127,10 @@ class EngineFaultsTest {
   void aBlockedConsumerMakesNoPartitionIdle() {
     idle = Duration.ofSeconds(30);
     TestRun run = run(TimeBase.WALL_CLOCK);
-    run.engine.passTime(0, 0);
+    run.engine.passTime(0, 0, 0);
     run.feed("100@0/p0", "100@0/p1");
 
-    run.engine.passTime(60_000, 0);
+    run.engine.passTime(0, 60_000, 0);
     run.feed("200@0/p0", "101@0/p1");
 
     assertThat(run.engine.ledger().behind()).isZero();
@@ -248,7 +248,7 @@ class EngineFaultsTest {
 
     feedShortLivedKeys.accept(closing);
 
-    assertThat(closing.engine.liveKeys()).isLessThan(150);
+    assertThat(closing.engine.firstWindow().liveKeys()).isLessThan(150);
     assertThatThrownBy(() -> feedShortLivedKeys.accept(hoarding))
         .isInstanceOf(TidemarkException.class)
         .hasMessageContainingAll("limit", "-Xmx");

@@ -7,9 +7,9 @@ import dev.tidemark.engine.internal.TestRun.Row;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
-import dev.tidemark.job.internal.TimeBase;
-import dev.tidemark.job.internal.WatermarkSettings;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ class EngineModelTest {
         WatermarkSettings.of(WatermarkStrategy.bounded(Duration.ofMillis(delay)));
     TestRun run =
         new TestRun(
-            new Job(
+            Job.windowed(
                 settings,
                 TimeBase.EVENT_TIME,
                 windows,
@@ -55,7 +55,7 @@ class EngineModelTest {
         .isEqualTo(NaiveWindows.run(rows, windows, delay, lateness));
     Ledger ledger = run.engine.ledger();
     assertThat(ledger.counted() + ledger.late()).isEqualTo(ledger.read()).isEqualTo(rows.size());
-    assertThat(run.engine.liveKeys()).isZero();
+    assertThat(run.engine.firstWindow().liveKeys()).isZero();
   }
 
   private static Windows windows(Random dice, int kind) {

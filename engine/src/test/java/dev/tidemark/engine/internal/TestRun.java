@@ -1,13 +1,14 @@
 package dev.tidemark.engine.internal;
 
-import dev.tidemark.job.internal.AggregateSpec;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.StageSpec;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ final class TestRun implements Sink {
   }
 
   TestRun(Job job, long stateLimit) {
-    aggregates = job.aggregates().size();
+    aggregates = ((StageSpec.Window) job.stages().get(0)).aggregates().size();
     engine = new Engine(job, partitions, this, stateLimit);
   }
 
@@ -44,7 +45,7 @@ final class TestRun implements Sink {
       batch.setTime(row, given.time());
       batch.setArrival(row, given.arrival());
       batch.setPartition(row, partitions.slotOf(given.partition()));
-      Keys.appendColumn(given.key(), batch.keys());
+      Keys.appendColumn(given.key(), batch.fields());
       if (given.value() == null) {
         batch.values(0).setMissing(row);
       } else {
@@ -52,7 +53,7 @@ final class TestRun implements Sink {
       }
       batch.endRow(EventBatch.Kind.EVENT);
     }
-    engine.process(batch);
+    engine.process(0, batch, 0, batch.size());
     return this;
   }
 

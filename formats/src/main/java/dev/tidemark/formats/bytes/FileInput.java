@@ -16,12 +16,14 @@ final class FileInput implements Input {
   private final Path file;
   private final @Nullable Charset charset;
   private final @Nullable BooleanSupplier stop;
+  private final Trail trail;
   private final AtomicLong position = new AtomicLong();
 
   FileInput(Path file, @Nullable Charset charset, @Nullable BooleanSupplier stop) {
     this.file = file;
     this.charset = charset;
     this.stop = stop;
+    this.trail = new Trail(file, charset, stop != null);
   }
 
   @Override
@@ -31,20 +33,38 @@ final class FileInput implements Input {
 
   @Override
   public ByteSource preview() {
-    return decoded(() -> new FileInputStream(file.toFile()), stop != null);
+    return new StreamBytes(name(), () -> text(new FileInputStream(file.toFile())), stop != null);
   }
 
   @Override
   public ByteSource open() {
     if (stop == null) {
-      return decoded(() -> new Counted(new FileInputStream(file.toFile()), position), false);
+      return new StreamBytes(
+          name(),
+          () -> atStart(text(new Counted(new FileInputStream(file.toFile()), position))),
+          false);
     }
     AtomicBoolean caughtUp = new AtomicBoolean();
-    return new LiveBytes(decoded(() -> new FollowedFile(file, caughtUp), false), caughtUp, stop);
+    return new LiveBytes(new StreamBytes(name(), () -> followed(caughtUp), false), caughtUp, stop);
   }
 
-  private ByteSource decoded(StreamBytes.Opener raw, boolean mayGrow) {
-    return new StreamBytes(name(), () -> Decoding.toUtf8(raw.open(), name(), charset), mayGrow);
+  private InputStream followed(AtomicBoolean caughtUp) throws IOException {
+    return atStart(text(new FollowedFile(file, trail.startFile(), caughtUp, trail::onRestart)));
+  }
+
+  private InputStream text(InputStream raw) throws IOException {
+    return Decoding.toUtf8(raw, name(), charset);
+  }
+
+  /** Plain text is skipped by a seek. What is packed or in another encoding has to be decoded. */
+  private InputStream atStart(InputStream text) throws IOException {
+    text.skipNBytes(trail.startOffset());
+    return text;
+  }
+
+  @Override
+  public Trail trail() {
+    return trail;
   }
 
   @Override
@@ -70,6 +90,13 @@ final class FileInput implements Input {
       int count = in.read(buffer, offset, length);
       total.addAndGet(Math.max(count, 0));
       return count;
+    }
+
+    @Override
+    public long skip(long count) throws IOException {
+      long skipped = in.skip(count);
+      total.addAndGet(skipped);
+      return skipped;
     }
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,20 +22,59 @@ final class FollowedFile extends BlockInputStream {
   private static final long POLL_MILLIS = 10;
   private static final int REMEMBERED_BYTES = 64;
 
+  private static final byte[] UTF8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
   private final Path path;
+  private final LongConsumer onRestart;
   private final AtomicBoolean caughtUp;
   private FileChannel file;
   private @Nullable Object identity;
   private long position;
 
+  /** The text so far, from all of the files. */
+  private long delivered;
+
   /** The bytes just before the position. If they change, the file was emptied and written anew. */
   private byte[] lastRead = new byte[0];
 
-  FollowedFile(Path path, AtomicBoolean caughtUp) throws IOException {
+  /**
+   * @param first the file to start in, which may be one that the path was rotated to
+   * @param onRestart hears how much text had been delivered when new contents begin
+   */
+  FollowedFile(Path path, Path first, AtomicBoolean caughtUp, LongConsumer onRestart)
+      throws IOException {
     this.path = path;
     this.caughtUp = caughtUp;
-    identity = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
-    file = FileChannel.open(path);
+    this.onRestart = onRestart;
+    identity = Files.readAttributes(first, BasicFileAttributes.class).fileKey();
+    file = FileChannel.open(first);
+  }
+
+  /** Only for bytes that are known to be there. */
+  @Override
+  public long skip(long count) throws IOException {
+    position += count;
+    delivered += count;
+    ByteBuffer last = ByteBuffer.allocate((int) Math.min(position, REMEMBERED_BYTES));
+    file.read(last, position - last.capacity());
+    lastRead = last.array();
+    return count;
+  }
+
+  /**
+   * Offsets within a file are counted after its byte-order mark. The first file's is dropped in
+   * decoding; a later one's stays in the text.
+   */
+  private void countMark() throws IOException {
+    ByteBuffer start = ByteBuffer.allocate(UTF8_MARK.length);
+    file.read(start, 0);
+    if (Arrays.equals(start.array(), UTF8_MARK)) {
+      if (delivered == 0) {
+        delivered -= UTF8_MARK.length;
+      } else {
+        onRestart.accept(delivered + UTF8_MARK.length);
+      }
+    }
   }
 
   @Override
@@ -46,7 +86,11 @@ final class FollowedFile extends BlockInputStream {
       int count = rewritten ? 0 : file.read(ByteBuffer.wrap(buffer, offset, length), position);
       if (count > 0) {
         caughtUp.set(false);
+        if (position == 0) {
+          countMark();
+        }
         position += count;
+        delivered += count;
         int end = offset + count;
         lastRead = Arrays.copyOfRange(buffer, Math.max(offset, end - REMEMBERED_BYTES), end);
         return count;
@@ -87,7 +131,10 @@ final class FollowedFile extends BlockInputStream {
     int last = lastRead.length == 0 ? '\n' : lastRead[lastRead.length - 1];
     position = 0;
     lastRead = new byte[0];
-    return last != '\n' && last != '\r' && last != 0;
+    boolean brokeOff = last != '\n' && last != '\r' && last != 0;
+    delivered += brokeOff ? 1 : 0;
+    onRestart.accept(delivered);
+    return brokeOff;
   }
 
   private static void pause() throws InterruptedIOException {

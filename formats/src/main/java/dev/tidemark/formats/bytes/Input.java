@@ -54,8 +54,13 @@ public sealed interface Input permits FileInput, PipeInput {
   /** From the start, as far as can be seen without consuming it or waiting for live input. */
   ByteSource preview();
 
-  /** From the start to the end. Call it once. */
+  /** From the start, or from where the trail was resumed, to the end. Call it once. */
   ByteSource open();
+
+  /** Null for a pipe, which cannot be resumed. */
+  default @Nullable Trail trail() {
+    return null;
+  }
 
   /** In bytes as stored, or {@link #UNKNOWN_SIZE}. */
   long size();

@@ -5,16 +5,17 @@ import dev.tidemark.job.internal.Decimal;
 import dev.tidemark.job.internal.DecimalColumn;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.Words;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the numbers of one column. Its decimal mark is settled when a value first needs it. */
 public final class NumberReader {
-  private static final Set<String> MISSING = Set.of("", "-", "na", "n/a", "null");
+
   private static final int LONGEST_SMALL_TEXT = 18;
 
   /** What a reader may ask about its column, and tell about it. */
@@ -48,11 +49,6 @@ public final class NumberReader {
   /** A reader of the same column for values that are known to have a decimal point. */
   public NumberReader withPoint() {
     return new NumberReader(column, DecimalMark.POINT);
-  }
-
-  /** Whether the text is one of the usual ways to say that there is no value. */
-  public static boolean isMissing(String text) {
-    return text.length() <= 4 && MISSING.contains(text.toLowerCase(Locale.ROOT));
   }
 
   /** Sets the row's value, or marks it missing. Returns false if the text is neither. */
@@ -116,7 +112,7 @@ public final class NumberReader {
   }
 
   private boolean readOtherForms(String text, DecimalColumn target, int row) {
-    if (isMissing(text)) {
+    if (Texts.isMissing(text)) {
       target.setMissing(row);
       return true;
     }
@@ -189,5 +185,16 @@ public final class NumberReader {
     return otherMarkFits
         ? "a number with a decimal " + markOrUsual().label() + " like the rest (see --decimal)"
         : "a number";
+  }
+
+  public void save(DataOutput out) throws IOException {
+    out.writeUTF(mark == null ? "" : mark.name());
+  }
+
+  public void restore(DataInput in) throws IOException {
+    String saved = in.readUTF();
+    if (!saved.isEmpty()) {
+      settle(DecimalMark.valueOf(saved));
+    }
   }
 }

@@ -17,10 +17,12 @@ final class CsvWriter implements TableWriter {
     this.destination = destination;
     this.out = destination.buffer();
     this.rawText = rawText;
-    for (String column : columns) {
-      text(column);
+    if (!destination.isContinued()) {
+      for (String column : columns) {
+        text(column);
+      }
+      endRow();
     }
-    endRow();
   }
 
   @Override

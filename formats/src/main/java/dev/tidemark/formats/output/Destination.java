@@ -15,6 +15,7 @@ public final class Destination extends OutputStream {
   private final String name;
   private final OutputStream stream;
   private final boolean ownsStream;
+  private boolean isContinued;
   private final Bytes buffer = new Bytes();
 
   private Destination(String name, OutputStream stream, boolean ownsStream) {
@@ -25,11 +26,26 @@ public final class Destination extends OutputStream {
 
   /** Creates the file, or empties it. */
   public static Destination file(Path path) {
+    return open(path, false);
+  }
+
+  /** Writes on at the end of a file that already has its header. */
+  static Destination continued(Path path) {
+    Destination destination = open(path, true);
+    destination.isContinued = true;
+    return destination;
+  }
+
+  private static Destination open(Path path, boolean append) {
     try {
-      return new Destination(path.toString(), new FileOutputStream(path.toFile()), true);
+      return new Destination(path.toString(), new FileOutputStream(path.toFile(), append), true);
     } catch (IOException e) {
       throw new UsageException("cannot write " + e.getMessage() + "; choose another path", e);
     }
+  }
+
+  boolean isContinued() {
+    return isContinued;
   }
 
   /** The stream is flushed but never closed. */

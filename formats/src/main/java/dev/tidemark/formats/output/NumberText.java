@@ -46,4 +46,12 @@ final class NumberText {
     }
     return text;
   }
+
+  void writeTo(TableWriter table, Decimal value) {
+    if (value.isMissing()) {
+      table.missing();
+    } else {
+      table.number(of(value));
+    }
+  }
 }

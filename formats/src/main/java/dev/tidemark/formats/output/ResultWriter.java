@@ -1,7 +1,6 @@
 package dev.tidemark.formats.output;
 
 import dev.tidemark.job.internal.Bytes;
-import dev.tidemark.job.internal.Decimal;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.ResultRow;
 import java.util.ArrayList;
@@ -9,7 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Writes window results: the window's bounds, the keys, the aggregates and perhaps the change. */
-public final class ResultWriter implements AutoCloseable {
+public final class ResultWriter {
   private final TableWriter table;
   private final int keys;
   private final int aggregates;
@@ -58,25 +57,11 @@ public final class ResultWriter implements AutoCloseable {
       table.text(cell);
     }
     for (int aggregate = 0; aggregate < aggregates; aggregate++) {
-      Decimal value = row.number(aggregate);
-      if (value.isMissing()) {
-        table.missing();
-      } else {
-        table.number(numbers.of(value));
-      }
+      numbers.writeTo(table, row.number(aggregate));
     }
     if (withChange) {
       table.text(row.change().label());
     }
     table.endRow();
-  }
-
-  public void flush() {
-    table.flush();
-  }
-
-  @Override
-  public void close() {
-    table.close();
   }
 }

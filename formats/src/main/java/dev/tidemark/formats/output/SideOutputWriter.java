@@ -1,6 +1,7 @@
 package dev.tidemark.formats.output;
 
 import dev.tidemark.job.internal.SetAsideRow;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -10,11 +11,20 @@ public final class SideOutputWriter implements AutoCloseable {
       List.of("row", "reason", "partition", "event_time", "watermark", "detail", "record");
 
   private final TableWriter table;
+  private final boolean withPlace;
   private final TimeText times = new TimeText();
   private final NumberText numbers = new NumberText();
 
-  public SideOutputWriter(Function<List<String>, TableWriter> tableWithColumns) {
-    table = tableWithColumns.apply(COLUMNS);
+  /**
+   * @param withPlace whether to add the input and the stage, for a job that has several
+   */
+  public SideOutputWriter(Function<List<String>, TableWriter> tableWithColumns, boolean withPlace) {
+    this.withPlace = withPlace;
+    List<String> columns = new ArrayList<>(COLUMNS);
+    if (withPlace) {
+      columns.addAll(List.of("input", "stage"));
+    }
+    table = tableWithColumns.apply(columns);
   }
 
   public void write(SetAsideRow row) {
@@ -25,6 +35,10 @@ public final class SideOutputWriter implements AutoCloseable {
     time(row.watermark() != Long.MIN_VALUE, row.watermark());
     table.text(row.detail());
     table.text(row.record());
+    if (withPlace) {
+      table.text(row.input());
+      table.text(row.stage());
+    }
     table.endRow();
   }
 
@@ -34,10 +48,6 @@ public final class SideOutputWriter implements AutoCloseable {
     } else {
       table.missing();
     }
-  }
-
-  public void flush() {
-    table.flush();
   }
 
   @Override

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Writes each rise of the watermark, with the number of rows after which it happened. */
-public final class WatermarkWriter implements AutoCloseable {
+public final class WatermarkWriter {
   private final TableWriter table;
   private final NumberText numbers = new NumberText();
 
@@ -16,14 +16,5 @@ public final class WatermarkWriter implements AutoCloseable {
     table.number(numbers.of(rows));
     table.number(numbers.of(watermark));
     table.endRow();
-  }
-
-  public void flush() {
-    table.flush();
-  }
-
-  @Override
-  public void close() {
-    table.close();
   }
 }

@@ -1,7 +1,11 @@
 package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.records.DelimitedCells.Fault;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -206,5 +210,19 @@ final class DelimitedScanner implements RecordScanner {
             + (RecordReader.MAX_RECORD_BYTES >> 20)
             + " MiB at most); close it, or remove it",
         lineBreaks);
+  }
+
+  /** The header that holds now, which may be a later one than the file's first. */
+  @Override
+  public void save(DataOutput out) throws IOException {
+    Stored.writeTexts(header.names(), out);
+    out.writeInt(header.leastWidth());
+  }
+
+  @Override
+  public void restore(DataInput in) throws IOException {
+    List<String> names = Stored.readTexts(in);
+    header = new Header(names, names.size(), in.readInt());
+    cellOfField = header.positionsOf(wanted);
   }
 }

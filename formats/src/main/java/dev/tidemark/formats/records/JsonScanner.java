@@ -1,6 +1,9 @@
 package dev.tidemark.formats.records;
 
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.List;
 
 /**
@@ -120,5 +123,15 @@ final class JsonScanner implements RecordScanner {
       throw new BrokenInputException(
           "the JSON array never closes, so the input may be cut short; if it is whole, add ']'", 0);
     }
+  }
+
+  @Override
+  public void save(DataOutput out) throws IOException {
+    out.writeBoolean(inArray);
+  }
+
+  @Override
+  public void restore(DataInput in) throws IOException {
+    inArray = in.readBoolean();
   }
 }

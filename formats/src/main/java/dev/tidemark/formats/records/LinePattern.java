@@ -13,6 +13,7 @@ public final class LinePattern {
   private static final String QUOTED = "(?:[^\"\\\\]++|\\\\.)*+";
 
   private final String description;
+  private final String regex;
   private final Pattern pattern;
 
   /** The user's names in order. Java allows no underscore in one, so group n is compiled as gn. */
@@ -20,6 +21,7 @@ public final class LinePattern {
 
   private LinePattern(String description, String regex) {
     this.description = description;
+    this.regex = regex;
     Matcher token =
         Pattern.compile("\\\\Q.*?\\\\E|\\(\\?P?<([\\p{L}_][\\p{L}\\d_]*)>|\\\\k<(\\w+)>|\\\\.")
             .matcher(regex);
@@ -89,5 +91,11 @@ public final class LinePattern {
 
   static String groupName(int position) {
     return "g" + position;
+  }
+
+  /** As it was given. */
+  @Override
+  public String toString() {
+    return regex;
   }
 }

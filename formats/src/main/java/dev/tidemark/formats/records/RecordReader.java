@@ -3,6 +3,9 @@ package dev.tidemark.formats.records;
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.Bytes;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -165,6 +168,20 @@ public final class RecordReader implements AutoCloseable {
   public long appendUnfinishedRecord(Bytes target) {
     target.append(buffer, position, limit - position);
     return line;
+  }
+
+  /** What reading on from {@link #position} depends on. */
+  public void save(DataOutput out) throws IOException {
+    out.writeLong(line);
+    out.writeBoolean(afterCarriageReturn);
+    scanner.save(out);
+  }
+
+  /** For a new reader, whose bytes start where the saved one stood. */
+  public void restore(DataInput in) throws IOException {
+    line = in.readLong();
+    afterCarriageReturn = in.readBoolean();
+    scanner.restore(in);
   }
 
   public boolean isCaughtUp() {

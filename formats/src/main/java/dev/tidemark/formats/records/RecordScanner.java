@@ -1,10 +1,11 @@
 package dev.tidemark.formats.records;
 
+import dev.tidemark.core.strategy.Stateful;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds records of one format in a buffer. An instance serves one pass over one input. */
-interface RecordScanner {
+interface RecordScanner extends Stateful {
   int NEED_MORE = -1;
 
   /**

@@ -4,6 +4,9 @@ import static dev.tidemark.formats.time.TextCursor.NONE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.job.internal.Words;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.List;
 
 /**
@@ -245,5 +248,15 @@ final class CalendarParser implements TimeParser {
       case MONTH_FIRST -> "a time with the month first, like 1/31/2024 10:00";
       case UNKNOWN -> "a time like 2024-01-31T10:00:00Z; for another form, give --time-format";
     };
+  }
+
+  @Override
+  public void save(DataOutput out) throws IOException {
+    localTimes.save(out);
+  }
+
+  @Override
+  public void restore(DataInput in) throws IOException {
+    localTimes.restore(in);
   }
 }

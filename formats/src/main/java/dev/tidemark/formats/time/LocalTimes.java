@@ -1,5 +1,8 @@
 package dev.tidemark.formats.time;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -89,5 +92,13 @@ final class LocalTimes {
     if (warnedOf.size() < MOST_WARNINGS && warnedOf.add(change)) {
       warnings.accept("the local time " + message);
     }
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeLong(previous);
+  }
+
+  void restore(DataInput in) throws IOException {
+    previous = in.readLong();
   }
 }

@@ -1,6 +1,9 @@
 package dev.tidemark.formats.time;
 
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -90,5 +93,15 @@ final class PatternParser implements TimeParser {
   @Override
   public String expectation(String text) {
     return "a time in the form " + pattern;
+  }
+
+  @Override
+  public void save(DataOutput out) throws IOException {
+    localTimes.save(out);
+  }
+
+  @Override
+  public void restore(DataInput in) throws IOException {
+    localTimes.restore(in);
   }
 }

@@ -15,8 +15,10 @@ public final class TimeFormat {
 
   private final ParserFactory factory;
   private final DateOrder order;
+  private final String text;
 
-  private TimeFormat(DateOrder order, ParserFactory factory) {
+  private TimeFormat(String text, DateOrder order, ParserFactory factory) {
+    this.text = text;
     this.order = order;
     this.factory = factory;
   }
@@ -49,16 +51,24 @@ public final class TimeFormat {
           e);
     }
     return new TimeFormat(
-        DateOrder.UNKNOWN, (local, warnings) -> new PatternParser(pattern, local));
+        pattern, DateOrder.UNKNOWN, (local, warnings) -> new PatternParser(pattern, local));
   }
 
   static TimeFormat epoch(EpochUnit unit, boolean detected) {
     return new TimeFormat(
-        DateOrder.UNKNOWN, (local, warnings) -> new EpochParser(unit, detected, warnings));
+        unit.option,
+        DateOrder.UNKNOWN,
+        (local, warnings) -> new EpochParser(unit, detected, warnings));
   }
 
   static TimeFormat calendar(DateOrder order) {
-    return new TimeFormat(order, (local, warnings) -> new CalendarParser(order, local));
+    String text =
+        switch (order) {
+          case UNKNOWN -> "iso";
+          case DAY_FIRST -> "day-first";
+          case MONTH_FIRST -> "month-first";
+        };
+    return new TimeFormat(text, order, (local, warnings) -> new CalendarParser(order, local));
   }
 
   /** One of the formats that say which of day and month comes first, if they all say the same. */
@@ -77,5 +87,11 @@ public final class TimeFormat {
   /** A parser for one column, which takes times without an offset to be in that zone. */
   public TimeParser newParser(ZoneId zone, Consumer<String> warnings) {
     return factory.create(new LocalTimes(zone, warnings), warnings);
+  }
+
+  /** The form that {@link #parse} reads. */
+  @Override
+  public String toString() {
+    return text;
   }
 }

@@ -2,8 +2,10 @@ package dev.tidemark.formats.time;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.core.strategy.Stateful;
+
 /** Reads the times of one column. It may remember the rows before, so each column has its own. */
-public interface TimeParser {
+public interface TimeParser extends Stateful {
   long UNREADABLE = Long.MIN_VALUE;
 
   /** Milliseconds since the epoch, floored, or {@link #UNREADABLE}. */

@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.ResultRow;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -20,20 +21,24 @@ class WritersTest {
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
   private String write(OutputFormat format, boolean rawText, String... keys) {
-    try (ResultWriter writer =
+    List<TableWriter> tables = new ArrayList<>();
+    ResultWriter writer =
         new ResultWriter(
-            columns -> format.newWriter(Destination.stream("test", bytes), columns, rawText),
+            columns -> {
+              tables.add(format.newWriter(Destination.stream("test", bytes), columns, rawText));
+              return tables.get(0);
+            },
             List.of("count"),
             List.of("count", "sum_x"),
-            false)) {
-      for (String key : keys) {
-        ResultRow row = new ResultRow(2);
-        row.set(-1, 1000, 12, Change.INSERT);
-        Keys.appendColumn(key, row.key());
-        row.number(0).set(12, 0);
-        writer.write(row);
-      }
+            false);
+    for (String key : keys) {
+      ResultRow row = new ResultRow(0, 2);
+      row.set(-1, 1000, 12, Change.INSERT);
+      Keys.appendColumn(key, row.key());
+      row.number(0).set(12, 0);
+      writer.write(row);
     }
+    tables.get(0).close();
     return bytes
         .toString(UTF_8)
         .replace("1969-12-31T23:59:59.999Z", "START")

@@ -39,13 +39,30 @@ public final class ByteDictionary {
       if (id == EMPTY) {
         return add(position, hash, bytes, offset, length);
       }
-      if (heads[id] == head
-          && lengths[id] == length
-          && (length <= Long.BYTES
-              || Arrays.equals(longStrings[id], 0, length, bytes, offset, offset + length))) {
+      if (isEqual(id, head, bytes, offset, length)) {
         return id;
       }
     }
+  }
+
+  public boolean contains(byte[] bytes, int offset, int length) {
+    long head = Words.head(bytes, offset, length);
+    int mask = table.length - 1;
+    for (int at = hash(head, bytes, offset, length) & mask;
+        table[at] != EMPTY;
+        at = (at + 1) & mask) {
+      if (isEqual(table[at], head, bytes, offset, length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isEqual(int id, long head, byte[] bytes, int offset, int length) {
+    return heads[id] == head
+        && lengths[id] == length
+        && (length <= Long.BYTES
+            || Arrays.equals(longStrings[id], 0, length, bytes, offset, offset + length));
   }
 
   private static int hash(long head, byte[] bytes, int offset, int length) {

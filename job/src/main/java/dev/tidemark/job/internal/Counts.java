@@ -4,7 +4,15 @@ import dev.tidemark.job.Ledger;
 
 /** A {@link Ledger} as of one moment. */
 public record Counts(
-    long read, long counted, long late, long future, long malformed, long partial, long behind)
+    long read,
+    long counted,
+    long late,
+    long future,
+    long malformed,
+    long duplicate,
+    long filtered,
+    long partial,
+    long behind)
     implements Ledger {
   @Override
   public String toString() {
@@ -17,6 +25,8 @@ public record Counts(
         + " + future "
         + future
         + " + malformed "
-        + malformed;
+        + malformed
+        + (duplicate > 0 ? " + duplicate " + duplicate : "")
+        + (filtered > 0 ? " + filtered " + filtered : "");
   }
 }

@@ -1,5 +1,8 @@
 package dev.tidemark.job.internal;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
@@ -15,7 +18,7 @@ public final class DecimalColumn {
   private byte[] scales = new byte[0];
   private BigDecimal[] bigs = new BigDecimal[0];
 
-  void resize(int capacity) {
+  public void resize(int capacity) {
     unscaled = Arrays.copyOf(unscaled, capacity);
     scales = Arrays.copyOf(scales, capacity);
     bigs = Arrays.copyOf(bigs, capacity);
@@ -53,7 +56,44 @@ public final class DecimalColumn {
     return bigs[row];
   }
 
-  void copy(int row, DecimalColumn from, int fromRow) {
+  public void set(int row, Decimal value) {
+    if (value.isMissing()) {
+      setMissing(row);
+    } else if (value.isSmall()) {
+      set(row, value.unscaled(), value.scale());
+    } else {
+      set(row, value.toBigDecimal());
+    }
+  }
+
+  /** Copies the row's value into {@code target}. */
+  public void get(int row, Decimal target) {
+    switch (scales[row]) {
+      case MISSING -> target.setMissing();
+      case BIG -> target.set(bigs[row]);
+      default -> target.set(unscaled[row], scales[row]);
+    }
+  }
+
+  public void save(int row, DataOutput out) throws IOException {
+    out.writeByte(scales[row]);
+    if (scales[row] == BIG) {
+      Stored.writeDecimal(bigs[row], out);
+    } else if (scales[row] != MISSING) {
+      out.writeLong(unscaled[row]);
+    }
+  }
+
+  public void restore(int row, DataInput in) throws IOException {
+    scales[row] = in.readByte();
+    if (scales[row] == BIG) {
+      bigs[row] = Stored.readDecimal(in);
+    } else if (scales[row] != MISSING) {
+      unscaled[row] = in.readLong();
+    }
+  }
+
+  public void copy(int row, DecimalColumn from, int fromRow) {
     unscaled[row] = from.unscaled[fromRow];
     scales[row] = from.scales[fromRow];
     bigs[row] = from.bigs[fromRow];

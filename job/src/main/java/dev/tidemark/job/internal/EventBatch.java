@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run of rows in stream order, stored by column and reused. One thread owns it at a time.
  *
- * <p>To add a row, a source calls {@link #startRow}, sets what it has, appends to {@link #keys} and
- * then calls {@link #endRow}. A row that is started and not ended leaves no trace.
+ * <p>To add a row, a source calls {@link #startRow}, sets what it has, appends to {@link #fields}
+ * and then calls {@link #endRow}. A row that is started and not ended leaves no trace.
  */
 public final class EventBatch {
   /** A source stops filling at this many rows. */
@@ -25,7 +25,7 @@ public final class EventBatch {
     MARKER,
     /** An event that the future guard has turned down. */
     FUTURE,
-    /** Unreadable; its attachment says why. */
+    /** Unreadable; its problem says why. */
     MALFORMED,
     /** Not a row of data: its partition has no more events. */
     PARTITION_END;
@@ -34,16 +34,19 @@ public final class EventBatch {
   }
 
   private final DecimalColumn[] values;
-  private final Bytes keys = new Bytes();
+  private final Bytes fields = new Bytes();
   private final RecordTexts records = new RecordTexts();
   private byte[] kinds = new byte[0];
   private long[] times = new long[0];
   private long[] arrivals = new long[0];
   private int[] partitions = new int[0];
-  private int[] keyBounds = {0};
+  private int[] fieldBounds = {0};
   private @Nullable Object[] attachments = new Object[0];
+  private String[] problems = new String[0];
   private int size;
   private long silentMillis;
+  private boolean caughtUp;
+  private @Nullable Bookmark bookmark;
 
   public EventBatch(int valueColumns) {
     values = new DecimalColumn[valueColumns];
@@ -56,7 +59,9 @@ public final class EventBatch {
     Arrays.fill(attachments, 0, size, null);
     size = 0;
     silentMillis = 0;
-    keys.clear();
+    caughtUp = false;
+    bookmark = null;
+    fields.clear();
     records.clear();
   }
 
@@ -73,21 +78,29 @@ public final class EventBatch {
     if (size == kinds.length) {
       resize(Math.max(16, 4 * size));
     }
-    keys.truncate(keyBounds[size]);
+    fields.truncate(fieldBounds[size]);
     arrivals[size] = NO_ARRIVAL;
     partitions[size] = 0;
     return size;
+  }
+
+  /** For a batch that carries one row at a time: empties it, and starts row 0 with that time. */
+  public void restartWithRowAt(long time) {
+    size = 0;
+    int row = startRow();
+    times[row] = time;
+    attachments[row] = null;
   }
 
   @SuppressWarnings(
       "EnumOrdinal") // Never stored, and a byte per row avoids the collector's barrier.
   public void endRow(Kind kind) {
     kinds[size] = (byte) kind.ordinal();
-    keyBounds[++size] = keys.length();
+    fieldBounds[++size] = fields.length();
   }
 
   public void endMalformedRow(String problem) {
-    attachments[size] = problem;
+    problems[size] = problem;
     endRow(Kind.MALFORMED);
   }
 
@@ -98,7 +111,8 @@ public final class EventBatch {
     arrivals[row] = from.arrivals[fromRow];
     partitions[row] = from.partitions[fromRow];
     attachments[row] = from.attachments[fromRow];
-    keys.append(from.keys.array(), from.keyStart(fromRow), from.keyLength(fromRow));
+    problems[row] = from.problems[fromRow];
+    fields.append(from.fields.array(), from.fieldsStart(fromRow), from.fieldsLength(fromRow));
     for (int column = 0; column < values.length; column++) {
       values[column].copy(row, from.values[column], fromRow);
     }
@@ -112,8 +126,9 @@ public final class EventBatch {
     times = Arrays.copyOf(times, capacity);
     arrivals = Arrays.copyOf(arrivals, capacity);
     partitions = Arrays.copyOf(partitions, capacity);
-    keyBounds = Arrays.copyOf(keyBounds, capacity + 1);
+    fieldBounds = Arrays.copyOf(fieldBounds, capacity + 1);
     attachments = Arrays.copyOf(attachments, capacity);
+    problems = Arrays.copyOf(problems, capacity);
     records.resize(capacity);
     for (DecimalColumn column : values) {
       column.resize(capacity);
@@ -160,29 +175,41 @@ public final class EventBatch {
     partitions[row] = slot;
   }
 
-  /** The rows' keys one after another, each as {@link Keys} describes. */
-  public Bytes keys() {
-    return keys;
+  /**
+   * The rows' text fields, such as keys, one row after another, each joined as {@link Keys}
+   * describes.
+   */
+  public Bytes fields() {
+    return fields;
   }
 
-  public int keyStart(int row) {
-    return keyBounds[row];
+  public int fieldsStart(int row) {
+    return fieldBounds[row];
   }
 
-  public int keyLength(int row) {
-    return keyBounds[row + 1] - keyBounds[row];
+  public int fieldsLength(int row) {
+    return fieldBounds[row + 1] - fieldBounds[row];
+  }
+
+  public int valueColumns() {
+    return values.length;
   }
 
   public DecimalColumn values(int column) {
     return values[column];
   }
 
-  /** The user's own event, or for a malformed row its problem. */
+  /** What is wrong with a malformed row. */
+  public String problem(int row) {
+    return problems[row];
+  }
+
+  /** The user's own event. */
   public @Nullable Object attachment(int row) {
     return attachments[row];
   }
 
-  public void attach(int row, Object event) {
+  public void attach(int row, @Nullable Object event) {
     attachments[row] = event;
   }
 
@@ -197,5 +224,23 @@ public final class EventBatch {
 
   public void addSilence(long millis) {
     silentMillis += millis;
+  }
+
+  /** On live input, whether the source had nothing more to read after these rows. */
+  public boolean isCaughtUp() {
+    return caughtUp;
+  }
+
+  public void setCaughtUp(boolean isCaughtUp) {
+    caughtUp = isCaughtUp;
+  }
+
+  /** Null if the source cannot resume, or has not begun to read. */
+  public @Nullable Bookmark bookmark() {
+    return bookmark;
+  }
+
+  public void setBookmark(Bookmark positions) {
+    bookmark = positions;
   }
 }

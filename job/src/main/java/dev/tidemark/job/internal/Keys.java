@@ -3,9 +3,9 @@ package dev.tidemark.job.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * The bytes of a key: its columns in UTF-8, with a zero byte between them, so that ordering the
- * bytes orders by the first column, then the second. Bytes 0 and 1 within a column are escaped in a
- * way that keeps that order.
+ * The bytes of a key, or of a row's text fields: its columns in UTF-8, with a zero byte between
+ * them, so that ordering the bytes orders by the first column, then the second. Bytes 0 and 1
+ * within a column are escaped in a way that keeps that order.
  */
 public final class Keys {
   public static final byte SEPARATOR = 0;

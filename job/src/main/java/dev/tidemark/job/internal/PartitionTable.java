@@ -40,6 +40,11 @@ public final class PartitionTable {
     return slot < names.size() ? names.get(slot) : "";
   }
 
+  /** By slot. */
+  public synchronized List<String> names() {
+    return List.copyOf(names);
+  }
+
   public synchronized int size() {
     return names.size();
   }

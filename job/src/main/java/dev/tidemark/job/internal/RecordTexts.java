@@ -1,5 +1,10 @@
 package dev.tidemark.job.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +49,21 @@ public final class RecordTexts {
     text.append(from.text.array(), from.starts[fromRow], from.ends[fromRow] - from.starts[fromRow]);
     set(row, from.lines[fromRow], start, text.length());
     inputNames[row] = from.inputNames[fromRow];
+  }
+
+  public void save(int row, DataOutput out) throws IOException {
+    out.writeLong(lines[row]);
+    Stored.writeText(requireNonNullElse(inputNames[row], ""), out);
+    Stored.writeBytes(text.array(), starts[row], ends[row] - starts[row], out);
+  }
+
+  public void restore(int row, DataInput in) throws IOException {
+    long line = in.readLong();
+    String inputName = Stored.readText(in);
+    inputNames[row] = inputName.isEmpty() ? null : inputName;
+    int start = text.length();
+    text.append(Stored.readBytes(in));
+    set(row, line, start, text.length());
   }
 
   /** The row's original text. */

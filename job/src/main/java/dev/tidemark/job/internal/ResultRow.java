@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One window's result for one key. The object is reused: a sink must copy what it keeps. */
 public final class ResultRow {
+  private final int output;
   private final Bytes key = new Bytes();
   private final Decimal[] numbers;
   private final @Nullable Object[] objects;
@@ -13,7 +14,8 @@ public final class ResultRow {
   private long count;
   private Change change = Change.INSERT;
 
-  public ResultRow(int aggregates) {
+  public ResultRow(int output, int aggregates) {
+    this.output = output;
     numbers = new Decimal[aggregates];
     objects = new Object[aggregates];
     for (int i = 0; i < aggregates; i++) {
@@ -26,6 +28,11 @@ public final class ResultRow {
     end = newEnd;
     count = newCount;
     change = newChange;
+  }
+
+  /** Which of the job's outputs it is for. */
+  public int output() {
+    return output;
   }
 
   public long start() {

@@ -3,23 +3,68 @@ package dev.tidemark.job.internal;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.SetAsideReason;
+import java.util.function.Supplier;
 
 /**
  * A row for the side output. It refers to its batch, so it is valid only during the call that
  * passes it, and costs little unless someone asks for its text.
  *
- * @param number the row's place among the data rows, from 1
+ * @param input the name of the input that it came from
+ * @param stage the name of the stage that turned it down; empty if it reached none
+ * @param number the row's place among its input's data rows, from 1
  * @param watermark the one it was judged against; {@code Long.MIN_VALUE} if there was none yet
- * @param bound what it ran into: the time at which its window closed, or for a future row the clock
+ * @param cause puts the reason in plain words
  */
 public record SetAsideRow(
+    String input,
+    String stage,
     long number,
     SetAsideReason reason,
     long watermark,
-    long bound,
+    Supplier<String> cause,
     PartitionTable partitions,
     EventBatch batch,
     int index) {
+
+  /**
+   * A row of a job with one input and one window.
+   *
+   * @param bound what it ran into: the time at which its window closed, or for a future row the
+   *     clock
+   */
+  public SetAsideRow(
+      long number,
+      SetAsideReason reason,
+      long watermark,
+      long bound,
+      PartitionTable partitions,
+      EventBatch batch,
+      int index) {
+    this(
+        "",
+        "",
+        number,
+        reason,
+        watermark,
+        () -> usualCause(reason, bound, batch, index),
+        partitions,
+        batch,
+        index);
+  }
+
+  /** Why a window, the future guard or a reader sets a row aside. */
+  public static String usualCause(SetAsideReason reason, long bound, EventBatch batch, int row) {
+    return switch (reason) {
+      case LATE -> "its window closed when the watermark reached " + Texts.time(bound);
+      case PARTIAL -> "some of its windows had closed; it is counted in the others";
+      case FUTURE ->
+          bound == Long.MIN_VALUE
+              ? "far ahead of the rows that follow it"
+              : Durations.formatRoughly(Saturating.subtract(batch.time(row), bound))
+                  + " ahead of the clock";
+      case MALFORMED -> batch.problem(row);
+    };
+  }
 
   public boolean isReadable() {
     return reason != SetAsideReason.MALFORMED;
@@ -40,18 +85,6 @@ public record SetAsideRow(
   /** The place and the cause in plain words. */
   public String detail() {
     String place = batch.records().place(index);
-    return place.isEmpty() ? cause() : place + ": " + cause();
-  }
-
-  private String cause() {
-    return switch (reason) {
-      case LATE -> "its window closed when the watermark reached " + Texts.time(bound);
-      case PARTIAL -> "some of its windows had closed; it is counted in the others";
-      case FUTURE ->
-          bound == Long.MIN_VALUE
-              ? "far ahead of the rows that follow it"
-              : Durations.formatRoughly(Saturating.subtract(time(), bound)) + " ahead of the clock";
-      case MALFORMED -> String.valueOf(batch.attachment(index));
-    };
+    return place.isEmpty() ? cause.get() : place + ": " + cause.get();
   }
 }

@@ -10,6 +10,16 @@ public interface Source extends AutoCloseable {
    */
   boolean read(EventBatch batch);
 
+  /**
+   * Goes on from a position that a batch's {@link Bookmark} gave in an earlier run. Called at most
+   * once, before the first read.
+   *
+   * @throws dev.tidemark.job.UsageException if the input is no longer what it was then
+   */
+  default void resume(byte[] position) {
+    throw new UnsupportedOperationException("this source gives no bookmarks");
+  }
+
   @Override
   void close();
 }

@@ -10,12 +10,28 @@ import java.nio.charset.Charset;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Set;
 
 /** Turns users' bytes into text, and text into something safe to show. */
 public final class Texts {
   private static final int QUOTED_LENGTH = 60;
 
+  private static final Set<String> MISSING = Set.of("", "-", "na", "n/a", "null");
+
   private Texts() {}
+
+  /** Whether the text is one of the usual ways to say that there is no value. */
+  public static boolean isMissing(String text) {
+    return text.length() <= 4 && MISSING.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  public static boolean isMissing(byte[] utf8, int start, int length) {
+    return length == 0
+        || (length <= 4
+            && "-nN".indexOf(utf8[start]) >= 0
+            && isMissing(new String(utf8, start, length, UTF_8)));
+  }
 
   /**
    * As UTF-8 where the bytes are valid UTF-8, and otherwise as Windows-1252. Deciding for each

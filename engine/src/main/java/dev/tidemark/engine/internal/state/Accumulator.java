@@ -2,6 +2,9 @@ package dev.tidemark.engine.internal.state;
 
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 
 /** The logic of one aggregate, over its own part of each cell. It holds no state itself. */
 interface Accumulator {
@@ -11,4 +14,9 @@ interface Accumulator {
   void merge(Cells cells, int cell, Cells fromCells, int from);
 
   void writeResult(Cells cells, int cell, ResultRow result);
+
+  void save(Cells cells, int cell, DataOutput out) throws IOException;
+
+  /** Into a cell without events. */
+  void restore(Cells cells, int cell, DataInput in) throws IOException;
 }

@@ -1,9 +1,12 @@
 package dev.tidemark.engine.internal.state;
 
-import dev.tidemark.job.internal.AggregateSpec;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
 import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import dev.tidemark.job.internal.plan.ColumnIndex;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,20 +18,25 @@ public final class Aggregates {
   private final int[] countPositions;
   private final int wordsPerCell;
 
-  public Aggregates(Job job) {
-    size = job.aggregates().size();
+  public Aggregates(List<AggregateSpec> specs, ColumnIndex columns) {
+    size = specs.size();
     List<Accumulator> made = new ArrayList<>();
     int[] counts = new int[size];
     int countCount = 0;
     int words = 1;
     for (int index = 0; index < size; index++) {
-      AggregateSpec spec = job.aggregates().get(index);
-      if (spec instanceof AggregateSpec.OfColumn ofColumn) {
-        int column = job.valueColumns().indexOf(ofColumn.column());
-        made.add(new DecimalAccumulator(ofColumn.operation(), column, index, words));
+      AggregateSpec spec = specs.get(index);
+      if (spec instanceof AggregateSpec.Exact exact) {
+        made.add(
+            new DecimalAccumulator(
+                exact.operation(), columns.valueIndex(exact.column()), index, words));
         words += DecimalAccumulator.WORDS;
-      } else if (spec instanceof AggregateSpec.Custom custom) {
-        made.add(new CustomAccumulator<>(custom.aggregator(), index));
+      } else if (spec instanceof AggregateSpec.Distinct distinct) {
+        made.add(new DistinctAccumulator(columns.select(List.of(distinct.column())), index));
+      } else if (spec instanceof AggregateSpec.Percentile of) {
+        made.add(new PercentileAccumulator(of.percent(), columns.valueIndex(of.column()), index));
+      } else if (spec instanceof AggregateSpec.Custom<?> custom) {
+        made.add(CustomAccumulator.of(custom, index));
       } else {
         counts[countCount++] = index;
       }
@@ -42,11 +50,11 @@ public final class Aggregates {
     return new Cells(wordsPerCell, size, capacity);
   }
 
-  public ResultRow newResultRow() {
-    return new ResultRow(size);
+  public ResultRow newResultRow(int output) {
+    return new ResultRow(output, size);
   }
 
-  /** Without what custom aggregates and very large numbers refer to. */
+  /** Without what sketches, custom aggregates and very large numbers refer to. */
   public int bytesPerCell() {
     return wordsPerCell * Long.BYTES;
   }
@@ -72,6 +80,21 @@ public final class Aggregates {
     }
     for (Accumulator accumulator : accumulators) {
       accumulator.writeResult(cells, cell, result);
+    }
+  }
+
+  public void save(Cells cells, int cell, DataOutput out) throws IOException {
+    out.writeLong(cells.count(cell));
+    for (Accumulator accumulator : accumulators) {
+      accumulator.save(cells, cell, out);
+    }
+  }
+
+  /** Into a cell without events. */
+  public void restore(Cells cells, int cell, DataInput in) throws IOException {
+    cells.words[cells.firstWord(cell)] = in.readLong();
+    for (Accumulator accumulator : accumulators) {
+      accumulator.restore(cells, cell, in);
     }
   }
 }

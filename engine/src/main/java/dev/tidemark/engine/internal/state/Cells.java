@@ -14,7 +14,9 @@ public final class Cells {
   private final int objectsPerCell;
   long[] words;
 
-  /** Only for custom aggregates and for numbers too large for a word, so it grows on demand. */
+  /**
+   * Only for sketches, custom aggregates and numbers too large for a word, so it grows on demand.
+   */
   private @Nullable Object[] objects = NO_OBJECTS;
 
   Cells(int wordsPerCell, int objectsPerCell, int capacity) {

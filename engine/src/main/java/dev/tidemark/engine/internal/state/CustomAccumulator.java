@@ -3,18 +3,30 @@ package dev.tidemark.engine.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.Aggregator;
+import dev.tidemark.job.Codec;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a user's {@link Aggregator} on the events attached to a batch. */
 @SuppressWarnings("unchecked") // The typed API attaches only events of the aggregator's type.
 final class CustomAccumulator<E, A, R> implements Accumulator {
   private final Aggregator<E, A, R> aggregator;
+  private final @Nullable Codec<A> codec;
   private final int index;
 
-  CustomAccumulator(Aggregator<E, A, R> aggregator, int index) {
+  private CustomAccumulator(Aggregator<E, A, R> aggregator, @Nullable Codec<A> codec, int index) {
     this.aggregator = aggregator;
+    this.codec = codec;
     this.index = index;
+  }
+
+  static <A> Accumulator of(AggregateSpec.Custom<A> custom, int index) {
+    return new CustomAccumulator<>(custom.aggregator(), custom.codec(), index);
   }
 
   @Override
@@ -31,6 +43,16 @@ final class CustomAccumulator<E, A, R> implements Accumulator {
   @Override
   public void writeResult(Cells cells, int cell, ResultRow result) {
     result.setObject(index, aggregator.result(load(cells, cell)));
+  }
+
+  @Override
+  public void save(Cells cells, int cell, DataOutput out) throws IOException {
+    requireNonNull(codec).write(load(cells, cell), out);
+  }
+
+  @Override
+  public void restore(Cells cells, int cell, DataInput in) throws IOException {
+    store(cells, cell, requireNonNull(codec).read(in));
   }
 
   private A load(Cells cells, int cell) {

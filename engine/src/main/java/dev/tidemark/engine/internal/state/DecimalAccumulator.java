@@ -3,11 +3,15 @@ package dev.tidemark.engine.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Saturating;
-import dev.tidemark.job.internal.AggregateSpec.Operation;
 import dev.tidemark.job.internal.Decimal;
 import dev.tidemark.job.internal.DecimalColumn;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.plan.AggregateSpec.Operation;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -148,6 +152,30 @@ final class DecimalAccumulator implements Accumulator {
       number.set(value(cells, cell));
     } else {
       number.set(cells.words[word], scale(tally));
+    }
+  }
+
+  @Override
+  public void save(Cells cells, int cell, DataOutput out) throws IOException {
+    int word = cells.firstWord(cell) + offset;
+    long tally = cells.words[word + 1];
+    out.writeLong(tally);
+    if (scale(tally) == DecimalColumn.BIG) {
+      Stored.writeDecimal(value(cells, cell), out);
+    } else {
+      out.writeLong(cells.words[word]);
+    }
+  }
+
+  @Override
+  public void restore(Cells cells, int cell, DataInput in) throws IOException {
+    int word = cells.firstWord(cell) + offset;
+    long tally = in.readLong();
+    cells.words[word + 1] = tally;
+    if (scale(tally) == DecimalColumn.BIG) {
+      cells.setObject(cell, index, Stored.readDecimal(in));
+    } else {
+      cells.words[word] = in.readLong();
     }
   }
 

@@ -6,6 +6,9 @@ import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.EventBatch;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
@@ -65,15 +68,19 @@ final class FixedWindowOperator implements WindowOperator {
       recent[slot] = slice;
     }
     lastDeadline = closeOf(slice.lastEnd);
-    int key = keys.intern(batch, row);
+    int key = results.keyOf(batch, row);
     int cell = slice.keyed.find(key);
     if (cell == KeyedCells.ABSENT) {
-      cell = slice.keyed.create(key);
-      keys.retain(key);
-      cellCount++;
+      cell = newCell(slice, key);
     }
     aggregates.add(slice.keyed.cells, cell, batch, row);
     return slice.firstEnd > watermark ? Joined.ALL : updateFiredWindows(slice, key);
+  }
+
+  private int newCell(Slice slice, int key) {
+    keys.retain(key);
+    cellCount++;
+    return slice.keyed.create(key);
   }
 
   private int slotOf(long time) {
@@ -195,5 +202,35 @@ final class FixedWindowOperator implements WindowOperator {
   public long estimatedBytes() {
     return (long) BYTES_PER_SLICE * slices.size()
         + KeyedCells.estimatedBytes(cellCount, aggregates);
+  }
+
+  @Override
+  public long cells() {
+    return cellCount;
+  }
+
+  @Override
+  public void save(DataOutput out) throws IOException {
+    out.writeLong(watermark);
+    out.writeInt(slices.size());
+    for (Slice slice : slices.values()) {
+      out.writeLong(slice.start);
+      out.writeInt(slice.keyed.size());
+      for (int cell = 0; cell < slice.keyed.size(); cell++) {
+        keys.save(slice.keyed.key(cell), out);
+        aggregates.save(slice.keyed.cells, cell, out);
+      }
+    }
+  }
+
+  @Override
+  public void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    for (int slicesLeft = in.readInt(); slicesLeft > 0; slicesLeft--) {
+      Slice slice = findOrOpen(in.readLong());
+      for (int cellsLeft = in.readInt(); cellsLeft > 0; cellsLeft--) {
+        aggregates.restore(slice.keyed.cells, newCell(slice, keys.restore(in)), in);
+      }
+    }
   }
 }

@@ -8,6 +8,9 @@ import dev.tidemark.job.internal.EventBatch;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 
 /**
  * Session windows. Every open session has one entry in a heap: when it closes if it has fired, and
@@ -42,7 +45,7 @@ public final class SessionWindowOperator implements WindowOperator {
   public Joined add(EventBatch batch, int row) {
     long start = batch.time(row);
     long end = Saturating.add(start, gap);
-    int key = keys.intern(batch, row);
+    int key = results.keyOf(batch, row);
     int session = sessions.lastTouching(key, start, end);
     if (session != Sessions.NONE) {
       stretch(session, start, end);
@@ -188,5 +191,38 @@ public final class SessionWindowOperator implements WindowOperator {
   @Override
   public long estimatedBytes() {
     return sessions.estimatedBytes() + deadlines.estimatedBytes();
+  }
+
+  @Override
+  public long cells() {
+    return deadlines.size();
+  }
+
+  @Override
+  public void save(DataOutput out) throws IOException {
+    out.writeLong(watermark);
+    out.writeInt(deadlines.size());
+    for (int position = 1; position <= deadlines.size(); position++) {
+      int session = deadlines.idAt(position);
+      keys.save(sessions.key(session), out);
+      out.writeLong(sessions.start(session));
+      out.writeLong(sessions.end(session));
+      out.writeBoolean(sessions.hasFired(session));
+      aggregates.save(sessions.cells, session, out);
+    }
+  }
+
+  @Override
+  public void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      int key = keys.restore(in);
+      keys.retain(key);
+      int session = sessions.open(key, in.readLong(), in.readLong());
+      sessions.setFired(session, in.readBoolean());
+      long end = sessions.end(session);
+      deadlines.set(session, sessions.hasFired(session) ? closeOf(end) : end);
+      aggregates.restore(sessions.cells, session, in);
+    }
   }
 }

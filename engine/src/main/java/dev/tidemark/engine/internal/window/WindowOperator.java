@@ -1,7 +1,10 @@
 package dev.tidemark.engine.internal.window;
 
+import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
-import dev.tidemark.job.internal.Job;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 
 /**
  * Keeps the open windows of all keys. A window fires when the watermark reaches its end, and closes
@@ -18,11 +21,11 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
     NONE
   }
 
-  static WindowOperator of(Job job, ResultEmitter results) {
-    WindowGrid grid = WindowGrid.of(job.windows()).orElse(null);
+  static WindowOperator of(Windows windows, long latenessMillis, ResultEmitter results) {
+    WindowGrid grid = WindowGrid.of(windows).orElse(null);
     return grid != null
-        ? new FixedWindowOperator(grid, job.latenessMillis(), results)
-        : new SessionWindowOperator(job.windows().span().toMillis(), job.latenessMillis(), results);
+        ? new FixedWindowOperator(grid, latenessMillis, results)
+        : new SessionWindowOperator(windows.span().toMillis(), latenessMillis, results);
   }
 
   /** Adds the row to each of its windows that is open, and emits any update that this causes. */
@@ -39,4 +42,12 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
 
   /** The memory that open windows take, without their keys. */
   long estimatedBytes();
+
+  /** How many aggregates it keeps: one for each key of each slice, or for each session. */
+  long cells();
+
+  void save(DataOutput out) throws IOException;
+
+  /** Reads what {@link #save} wrote into a new operator. It emits nothing. */
+  void restore(DataInput in) throws IOException;
 }

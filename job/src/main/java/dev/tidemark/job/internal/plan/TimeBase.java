@@ -1,4 +1,4 @@
-package dev.tidemark.job.internal;
+package dev.tidemark.job.internal.plan;
 
 /** What a job's clock follows. The clock drives idleness, quiet advance and the future guard. */
 public enum TimeBase {

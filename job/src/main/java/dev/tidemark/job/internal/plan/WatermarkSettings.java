@@ -1,4 +1,4 @@
-package dev.tidemark.job.internal;
+package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import java.time.Duration;

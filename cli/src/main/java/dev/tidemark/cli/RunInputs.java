@@ -1,0 +1,143 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.engine.internal.Graph;
+import dev.tidemark.engine.internal.checkpoint.JobIdentity;
+import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.TextInput;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.InputSpec;
+import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.Use;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** The inputs of a run: planned, checked and opened. */
+final class RunInputs implements AutoCloseable {
+  final Plan plan;
+  final List<PartitionTable> partitions = new ArrayList<>();
+  final List<TextInput> sources = new ArrayList<>();
+
+  private final RunRequest request;
+  private final RunOptions run;
+  private final Terminal terminal;
+  private final List<ReadOptions> readings = new ArrayList<>();
+
+  /**
+   * @param resumed the job of the checkpoint that the run will resume from, if there is one
+   */
+  RunInputs(RunRequest request, RunOptions run, Terminal terminal, Optional<JobIdentity> resumed) {
+    this.request = request;
+    this.run = run;
+    this.terminal = terminal;
+    // Scanning for partitions reads the job's columns, which a plan without them has to name first.
+    Plan columns = planWith(Collections.nCopies(request.inputs().size(), List.of()));
+    List<List<String>> declared = new ArrayList<>();
+    for (RunRequest.In input : request.inputs()) {
+      ReadOptions reading = readOptions(input, columns);
+      readings.add(reading);
+      List<String> named = input.watermarks().partitions;
+      declared.add(
+          resumed.isPresent() && named.equals(InputOptions.AUTO)
+              ? resumed.get().get(Graph.partitionsSetting(input.name()))
+              : input.reading().declared(named, reading));
+    }
+    plan = planWith(declared);
+  }
+
+  private Plan planWith(List<List<String>> declared) {
+    List<InputSpec> specs = new ArrayList<>();
+    for (RunRequest.In input : request.inputs()) {
+      specs.add(
+          new InputSpec(
+              input.name(),
+              input.watermarks().settings(declared.get(specs.size())),
+              timeBase(input)));
+    }
+    return request.plan(specs, run.strict);
+  }
+
+  private TimeBase timeBase(RunRequest.In input) {
+    boolean hasArrivals = input.reading().arrival != null;
+    if (run.follow) {
+      if (hasArrivals) {
+        terminal.warning(
+            "--arrival has no effect with --follow, where the wall clock is the clock");
+      }
+      return TimeBase.WALL_CLOCK;
+    }
+    if (!hasArrivals && input.watermarks().advanceWhenQuiet) {
+      terminal.warning(
+          "--advance-when-quiet has no effect without a clock; add --follow or --arrival");
+    }
+    return hasArrivals ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
+  }
+
+  private ReadOptions readOptions(RunRequest.In input, Plan columns) {
+    Map<String, String> askedBy = new HashMap<>();
+    for (Map.Entry<String, Use> use : columns.usesOf(input.name()).entrySet()) {
+      askedBy.put(
+          use.getKey(),
+          request.places().isPresent()
+              ? request.places().get().apply(use.getValue())
+              : "--" + use.getValue().setting());
+    }
+    if (request.places().isPresent()) {
+      input
+          .reading()
+          .ownColumns()
+          .forEach(
+              (setting, column) ->
+                  askedBy.put(
+                      column, request.places().get().apply(new Use(input.name(), setting))));
+    }
+    String marker = input.watermarks().strategy().markerColumn().orElse(null);
+    return input.reading().readOptions(marker, columns.shapeOf(input.name()), askedBy);
+  }
+
+  /**
+   * @param stop ends live input
+   */
+  void open(BooleanSupplier stop) {
+    for (RunRequest.In input : request.inputs()) {
+      ReadOptions reading = readings.get(sources.size());
+      PartitionTable table = new PartitionTable();
+      List<String> paths = input.reading().paths;
+      TextInput source =
+          run.follow
+              ? TextInput.follow(paths, terminal.stdin(), reading, table, terminal, stop)
+              : TextInput.replay(paths, terminal.stdin(), reading, table, terminal);
+      partitions.add(table);
+      sources.add(source);
+      if (run.checkpoint != null) {
+        source.keepBookmarks();
+      }
+    }
+  }
+
+  /** What to call a column in results. One given by position gets its name from the header. */
+  String label(String column) {
+    return request.isGraph() ? column : sources.get(0).label(column);
+  }
+
+  /** How each input is read, for a checkpoint's identity. */
+  Map<String, List<String>> settings() {
+    Map<String, List<String>> settings = new LinkedHashMap<>();
+    for (RunRequest.In input : request.inputs()) {
+      settings.put("reading " + Texts.quote(input.name()), input.reading().description());
+    }
+    return settings;
+  }
+
+  @Override
+  public void close() {
+    sources.forEach(TextInput::close);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How the job is run. */
+final class RunOptions {
+  @Option(names = "--follow", description = "Keep reading a growing file or a pipe, until Ctrl-C.")
+  boolean follow;
+
+  @Option(names = "--strict", description = "Stop at the first malformed row.")
+  boolean strict;
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FOLDER",
+      description = "Keep the run's state there, and resume from it after a crash or a stop.")
+  @Nullable Path checkpoint;
+
+  @Option(
+      names = "--checkpoint-every",
+      paramLabel = "INTERVAL",
+      description = "Like 10s (the default) or 20000rows.")
+  @Nullable CheckpointInterval checkpointEvery;
+}

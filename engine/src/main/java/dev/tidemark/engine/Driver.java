@@ -1,0 +1,212 @@
+package dev.tidemark.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.core.Watermark;
+import dev.tidemark.engine.internal.Engine;
+import dev.tidemark.engine.internal.Graph;
+import dev.tidemark.engine.internal.checkpoint.Checkpoint;
+import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
+import dev.tidemark.engine.internal.checkpoint.JobIdentity;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Texts;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Drives an engine for the typed API: one event at a time, on the caller's thread. */
+final class Driver {
+  private static final String FINISHED = "the job has finished";
+
+  final Engine engine;
+  private final List<TypedInput<?>> inputs;
+  private final EventBatch[] batches;
+  private final long[] listeningSince;
+  private final @Nullable CheckpointFolder folder;
+  private final @Nullable JobIdentity identity;
+  private @Nullable String resumedFrom;
+
+  /** Why the job takes no events, or null while it does. */
+  private @Nullable String unavailable;
+
+  Driver(
+      Graph graph,
+      List<TypedInput<?>> inputs,
+      @Nullable Path checkpoints,
+      Consumer<? super Watermark> onWatermark) {
+    this.inputs = inputs;
+    engine = new Engine(graph, callbacks(inputs, onWatermark), false);
+    batches =
+        inputs.stream()
+            .map(input -> new EventBatch(input.columns().shape().values().size()))
+            .toArray(EventBatch[]::new);
+    listeningSince = new long[inputs.size()];
+    identity = checkpoints == null ? null : graph.identity();
+    folder = checkpoints == null ? null : CheckpointFolder.open(checkpoints, Driver::warn);
+    try {
+      resume();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+    leave();
+  }
+
+  private static void warn(String message) {
+    System.getLogger("dev.tidemark.engine").log(System.Logger.Level.WARNING, message);
+  }
+
+  private static Sink callbacks(
+      List<TypedInput<?>> inputs, Consumer<? super Watermark> onWatermark) {
+    return new Sink() {
+      @Override
+      public void result(ResultRow row) {}
+
+      @Override
+      public void setAside(SetAsideRow row) {
+        for (TypedInput<?> input : inputs) {
+          if (input.spec().name().equals(row.input())) {
+            input.setAside(row);
+          }
+        }
+      }
+
+      @Override
+      public void watermark(long rows, long watermark) {
+        onWatermark.accept(Watermark.of(watermark));
+      }
+    };
+  }
+
+  private void resume() {
+    Checkpoint checkpoint =
+        folder == null ? null : folder.foundFor(requireNonNull(identity)).orElse(null);
+    if (checkpoint != null) {
+      checkpoint.restore(engine::restore);
+      resumedFrom = new String(checkpoint.positions().get(0), UTF_8);
+    }
+  }
+
+  <E> void accept(int index, TypedInput<E> input, E event) {
+    checkAvailable();
+    if (engine.hasEnded(index)) {
+      throw new IllegalStateException(
+          "the input "
+              + Texts.quote(input.spec().name())
+              + " has ended, in this run or before its checkpoint");
+    }
+    EventBatch batch = batches[index];
+    batch.clear();
+    input.append(requireNonNull(event, "event"), batch);
+    enter();
+    engine.process(index, batch, 0, 1);
+    leave();
+  }
+
+  void tick() {
+    checkAvailable();
+    enter();
+    for (int index = 0; index < inputs.size(); index++) {
+      if (inputs.get(index).wallClock() != null && !engine.hasEnded(index)) {
+        engine.periodicCheck(index);
+      }
+    }
+    leave();
+  }
+
+  void end(int index) {
+    checkAvailable();
+    enter();
+    engine.end(index);
+    leave();
+  }
+
+  Ledger finish() {
+    checkAvailable();
+    enter();
+    Ledger ledger = engine.finish().ledger();
+    unavailable = FINISHED;
+    return ledger;
+  }
+
+  void checkpoint(String position) {
+    if (folder == null) {
+      throw new IllegalStateException(
+          "there is no folder for checkpoints; give the builder checkpoints(folder)");
+    }
+    if (!FINISHED.equals(unavailable)) {
+      checkAvailable();
+    }
+    long[] silences = silences();
+    folder.write(
+        requireNonNull(identity), List.of(position.getBytes(UTF_8)), engine::save, () -> {});
+    folder.awaitPublished();
+    // The wait for the disk was not silence, but the time before it was.
+    startListening();
+    Arrays.setAll(listeningSince, index -> listeningSince[index] - silences[index]);
+  }
+
+  private long[] silences() {
+    long[] silences = new long[listeningSince.length];
+    Arrays.setAll(silences, index -> now(index) - listeningSince[index]);
+    return silences;
+  }
+
+  private long now(int index) {
+    InstantSource clock = inputs.get(index).wallClock();
+    return clock == null ? 0 : clock.millis();
+  }
+
+  Optional<String> resumedFrom() {
+    return Optional.ofNullable(resumedFrom);
+  }
+
+  void close() {
+    unavailable = "the job has been closed";
+    if (folder != null) {
+      folder.close();
+    }
+  }
+
+  private void checkAvailable() {
+    if (unavailable != null) {
+      throw new IllegalStateException(unavailable);
+    }
+  }
+
+  private void enter() {
+    unavailable = "the job was called from its own callback, or after one had thrown";
+    passTime();
+  }
+
+  /** Only the time between calls is silence: time spent in a slow callback is not. */
+  private void passTime() {
+    for (int index = 0; index < listeningSince.length; index++) {
+      InstantSource clock = inputs.get(index).wallClock();
+      if (clock != null && !engine.hasEnded(index)) {
+        long now = clock.millis();
+        engine.passTime(index, now, Math.max(0, now - listeningSince[index]));
+      }
+    }
+  }
+
+  private void leave() {
+    unavailable = null;
+    startListening();
+  }
+
+  private void startListening() {
+    for (int index = 0; index < listeningSince.length; index++) {
+      listeningSince[index] = now(index);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tidemark.engine;
+
+import dev.tidemark.core.WatermarkStatus;
+import java.util.function.Consumer;
+
+/**
+ * Where events enter a {@link Dataflow}, and the stream of them. Give a job's inputs their events
+ * roughly in step: a stage keeps what one input delivers until the other's watermark catches up.
+ *
+ * @param <E> the event's type
+ */
+public final class Input<E> extends EventStream<E> implements Consumer<E> {
+  private final int index;
+  private final TypedInput<E> input;
+
+  Input(Assembly assembly, int index, TypedInput<E> input) {
+    super(assembly, assembly.addInput(input), input.codec());
+    this.index = index;
+    this.input = input;
+  }
+
+  /** Takes this input's next event. */
+  @Override
+  public void accept(E event) {
+    assembly.driver().accept(index, input, event);
+  }
+
+  /** Says that this input has no more events, so that it holds no stage back. */
+  public void end() {
+    assembly.driver().end(index);
+  }
+
+  /** This input's watermark, which partition holds it, and why. */
+  public WatermarkStatus status() {
+    return assembly.driver().engine.generator(index).status();
+  }
+}

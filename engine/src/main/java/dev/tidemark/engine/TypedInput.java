@@ -1,0 +1,61 @@
+package dev.tidemark.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidemark.core.TimestampExtractor;
+import dev.tidemark.job.Codec;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.plan.InputSpec;
+import dev.tidemark.job.internal.plan.TimeBase;
+import java.time.InstantSource;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An input of a user's own events: it turns them into rows, and rows that are set aside back. */
+record TypedInput<E>(
+    InputSpec spec,
+    TimestampExtractor<? super E> times,
+    @Nullable TimestampExtractor<? super E> arrivals,
+    @Nullable Function<? super E, @Nullable String> partitionOf,
+    Predicate<? super E> isMarker,
+    EventColumns<E> columns,
+    PartitionTable partitions,
+    @Nullable InstantSource wallClock,
+    @Nullable Codec<E> codec,
+    @Nullable Consumer<? super SetAsideEvent<E>> onSetAside) {
+
+  void append(E event, EventBatch batch) {
+    int row = batch.startRow();
+    batch.setTime(row, times.extractTimestamp(event));
+    if (arrivals != null) {
+      batch.setArrival(row, arrivals.extractTimestamp(event));
+    }
+    if (partitionOf != null) {
+      batch.setPartition(row, partitions.slotOf(requireNonNullElse(partitionOf.apply(event), "")));
+    }
+    String problem = columns.write(event, batch, row);
+    batch.attach(row, event);
+    if (problem != null) {
+      batch.endMalformedRow(problem);
+    } else {
+      batch.endRow(isMarker.test(event) ? EventBatch.Kind.MARKER : EventBatch.Kind.EVENT);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Only append attaches anything.
+  void setAside(SetAsideRow row) {
+    if (onSetAside != null) {
+      onSetAside.accept(
+          new SetAsideEvent<>((E) requireNonNull(row.batch().attachment(row.index())), row));
+    }
+  }
+
+  boolean keepsEvents() {
+    return spec.watermarks().maxFuture() != null && spec.timeBase() == TimeBase.EVENT_TIME;
+  }
+}

@@ -1,0 +1,333 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.core.ManualClock;
+import dev.tidemark.core.Watermark;
+import dev.tidemark.core.WatermarkGenerator;
+import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.engine.internal.stage.Outlet;
+import dev.tidemark.engine.internal.stage.Passage;
+import dev.tidemark.engine.internal.stage.Stage;
+import dev.tidemark.engine.internal.stage.StageReport;
+import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.StageStatus;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.InputSpec;
+import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WatermarkSettings;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input of a job: it keeps the input's clock and watermark, sends each row to the stages, and
+ * books what became of it.
+ */
+final class Inlet {
+  final Outlet out;
+  final Tally tally = new Tally();
+
+  private final InputSpec spec;
+  private final TimeBase timeBase;
+  private final PartitionTable partitions;
+  private final Sink sink;
+  private final boolean strict;
+  private final Runnable onAdvance;
+  private final ManualClock clock = new ManualClock(Long.MIN_VALUE);
+  private final WatermarkGenerator generator;
+  private final Passage passage = new Passage();
+  private final LossProfile losses;
+  private final StallWatch stalls;
+  private final OrderWatch order;
+  private final @Nullable FutureLookahead lookahead;
+  private final boolean clockMovesWatermark;
+  private final boolean guardsByClock;
+  private boolean ended;
+  private long watermark = Long.MIN_VALUE;
+  private long highestAccepted = Long.MIN_VALUE;
+
+  /**
+   * @param warnings hears what the user should know about this input
+   * @param onAdvance runs when the watermark has risen and the stages have acted on it
+   */
+  Inlet(
+      Graph.Input input, Sink sink, Consumer<String> warnings, boolean strict, Runnable onAdvance) {
+    this.out = input.out();
+    this.spec = input.spec();
+    this.timeBase = spec.timeBase();
+    this.partitions = input.partitions();
+    this.sink = sink;
+    this.strict = strict;
+    this.onAdvance = onAdvance;
+    WatermarkSettings settings = spec.watermarks();
+    generator = Generators.of(spec, partitions, clock);
+    losses = new LossProfile(settings.strategy(), partitions);
+    stalls = new StallWatch(settings, generator, out, warnings);
+    order = new OrderWatch(warnings);
+    clockMovesWatermark = settings.idleTimeout() != null || settings.advanceWhenQuiet();
+    Duration maxFuture = settings.maxFuture();
+    guardsByClock = maxFuture != null && timeBase != TimeBase.EVENT_TIME;
+    lookahead =
+        maxFuture == null || guardsByClock
+            ? null
+            : new FutureLookahead(maxFuture, input.format(), this::judge);
+  }
+
+  void process(EventBatch batch, int from, int to) {
+    if (lookahead == null) {
+      judge(batch, from, to);
+    } else {
+      lookahead.process(batch, from, to);
+    }
+  }
+
+  void passTime(long now, long silentMillis) {
+    clock.advanceTo(now - silentMillis);
+    generator.excuseSilence();
+    clock.advanceTo(now);
+    advance(generator.advanceClock());
+  }
+
+  void periodicCheck() {
+    generator.onPeriodicCheck().ifPresent(emitted -> advance(emitted.timestamp()));
+    stalls.onPeriodicCheck(highestAccepted);
+  }
+
+  void end() {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    if (lookahead != null) {
+      lookahead.finish();
+    }
+    out.advance(Long.MAX_VALUE);
+    order.onEnd(tally);
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  private void judge(EventBatch batch, int from, int to) {
+    for (int row = from; row < to; row++) {
+      if (batch.isEvent(row)) {
+        onEvent(batch, row);
+      } else {
+        onOtherRow(batch, row);
+      }
+    }
+  }
+
+  private void onEvent(EventBatch batch, int row) {
+    long time = batch.time(row);
+    if (timeBase != TimeBase.WALL_CLOCK) {
+      clock.advanceTo(timeBase == TimeBase.ARRIVAL ? batch.arrival(row) : time);
+      if (clockMovesWatermark) {
+        advance(generator.advanceClock());
+      }
+    }
+    if (guardsByClock && generator.isFutureEvent(time)) {
+      onFuture(batch, row);
+      return;
+    }
+    tally.readEvent(time);
+    highestAccepted = Math.max(highestAccepted, time);
+    tally.behind += time < watermark ? 1 : 0;
+    passage.start(true);
+    Fate fate = out.send(batch, row, passage);
+    if (fate == Fate.COUNTED) {
+      tally.counted++;
+    } else {
+      book(fate, batch, row);
+    }
+    boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
+    advance(generator.observe(time, batch.partition(row), passage.deadline(), marker));
+    stalls.onEvent(time, batch.partition(row), watermark);
+    order.onEvent(time, tally);
+  }
+
+  private void book(Fate fate, EventBatch batch, int row) {
+    switch (fate) {
+      case COUNTED -> tally.counted++;
+      case FILTERED -> tally.filtered++;
+      case DUPLICATE -> tally.duplicate++;
+      case MALFORMED -> {
+        tally.malformed++;
+        setAsideByStage(SetAsideReason.MALFORMED, fate, batch, row);
+      }
+      case LATE -> {
+        tally.late++;
+        losses.onLate(
+            tally.read, batch.partition(row), batch.time(row), passage.deadline(), highestAccepted);
+        setAsideByStage(SetAsideReason.LATE, fate, batch, row);
+      }
+      case PARTIAL -> {
+        tally.counted++;
+        tally.partial++;
+        setAsideByStage(SetAsideReason.PARTIAL, fate, batch, row);
+      }
+    }
+  }
+
+  private void setAsideByStage(SetAsideReason reason, Fate fate, EventBatch batch, int row) {
+    Stage stage = passage.missedBy();
+    sink.setAside(
+        new SetAsideRow(
+            spec.name(),
+            stage.name(),
+            tally.read,
+            reason,
+            stage.watermark(),
+            () -> passage.cause(fate, batch, row),
+            partitions,
+            batch,
+            row));
+  }
+
+  private void onOtherRow(EventBatch batch, int row) {
+    switch (batch.kind(row)) {
+      case FUTURE -> onFuture(batch, row);
+      case MALFORMED -> onMalformed(batch, row);
+      default ->
+          generator
+              .finishPartition(batch.partition(row))
+              .ifPresent(emitted -> advance(emitted.timestamp()));
+    }
+  }
+
+  private void onFuture(EventBatch batch, int row) {
+    tally.readEvent(batch.time(row));
+    tally.future++;
+    setAsideHere(SetAsideReason.FUTURE, batch, row);
+  }
+
+  private void onMalformed(EventBatch batch, int row) {
+    tally.read++;
+    tally.malformed++;
+    SetAsideRow malformed = setAsideHere(SetAsideReason.MALFORMED, batch, row);
+    if (strict) {
+      throw new TidemarkException(
+          malformed.detail() + "; mend the row, or leave out --strict to set such rows aside");
+    }
+  }
+
+  private SetAsideRow setAsideHere(SetAsideReason reason, EventBatch batch, int row) {
+    SetAsideRow setAside =
+        new SetAsideRow(
+            spec.name(),
+            "",
+            tally.read,
+            reason,
+            watermark,
+            () -> SetAsideRow.usualCause(reason, clock.millis(), batch, row),
+            partitions,
+            batch,
+            row);
+    sink.setAside(setAside);
+    return setAside;
+  }
+
+  private void advance(long emitted) {
+    if (emitted != WatermarkGenerator.NOT_EMITTED) {
+      watermark = emitted;
+      out.advance(emitted);
+      onAdvance.run();
+    }
+  }
+
+  WatermarkGenerator generator() {
+    return generator;
+  }
+
+  long highestAccepted() {
+    return highestAccepted;
+  }
+
+  InputReport report() {
+    WatermarkStatus status = generator.status();
+    boolean anyReadable = tally.earliest <= tally.latest;
+    return new InputReport(
+        spec,
+        tally.ledger(),
+        anyReadable ? OptionalLong.of(tally.earliest) : OptionalLong.empty(),
+        anyReadable ? OptionalLong.of(tally.latest) : OptionalLong.empty(),
+        status,
+        status.holder().isPresent() && partitions.size() > 0
+            ? Optional.of(partitions.name(status.holder().getAsInt()))
+            : Optional.empty(),
+        partitions.size(),
+        out.windowSpanMillis(),
+        spec.watermarks().strategy().lossBudget().stream()
+            .mapToObj(budget -> losses.judge(budget, tally.ledger()))
+            .findAny());
+  }
+
+  StageStatus status() {
+    return new StageReport(
+        spec.name(),
+        "input",
+        Watermark.of(watermark),
+        Watermark.of(watermark),
+        Optional.empty(),
+        StageReport.highMark(highestAccepted),
+        tally.read,
+        out.sent(),
+        tally.late,
+        0,
+        0);
+  }
+
+  void save(DataOutput target) throws IOException {
+    Stored.writeTexts(partitions.names(), target);
+    target.writeLong(clock.millis());
+    Stored.writeBytes(generator.snapshot(), target);
+    target.writeBoolean(ended);
+    target.writeLong(watermark);
+    target.writeLong(highestAccepted);
+    out.save(target);
+    tally.save(target);
+    losses.save(target);
+    order.save(target);
+    if (lookahead != null) {
+      lookahead.save(target);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    List<String> names = Stored.readTexts(in);
+    for (int slot = 0; slot < names.size(); slot++) {
+      if (partitions.slotOf(names.get(slot)) != slot) {
+        throw new IOException("partition " + Texts.quote(names.get(slot)) + " has another place");
+      }
+    }
+    long savedClock = in.readLong();
+    // A wall clock has gone on, or even back, since; the first reading of the new run sets it.
+    if (timeBase != TimeBase.WALL_CLOCK) {
+      clock.advanceTo(savedClock);
+    }
+    generator.restore(Stored.readBytes(in));
+    ended = in.readBoolean();
+    watermark = in.readLong();
+    highestAccepted = in.readLong();
+    out.restore(in);
+    tally.restore(in);
+    losses.restore(in);
+    order.restore(in);
+    if (lookahead != null) {
+      lookahead.restore(in);
+    }
+  }
+}

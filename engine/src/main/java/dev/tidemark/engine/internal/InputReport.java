@@ -1,0 +1,26 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.plan.InputSpec;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * How one input stood just before it ended.
+ *
+ * @param earliest the lowest event time of a readable row
+ * @param latest the highest
+ * @param heldBy the name of the partition that held the watermark, if the stream names partitions
+ * @param windowSpanMillis the longest window that the input feeds, or 0
+ */
+public record InputReport(
+    InputSpec spec,
+    Ledger ledger,
+    OptionalLong earliest,
+    OptionalLong latest,
+    WatermarkStatus status,
+    Optional<String> heldBy,
+    int partitions,
+    long windowSpanMillis,
+    Optional<BudgetOutcome> budget) {}

@@ -1,0 +1,238 @@
+package dev.tidemark.engine.internal.checkpoint;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Stored;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder in which one run at a time keeps its latest checkpoints. A checkpoint is written under
+ * a temporary name, and gets its real one only when it and the outputs that it vouches for are on
+ * disk. That wait is on another thread, so the engine goes on meanwhile.
+ */
+public final class CheckpointFolder implements AutoCloseable {
+  private static final int KEPT = 3;
+  private static final Pattern NAME = Pattern.compile("checkpoint-(\\d{1,18})");
+
+  private final Path folder;
+  private final FolderLock lock;
+
+  /** The numbers of the files that are not known to be damaged, oldest first. */
+  private final Deque<Long> kept = new ArrayDeque<>();
+
+  private @Nullable Checkpoint latest;
+  private long lastNumber;
+  private CompletableFuture<Void> publishing = CompletableFuture.completedFuture(null);
+
+  private CheckpointFolder(Path folder, FolderLock lock) {
+    this.folder = folder;
+    this.lock = lock;
+  }
+
+  /**
+   * Creates the folder if need be, locks it, and finds its latest whole checkpoint. It changes no
+   * checkpoint.
+   */
+  public static CheckpointFolder open(Path folder, Consumer<String> warnings) {
+    if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      throw new UsageException(
+          folder + " is a file, and checkpoints need a folder; choose another path");
+    }
+    try {
+      CheckpointFolder opened =
+          new CheckpointFolder(folder, FolderLock.take(createdFolder(folder)));
+      try {
+        opened.findLatest(warnings);
+      } catch (IOException | RuntimeException e) {
+        opened.close();
+        throw e;
+      }
+      return opened;
+    } catch (IOException e) {
+      throw new TidemarkException(
+          "cannot use the checkpoint folder "
+              + folder
+              + " ("
+              + e
+              + "); check the path and its permissions",
+          e);
+    }
+  }
+
+  private static Path createdFolder(Path folder) throws IOException {
+    return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+  }
+
+  private void findLatest(Consumer<String> warnings) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      files
+          .map(file -> NAME.matcher(String.valueOf(file.getFileName())))
+          .filter(Matcher::matches)
+          .map(name -> Long.parseLong(name.group(1)))
+          .sorted()
+          .forEach(kept::add);
+    }
+    lastNumber = kept.isEmpty() ? 0 : kept.getLast();
+    List<String> damaged = new ArrayList<>();
+    while (latest == null && !kept.isEmpty()) {
+      latest = Checkpoint.read(fileOf(kept.getLast())).orElse(null);
+      if (latest == null) {
+        damaged.add(fileOf(kept.removeLast()).toString());
+      }
+    }
+    if (latest == null && !damaged.isEmpty()) {
+      throw new TidemarkException(
+          "every checkpoint in "
+              + folder
+              + " is torn or corrupt; restore the folder from a backup, or remove it to start again from the first row");
+    }
+    for (String file : damaged) {
+      warnings.accept(
+          "the checkpoint "
+              + file
+              + " is torn or corrupt; falling back to "
+              + fileOf(kept.getLast()));
+    }
+  }
+
+  private Path fileOf(long number) {
+    return folder.resolve(
+        "checkpoint-" + "0".repeat(Math.max(0, 10 - Long.toString(number).length())) + number);
+  }
+
+  /** The checkpoint that was the latest when the folder was opened, of whatever job. */
+  public Optional<Checkpoint> found() {
+    return Optional.ofNullable(latest);
+  }
+
+  /**
+   * The checkpoint for that job to resume from.
+   *
+   * @throws UsageException if it is from another job
+   */
+  public Optional<Checkpoint> foundFor(JobIdentity job) {
+    Optional<String> difference = found().flatMap(checkpoint -> checkpoint.job().difference(job));
+    if (difference.isPresent()) {
+      throw new UsageException(
+          "the checkpoint in "
+              + folder
+              + " is from a different job: "
+              + difference.get()
+              + "; run the job as it was, or give this one another folder");
+    }
+    return found();
+  }
+
+  /**
+   * Writes a checkpoint, after the one before it has been published.
+   *
+   * @param syncOutputs runs on another thread, before the checkpoint is published
+   */
+  public void write(
+      JobIdentity job, List<byte[]> positions, Stored.Writing state, Runnable syncOutputs) {
+    awaitPublished();
+    long number = lastNumber + 1;
+    try (OutputStream out = new FileOutputStream(unfinished().toFile())) {
+      Checkpoint.write(out, job, positions, state);
+    } catch (IOException e) {
+      throw abandon(e);
+    }
+    lastNumber = number;
+    publishing =
+        CompletableFuture.runAsync(
+            () -> publish(number, syncOutputs),
+            task -> new Thread(task, "tidemark-checkpoint").start());
+  }
+
+  private Path unfinished() {
+    return folder.resolve("unfinished");
+  }
+
+  private void publish(long number, Runnable syncOutputs) {
+    syncOutputs.run();
+    try {
+      try (FileChannel file = FileChannel.open(unfinished(), StandardOpenOption.WRITE)) {
+        file.force(true);
+      }
+      Files.move(unfinished(), fileOf(number), StandardCopyOption.ATOMIC_MOVE);
+      syncFolder();
+      kept.add(number);
+      while (kept.size() > KEPT) {
+        Files.deleteIfExists(fileOf(kept.removeFirst()));
+      }
+    } catch (IOException e) {
+      throw abandon(e);
+    }
+  }
+
+  private void syncFolder() throws IOException {
+    try (FileChannel entries = FileChannel.open(folder)) {
+      entries.force(true);
+    } catch (AccessDeniedException onWindows) {
+      // A folder cannot be opened there, and its file system journals the rename itself.
+    }
+  }
+
+  private TidemarkException abandon(IOException cause) {
+    try {
+      Files.deleteIfExists(unfinished());
+    } catch (IOException e) {
+      cause.addSuppressed(e);
+    }
+    return new TidemarkException(
+        "cannot write a checkpoint in "
+            + folder
+            + " ("
+            + cause.getMessage()
+            + "); nothing is lost: if the disk is full, free some space, and run again to go on from the last checkpoint",
+        cause);
+  }
+
+  /** Returns when the last checkpoint is on disk, or throws what kept it from getting there. */
+  public void awaitPublished() {
+    CompletableFuture<Void> awaited = publishing;
+    publishing = CompletableFuture.completedFuture(null);
+    try {
+      awaited.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Throws what kept the last checkpoint from the disk, if that is known by now. */
+  public void checkPublishing() {
+    if (publishing.isCompletedExceptionally()) {
+      awaitPublished();
+    }
+  }
+
+  @Override
+  public void close() {
+    try (lock) {
+      awaitPublished();
+    } catch (IOException e) {
+      throw new TidemarkException(
+          "cannot unlock the checkpoint folder " + folder + " (" + e + ")", e);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.state.KeyTable;
+import dev.tidemark.engine.internal.state.Timelines;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.FieldSelector;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * Passes a row on unless one with its key was passed at most {@code within} before or after it in
+ * event time. A passed row is remembered until no row that is on time can be that near. A row below
+ * the watermark whose twin is not remembered is late, because the twin may have been forgotten.
+ */
+public final class DedupStage extends Stage {
+  private final FieldSelector key;
+  private final long within;
+  private final KeyTable keys = new KeyTable();
+  private final Timelines passed = new Timelines(keys);
+
+  public DedupStage(String name, FieldSelector key, long withinMillis) {
+    super(name, "dedup");
+    this.key = key;
+    this.within = withinMillis;
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    long time = batch.time(row);
+    int id = keys.intern(key, batch, row);
+    int nearest = passed.firstFrom(id, Saturating.subtract(time, within));
+    if (nearest < passed.count(id)
+        && passed.time(passed.slotAt(id, nearest)) <= Saturating.add(time, within)) {
+      return Fate.DUPLICATE;
+    }
+    if (isBehind(time, passage)) {
+      keys.releaseIfUnused(id);
+      return late(time + 1, passage);
+    }
+    passed.add(id, time);
+    return out.send(batch, row, passage);
+  }
+
+  @Override
+  long advance() {
+    while (passed.size() > 0
+        && (watermark() == END || Saturating.add(passed.oldestTime(), within) < watermark())) {
+      passed.removeOldest();
+    }
+    return watermark();
+  }
+
+  @Override
+  long entries() {
+    return passed.size();
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return passed.estimatedBytes() + keys.estimatedBytes();
+  }
+
+  @Override
+  void saveState(DataOutput target) throws IOException {
+    passed.save(target, slot -> {});
+  }
+
+  @Override
+  void restoreState(DataInput in) throws IOException {
+    passed.restore(in, slot -> {});
+  }
+}

@@ -1,0 +1,28 @@
+package dev.tidemark.engine.internal.stage;
+
+/** What became of a row. */
+public enum Fate {
+  FILTERED,
+  DUPLICATE,
+  MALFORMED,
+  LATE,
+  /** Counted, but missing from some of its windows or branches. */
+  PARTIAL,
+  COUNTED;
+
+  boolean isCounted() {
+    return this == COUNTED || this == PARTIAL;
+  }
+
+  private boolean isLoss() {
+    return this == MALFORMED || this == LATE || this == PARTIAL;
+  }
+
+  /** The one fate of a row that met these two in different branches. */
+  Fate and(Fate other) {
+    if ((isCounted() || other.isCounted()) && (isLoss() || other.isLoss())) {
+      return PARTIAL;
+    }
+    return compareTo(other) > 0 ? this : other;
+  }
+}

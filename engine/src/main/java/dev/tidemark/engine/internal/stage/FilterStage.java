@@ -1,0 +1,19 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.plan.RowTest;
+
+/** Passes on the rows that pass a test. The others have already moved their partition's time. */
+public final class FilterStage extends Stage {
+  private final RowTest test;
+
+  public FilterStage(String name, RowTest test) {
+    super(name, "filter");
+    this.test = test;
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    return test.passes(batch, row) ? out.send(batch, row, passage) : Fate.FILTERED;
+  }
+}

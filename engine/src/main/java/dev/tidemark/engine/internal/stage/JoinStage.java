@@ -1,0 +1,173 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.state.KeyTable;
+import dev.tidemark.engine.internal.state.RowFormat;
+import dev.tidemark.engine.internal.state.RowStore;
+import dev.tidemark.engine.internal.state.Timelines;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.FieldSelector;
+import dev.tidemark.job.internal.Keys;
+import dev.tidemark.job.internal.plan.JoinRule;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An interval join. A pair leaves as soon as its second row comes, with the left row's time and the
+ * fields and values of both, left first. A row is kept until the watermark rules out further
+ * partners; a left outer join then emits a left row that found none. A row below the watermark is
+ * late, because some of its partners may be gone.
+ */
+public final class JoinStage extends Stage {
+  /** The attachment of a joined row, if the rows that it was made of have attachments. */
+  public record Pair(Object left, @Nullable Object right) {}
+
+  /** How one input's rows are keyed and kept. */
+  public record Side(FieldSelector key, RowFormat format) {}
+
+  private static final int NO_PARTNER = -1;
+
+  private final JoinRule rule;
+  private final Side left;
+  private final Side right;
+  private final KeyTable keys = new KeyTable();
+  private final Timelines leftTimes = new Timelines(keys);
+  private final Timelines rightTimes = new Timelines(keys);
+
+  /** A left row is marked once it has found a partner. */
+  private final RowStore leftRows;
+
+  private final RowStore rightRows;
+  private final EventBatch joined;
+
+  public JoinStage(String name, JoinRule rule, Side left, Side right) {
+    super(name, "join");
+    this.rule = rule;
+    this.left = left;
+    this.right = right;
+    leftRows = new RowStore(left.format());
+    rightRows = new RowStore(right.format());
+    joined = new EventBatch(left.format().valueColumns() + right.format().valueColumns());
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    long time = batch.time(row);
+    if (isBehind(time, passage)) {
+      return late(time + 1, passage);
+    }
+    if (port == 0) {
+      acceptLeft(time, batch, row);
+    } else {
+      acceptRight(time, batch, row);
+    }
+    // Where the interval lies to one side of the row, it may already be past hope of a partner.
+    purge();
+    return Fate.COUNTED;
+  }
+
+  private void acceptLeft(long time, EventBatch batch, int row) {
+    int key = keys.intern(left.key(), batch, row);
+    int slot = leftTimes.add(key, time);
+    leftRows.put(slot, batch, row);
+    long last = Saturating.add(time, rule.upperMillis());
+    for (int at = rightTimes.firstFrom(key, Saturating.add(time, rule.lowerMillis()));
+        at < rightTimes.count(key);
+        at++) {
+      int partner = rightTimes.slotAt(key, at);
+      if (rightTimes.time(partner) > last) {
+        break;
+      }
+      emit(slot, partner);
+    }
+  }
+
+  private void acceptRight(long time, EventBatch batch, int row) {
+    int key = keys.intern(right.key(), batch, row);
+    int slot = rightTimes.add(key, time);
+    rightRows.put(slot, batch, row);
+    long last = Saturating.subtract(time, rule.lowerMillis());
+    for (int at = leftTimes.firstFrom(key, Saturating.subtract(time, rule.upperMillis()));
+        at < leftTimes.count(key);
+        at++) {
+      int partner = leftTimes.slotAt(key, at);
+      if (leftTimes.time(partner) > last) {
+        break;
+      }
+      emit(partner, slot);
+    }
+  }
+
+  private void emit(int leftSlot, int rightSlot) {
+    leftRows.setMarked(leftSlot, true);
+    joined.restartWithRowAt(leftTimes.time(leftSlot));
+    leftRows.copyTo(leftSlot, joined, 0);
+    if (left.format().textFields() > 0 && right.format().textFields() > 0) {
+      joined.fields().append(Keys.SEPARATOR);
+    }
+    if (rightSlot == NO_PARTNER) {
+      rightRows.copyBlankTo(joined, left.format().valueColumns());
+    } else {
+      rightRows.copyTo(rightSlot, joined, left.format().valueColumns());
+    }
+    Object event = leftRows.attachment(leftSlot);
+    if (event != null) {
+      joined.attach(
+          0, new Pair(event, rightSlot == NO_PARTNER ? null : rightRows.attachment(rightSlot)));
+    }
+    joined.endRow(EventBatch.Kind.EVENT);
+    out.emit(joined, 0, false);
+  }
+
+  @Override
+  long advance() {
+    purge();
+    return leftTimes.size() == 0 ? watermark() : Math.min(watermark(), leftTimes.oldestTime());
+  }
+
+  private void purge() {
+    while (leftTimes.size() > 0
+        && isPast(Saturating.add(leftTimes.oldestTime(), rule.upperMillis()))) {
+      if (rule.keepsUnmatchedLeft() && !leftRows.isMarked(leftTimes.oldest())) {
+        emit(leftTimes.oldest(), NO_PARTNER);
+      }
+      leftRows.release(leftTimes.removeOldest());
+    }
+    while (rightTimes.size() > 0
+        && isPast(Saturating.subtract(rightTimes.oldestTime(), rule.lowerMillis()))) {
+      rightRows.release(rightTimes.removeOldest());
+    }
+  }
+
+  private boolean isPast(long lastPartnerTime) {
+    return lastPartnerTime < watermark() || watermark() == END;
+  }
+
+  @Override
+  long entries() {
+    return (long) leftTimes.size() + rightTimes.size();
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return keys.estimatedBytes()
+        + leftTimes.estimatedBytes()
+        + rightTimes.estimatedBytes()
+        + leftRows.estimatedBytes()
+        + rightRows.estimatedBytes();
+  }
+
+  @Override
+  void saveState(DataOutput target) throws IOException {
+    leftTimes.save(target, slot -> leftRows.save(slot, target));
+    rightTimes.save(target, slot -> rightRows.save(slot, target));
+  }
+
+  @Override
+  void restoreState(DataInput in) throws IOException {
+    leftTimes.restore(in, slot -> leftRows.restore(slot, in));
+    rightTimes.restore(in, slot -> rightRows.restore(slot, in));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+
+/** Where the rows and the watermark of an input or a stage go. */
+public final class Outlet {
+  private final String name;
+  private final Passage ownRows = new Passage();
+  private Stage[] stages = {};
+  private int[] ports = {};
+  private long watermark = Long.MIN_VALUE;
+  private long sent;
+
+  public Outlet(String name) {
+    this.name = name;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  void connect(Stage stage, int port) {
+    stages = Arrays.copyOf(stages, stages.length + 1);
+    ports = Arrays.copyOf(ports, stages.length);
+    stages[stages.length - 1] = stage;
+    ports[stages.length - 1] = port;
+  }
+
+  public List<Stage> readers() {
+    return List.of(stages);
+  }
+
+  boolean isRead() {
+    return stages.length > 0;
+  }
+
+  public long watermark() {
+    return watermark;
+  }
+
+  public long sent() {
+    return sent;
+  }
+
+  /** Passes a row on, to be judged by all that read this stream. */
+  public Fate send(EventBatch batch, int row, Passage passage) {
+    sent++;
+    if (stages.length == 1) {
+      return stages[0].receive(ports[0], batch, row, passage);
+    }
+    passage.isSole = false;
+    Fate fate = Fate.FILTERED;
+    for (int i = 0; i < stages.length; i++) {
+      fate = fate.and(stages[i].receive(ports[i], batch, row, passage));
+    }
+    return fate;
+  }
+
+  /**
+   * Passes on a row that the stage made or held, and that is at or above this watermark. The side
+   * output is for rows of the inputs, so one that a later stage cannot read ends the run.
+   */
+  Fate emit(EventBatch batch, int row, boolean isSole) {
+    ownRows.start(isSole);
+    Fate fate = send(batch, row, ownRows);
+    if (fate == Fate.MALFORMED || fate == Fate.PARTIAL) {
+      throw new TidemarkException(
+          "stage "
+              + Texts.quote(ownRows.missedBy().name())
+              + " cannot read a row from "
+              + Texts.quote(name)
+              + ": "
+              + ownRows.cause(Fate.MALFORMED, batch, row)
+              + "; filter such rows out before it");
+    }
+    return fate;
+  }
+
+  public void advance(long newWatermark) {
+    if (newWatermark > watermark) {
+      watermark = newWatermark;
+      for (Stage stage : stages) {
+        stage.onInputAdvanced();
+      }
+    }
+  }
+
+  /** The longest window that this stream feeds, or 0. */
+  public long windowSpanMillis() {
+    long longest = 0;
+    for (Stage stage : stages) {
+      longest = Math.max(longest, stage.windowSpanMillis());
+    }
+    return longest;
+  }
+
+  /** The end of the next window to fire among those that this stream feeds. For messages only. */
+  public long nextWindowEnd() {
+    long next = Long.MAX_VALUE;
+    for (Stage stage : stages) {
+      next = Math.min(next, stage.nextWindowEnd());
+    }
+    return next;
+  }
+
+  public void save(DataOutput out) throws IOException {
+    out.writeLong(watermark);
+    out.writeLong(sent);
+  }
+
+  public void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    sent = in.readLong();
+  }
+}

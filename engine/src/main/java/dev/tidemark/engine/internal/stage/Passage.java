@@ -1,0 +1,56 @@
+package dev.tidemark.engine.internal.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.job.internal.EventBatch;
+import org.jspecify.annotations.Nullable;
+
+/** What the stages report about one row on its way through them. It is reused for the next row. */
+public final class Passage {
+  private long deadline;
+  private @Nullable Stage missedBy;
+  private Fate miss = Fate.LATE;
+  private long bound;
+  private String problem = "";
+
+  /** Whether this is a row of an input, and no other branch has a say in its fate. */
+  boolean isSole;
+
+  public void start(boolean sole) {
+    deadline = Long.MAX_VALUE;
+    isSole = sole;
+  }
+
+  /** The lowest watermark at which some stage would lose, or did lose, the row. */
+  public long deadline() {
+    return deadline;
+  }
+
+  void limitDeadline(long stageDeadline) {
+    deadline = Math.min(deadline, stageDeadline);
+  }
+
+  /** Notes that the row is late or partial at that stage, and returns the fate. */
+  Fate missed(Stage stage, Fate fate, long stageDeadline) {
+    missedBy = stage;
+    miss = fate;
+    bound = stageDeadline;
+    return fate;
+  }
+
+  Fate unreadable(Stage stage, String stageProblem) {
+    problem = stageProblem;
+    return missed(stage, Fate.MALFORMED, 0);
+  }
+
+  /** For a row that is late, partial or malformed: the last stage that turned it down. */
+  public Stage missedBy() {
+    return requireNonNull(missedBy);
+  }
+
+  /** For such a row, why, in plain words. */
+  public String cause(Fate fate, EventBatch batch, int row) {
+    String cause = miss == Fate.MALFORMED ? problem : missedBy().whyMissed(miss, bound, batch, row);
+    return fate == miss ? cause : cause + "; it is counted in another stage";
+  }
+}

@@ -1,0 +1,94 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.engine.internal.state.RowFormat;
+import dev.tidemark.engine.internal.state.RowStore;
+import dev.tidemark.engine.internal.state.TimeQueue;
+import dev.tidemark.job.internal.EventBatch;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * Holds each row until the watermark reaches its time, so rows leave in order of time, and equal
+ * times in order of arrival. A row below the watermark has missed its turn and is late.
+ */
+public final class ReorderStage extends Stage {
+  private final TimeQueue waiting = new TimeQueue();
+
+  /** A row is marked if this stage alone is the reason why the ledger has it as counted. */
+  private final RowStore rows;
+
+  private final EventBatch leaving;
+  private long filteredLater;
+  private long duplicatesLater;
+
+  public ReorderStage(String name, RowFormat format) {
+    super(name, "reorder");
+    rows = new RowStore(format);
+    leaving = new EventBatch(format.valueColumns());
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    long time = batch.time(row);
+    if (isBehind(time, passage)) {
+      return late(time + 1, passage);
+    }
+    int slot = waiting.add(time);
+    rows.put(slot, batch, row);
+    rows.setMarked(slot, passage.isSole);
+    advance();
+    return Fate.COUNTED;
+  }
+
+  @Override
+  long advance() {
+    while (waiting.size() > 0 && waiting.oldestTime() <= watermark()) {
+      leaving.restartWithRowAt(waiting.oldestTime());
+      int slot = waiting.removeOldest();
+      boolean isSole = rows.isMarked(slot);
+      rows.copyTo(slot, leaving, 0);
+      leaving.attach(0, rows.attachment(slot));
+      leaving.endRow(EventBatch.Kind.EVENT);
+      rows.release(slot);
+      Fate fate = out.emit(leaving, 0, isSole);
+      filteredLater += isSole && fate == Fate.FILTERED ? 1 : 0;
+      duplicatesLater += isSole && fate == Fate.DUPLICATE ? 1 : 0;
+    }
+    return watermark();
+  }
+
+  /** Rows that were booked as counted when they came, and that a filter removed after they left. */
+  public long filteredLater() {
+    return filteredLater;
+  }
+
+  /** The same for de-duplication. */
+  public long duplicatesLater() {
+    return duplicatesLater;
+  }
+
+  @Override
+  long entries() {
+    return waiting.size();
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return waiting.estimatedBytes() + rows.estimatedBytes();
+  }
+
+  @Override
+  void saveState(DataOutput target) throws IOException {
+    target.writeLong(filteredLater);
+    target.writeLong(duplicatesLater);
+    waiting.save(target, slot -> rows.save(slot, target));
+  }
+
+  @Override
+  void restoreState(DataInput in) throws IOException {
+    filteredLater = in.readLong();
+    duplicatesLater = in.readLong();
+    waiting.restore(in, slot -> rows.restore(slot, in));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.FieldSelector;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each row the fields, values and attachment that the next stage needs. */
+public final class ReshapeStage extends Stage {
+  /** Makes one row from another. */
+  public interface Reshaping {
+    /**
+     * Fills the started row 0 of {@code target}. Returns what is wrong with the row, if anything.
+     */
+    @Nullable String fill(EventBatch target, EventBatch batch, int row);
+  }
+
+  private final Reshaping reshaping;
+  private final EventBatch reshaped;
+
+  public ReshapeStage(String name, int valueColumns, Reshaping reshaping) {
+    super(name, "");
+    this.reshaping = reshaping;
+    this.reshaped = new EventBatch(valueColumns);
+  }
+
+  /** Picks those fields, and the values at those positions. */
+  public static ReshapeStage picking(String name, FieldSelector fields, int[] values) {
+    return new ReshapeStage(
+        name,
+        values.length,
+        (target, batch, row) -> {
+          fields.select(batch, row);
+          fields.appendTo(target.fields());
+          for (int column = 0; column < values.length; column++) {
+            target.values(column).copy(0, batch.values(values[column]), row);
+          }
+          return null;
+        });
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    reshaped.restartWithRowAt(batch.time(row));
+    String problem = reshaping.fill(reshaped, batch, row);
+    if (problem != null) {
+      return passage.unreadable(out.readers().get(0), problem);
+    }
+    reshaped.endRow(EventBatch.Kind.EVENT);
+    return out.send(reshaped, 0, passage);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.core.Watermark;
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.job.StageStatus;
+import dev.tidemark.job.internal.EventBatch;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One step of a job. Its watermark is the minimum over its inputs. When that rises, it first emits
+ * what has become due and then passes on its output watermark, which no row that it may still emit
+ * is below. So nothing that a stage makes is ever late for the next.
+ */
+public abstract class Stage {
+  static final long END = Long.MAX_VALUE;
+
+  final Outlet out;
+  private final String kind;
+  private Outlet[] inputs = {};
+  private long watermark = Long.MIN_VALUE;
+  private long highMark = Long.MIN_VALUE;
+  private long received;
+  private long late;
+  private int holder;
+
+  /** These four stop changing when the input ends, since afterwards they say nothing. */
+  private long shownWatermark = Long.MIN_VALUE;
+
+  private long shownOutputWatermark = Long.MIN_VALUE;
+  private long shownEntries;
+  private long shownBytes;
+
+  /**
+   * @param kind empty for a step that only reshapes or writes rows, which users are not shown
+   */
+  Stage(String name, String kind) {
+    this.out = new Outlet(name);
+    this.kind = kind;
+  }
+
+  /** Takes a row from the input with that index, judged against {@link #watermark}. */
+  abstract Fate accept(int port, EventBatch batch, int row, Passage passage);
+
+  /** Emits what the new {@link #watermark} makes due, and returns the output watermark. */
+  long advance() {
+    return watermark;
+  }
+
+  long entries() {
+    return 0;
+  }
+
+  public long estimatedBytes() {
+    return 0;
+  }
+
+  void saveState(DataOutput target) throws IOException {}
+
+  /** Reads what {@link #saveState} wrote into a new stage. It emits nothing. */
+  void restoreState(DataInput in) throws IOException {}
+
+  /** Makes the stage read those streams, and returns its own. */
+  public final Outlet reading(List<Outlet> streams) {
+    inputs = streams.toArray(new Outlet[0]);
+    for (int port = 0; port < inputs.length; port++) {
+      inputs[port].connect(this, port);
+    }
+    return out;
+  }
+
+  public final String name() {
+    return out.name();
+  }
+
+  public final boolean isShown() {
+    return !kind.isEmpty();
+  }
+
+  public final long watermark() {
+    return watermark;
+  }
+
+  final Fate receive(int port, EventBatch batch, int row, Passage passage) {
+    received++;
+    highMark = Math.max(highMark, batch.time(row));
+    return accept(port, batch, row, passage);
+  }
+
+  /** For a stage that takes nothing below its watermark. Also tells the row's deadline. */
+  final boolean isBehind(long time, Passage passage) {
+    passage.limitDeadline(Saturating.add(time, 1));
+    return time < watermark;
+  }
+
+  final Fate late(long deadline, Passage passage) {
+    late++;
+    return passage.missed(this, Fate.LATE, deadline);
+  }
+
+  String whyMissed(Fate fate, long deadline, EventBatch batch, int row) {
+    return "it came "
+        + Durations.formatRoughly(Saturating.subtract(watermark, batch.time(row)))
+        + " behind the watermark of the "
+        + kind
+        + " stage";
+  }
+
+  final void onInputAdvanced() {
+    int lowest = 0;
+    for (int port = 1; port < inputs.length; port++) {
+      lowest = inputs[port].watermark() < inputs[lowest].watermark() ? port : lowest;
+    }
+    long low = inputs[lowest].watermark();
+    if (low == END) {
+      updateShown();
+    } else {
+      holder = lowest;
+    }
+    if (low > watermark) {
+      watermark = low;
+      out.advance(advance());
+    }
+  }
+
+  long windowSpanMillis() {
+    return out.windowSpanMillis();
+  }
+
+  long nextWindowEnd() {
+    return out.nextWindowEnd();
+  }
+
+  long emitted() {
+    return out.sent();
+  }
+
+  private void updateShown() {
+    if (watermark != END) {
+      shownWatermark = watermark;
+      shownOutputWatermark = out.watermark();
+      shownEntries = entries();
+      shownBytes = estimatedBytes();
+    }
+  }
+
+  public final StageStatus status() {
+    updateShown();
+    return new StageReport(
+        name(),
+        kind,
+        Watermark.of(shownWatermark),
+        Watermark.of(shownOutputWatermark),
+        inputs.length > 1 ? Optional.of(inputs[holder].name()) : Optional.empty(),
+        StageReport.highMark(highMark),
+        received,
+        emitted(),
+        late,
+        shownEntries,
+        shownBytes);
+  }
+
+  public final void save(DataOutput target) throws IOException {
+    target.writeLong(watermark);
+    target.writeLong(highMark);
+    target.writeLong(received);
+    target.writeLong(late);
+    target.writeInt(holder);
+    target.writeLong(shownWatermark);
+    target.writeLong(shownOutputWatermark);
+    target.writeLong(shownEntries);
+    target.writeLong(shownBytes);
+    out.save(target);
+    saveState(target);
+  }
+
+  public final void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    highMark = in.readLong();
+    received = in.readLong();
+    late = in.readLong();
+    holder = in.readInt();
+    shownWatermark = in.readLong();
+    shownOutputWatermark = in.readLong();
+    shownEntries = in.readLong();
+    shownBytes = in.readLong();
+    out.restore(in);
+    restoreState(in);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.core.Watermark;
+import dev.tidemark.job.StageStatus;
+import java.time.Instant;
+import java.util.Optional;
+
+/** A {@link StageStatus} as of one moment. */
+public record StageReport(
+    String name,
+    String kind,
+    Watermark lowWatermark,
+    Watermark outputWatermark,
+    Optional<String> heldBy,
+    Optional<Instant> highMark,
+    long received,
+    long emitted,
+    long late,
+    long stateEntries,
+    long stateBytes)
+    implements StageStatus {
+
+  public static Optional<Instant> highMark(long time) {
+    return time == Long.MIN_VALUE ? Optional.empty() : Optional.of(Instant.ofEpochMilli(time));
+  }
+
+  @Override
+  public String toString() {
+    return name
+        + " ("
+        + kind
+        + "): "
+        + received
+        + " in, "
+        + emitted
+        + " out, "
+        + late
+        + " late, "
+        + stateEntries
+        + " kept; watermark "
+        + lowWatermark
+        + heldBy.map(holder -> ", held by " + holder).orElse("");
+  }
+}

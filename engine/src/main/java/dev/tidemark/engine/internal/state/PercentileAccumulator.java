@@ -1,0 +1,157 @@
+package dev.tidemark.engine.internal.state;
+
+import dev.tidemark.job.internal.Decimal;
+import dev.tidemark.job.internal.DecimalColumn;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.Stored;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import org.apache.datasketches.memory.Memory;
+import org.apache.datasketches.tdigest.TDigestDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A percentile: exact, by nearest rank, for up to 1,000 values, and beyond that from a t-digest.
+ *
+ * <p>The library's other quantile sketches toss coins, so two runs would differ. A t-digest does
+ * not, but saving or asking it compresses it, which changes later answers. So values wait here, go
+ * into the digest a thousand at a time, and leave it compressed: a checkpoint changes nothing.
+ */
+final class PercentileAccumulator implements Accumulator {
+  private static final int MOST_WAITING = 1000;
+  private static final short COMPRESSION = 200;
+
+  private static final class Values {
+    final DoubleArrayList waiting = new DoubleArrayList(4);
+    @Nullable TDigestDouble digest;
+
+    void add(double value) {
+      if (waiting.size() == MOST_WAITING) {
+        digestWaiting();
+      }
+      waiting.add(value);
+    }
+
+    TDigestDouble digestWaiting() {
+      TDigestDouble target = digest == null ? new TDigestDouble(COMPRESSION) : digest;
+      for (int i = 0; i < waiting.size(); i++) {
+        target.update(waiting.getDouble(i));
+      }
+      target.compress();
+      waiting.clear();
+      digest = target;
+      return target;
+    }
+
+    void addAll(Values other) {
+      if (other.digest != null) {
+        digestWaiting().merge(other.digest);
+      }
+      for (int i = 0; i < other.waiting.size(); i++) {
+        add(other.waiting.getDouble(i));
+      }
+    }
+  }
+
+  private final BigDecimal share;
+  private final int column;
+  private final int index;
+
+  PercentileAccumulator(BigDecimal percent, int column, int index) {
+    this.share = percent.movePointLeft(2);
+    this.column = column;
+    this.index = index;
+  }
+
+  @Override
+  public void add(Cells cells, int cell, EventBatch batch, int row) {
+    DecimalColumn given = batch.values(column);
+    int scale = given.scale(row);
+    if (scale == DecimalColumn.BIG) {
+      // Half of the range, so that the distance between two values is finite too.
+      values(cells, cell)
+          .add(
+              Math.max(
+                  -Double.MAX_VALUE / 2,
+                  Math.min(given.big(row).doubleValue(), Double.MAX_VALUE / 2)));
+    } else if (scale != DecimalColumn.MISSING) {
+      values(cells, cell).add((double) given.unscaled(row) / Decimal.powerOfTen(scale));
+    }
+  }
+
+  private Values values(Cells cells, int cell) {
+    if (cells.object(cell, index) instanceof Values held) {
+      return held;
+    }
+    Values made = new Values();
+    cells.setObject(cell, index, made);
+    return made;
+  }
+
+  @Override
+  public void merge(Cells cells, int cell, Cells fromCells, int from) {
+    if (fromCells.object(from, index) instanceof Values other) {
+      values(cells, cell).addAll(other);
+    }
+  }
+
+  @Override
+  public void writeResult(Cells cells, int cell, ResultRow result) {
+    if (!(cells.object(cell, index) instanceof Values values)) {
+      result.number(index).setMissing();
+    } else if (values.digest == null) {
+      result.number(index).set(exact(values.waiting.toDoubleArray()));
+    } else {
+      Values copy = new Values();
+      copy.addAll(values);
+      result.number(index).set(estimate(copy.digestWaiting()));
+    }
+  }
+
+  private BigDecimal exact(double[] values) {
+    Arrays.sort(values);
+    int rank =
+        share
+            .multiply(BigDecimal.valueOf(values.length))
+            .setScale(0, RoundingMode.CEILING)
+            .intValue();
+    return new BigDecimal(values[Math.max(rank, 1) - 1], new MathContext(15));
+  }
+
+  private BigDecimal estimate(TDigestDouble digest) {
+    double value = digest.getQuantile(share.doubleValue());
+    // Digits enough to tell values apart across their spread, however far from zero that lies.
+    double spread = digest.getMaxValue() - digest.getMinValue();
+    int extra =
+        spread == 0 ? 9 : (int) Math.min(9, Math.max(0, Math.log10(Math.abs(value) / spread)));
+    return new BigDecimal(value, new MathContext(6 + extra));
+  }
+
+  @Override
+  public void save(Cells cells, int cell, DataOutput out) throws IOException {
+    Values values = cells.object(cell, index) instanceof Values held ? held : new Values();
+    Stored.writeBytes(values.digest == null ? new byte[0] : values.digest.toByteArray(), out);
+    out.writeInt(values.waiting.size());
+    for (int i = 0; i < values.waiting.size(); i++) {
+      out.writeDouble(values.waiting.getDouble(i));
+    }
+  }
+
+  @Override
+  public void restore(Cells cells, int cell, DataInput in) throws IOException {
+    byte[] digest = Stored.readBytes(in);
+    if (digest.length > 0) {
+      values(cells, cell).digest = TDigestDouble.heapify(Memory.wrap(digest));
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      values(cells, cell).waiting.add(in.readDouble());
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.formats.bytes.Trail;
+import dev.tidemark.job.internal.Bookmark;
+import dev.tidemark.job.internal.Stored;
+
+/**
+ * The positions of a batch that was read from one file. The reader's state is known only between
+ * batches, so a position within one is its start and a number of rows to pass over.
+ */
+record FileBookmark(Between start, Between end, int size) implements Bookmark {
+  /**
+   * A place between two records.
+   *
+   * @param readerState what the record reader and the decoder remember of the rows before
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+  record Between(Trail.Place place, byte[] readerState) {}
+
+  @Override
+  public byte[] after(int rows) {
+    Between from = rows == size ? end : start;
+    return Stored.toBytes(
+        out -> {
+          from.place().save(end.place(), out);
+          Stored.writeBytes(from.readerState(), out);
+          out.writeInt(rows == size ? 0 : rows);
+        });
+  }
+}

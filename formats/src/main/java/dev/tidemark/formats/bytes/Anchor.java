@@ -1,0 +1,55 @@
+package dev.tidemark.formats.bytes;
+
+import dev.tidemark.job.internal.Stored;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/**
+ * A place in a file's text, which is its bytes once they are unpacked and in UTF-8.
+ *
+ * @param before the last few bytes before it, by which the place is known again
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+public record Anchor(long offset, byte[] before) {
+  public static final Anchor START = new Anchor(0, new byte[0]);
+  private static final int REMEMBERED_BYTES = 256;
+
+  /** The place after those further bytes. */
+  public Anchor plus(byte[] bytes, int from, int to) {
+    int taken = Math.min(to - from, REMEMBERED_BYTES);
+    int kept = Math.min(before.length, REMEMBERED_BYTES - taken);
+    byte[] last = Arrays.copyOfRange(before, before.length - kept, before.length + taken);
+    System.arraycopy(bytes, to - taken, last, kept, taken);
+    return new Anchor(offset + to - from, last);
+  }
+
+  /** The same place, counted from a later start. */
+  Anchor from(long start) {
+    int kept = (int) Math.min(before.length, offset - start);
+    return new Anchor(
+        offset - start, Arrays.copyOfRange(before, before.length - kept, before.length));
+  }
+
+  /** Moves a stream from its start to here, and returns whether it has the same bytes before. */
+  public boolean seek(InputStream text) throws IOException {
+    try {
+      text.skipNBytes(offset - before.length);
+    } catch (EOFException shorter) {
+      return false;
+    }
+    return Arrays.equals(text.readNBytes(before.length), before);
+  }
+
+  public void save(DataOutput out) throws IOException {
+    out.writeLong(offset);
+    Stored.writeBytes(before, out);
+  }
+
+  public static Anchor read(DataInput in) throws IOException {
+    return new Anchor(in.readLong(), Stored.readBytes(in));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tidemark.job.internal.plan;
+
+import dev.tidemark.job.internal.Nearest;
+import dev.tidemark.job.internal.Texts;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+
+/** Finds the mistakes that can be seen in a job without its input. */
+final class JobCheck {
+  private JobCheck() {}
+
+  static void checkStreams(Job job) {
+    List<String> known = new ArrayList<>();
+    for (InputSpec input : job.inputs()) {
+      addName(input.name(), known);
+    }
+    for (StageSpec stage : job.stages()) {
+      checkSources(job, stage, known);
+      addName(stage.name(), known);
+    }
+    for (OutputSpec output : job.outputs()) {
+      checkOutput(job, output);
+      known.remove(output.stream());
+    }
+    for (String stream : known) {
+      if (!job.isRead(stream)) {
+        throw new JobMistake(
+            new Use(stream, ""),
+            "nothing reads "
+                + Texts.quote(stream)
+                + ", so its rows would be lost; feed it to a stage"
+                + (job.stage(stream).isPresent() ? ", give it an out," : "")
+                + " or remove it");
+      }
+    }
+  }
+
+  private static void addName(String name, List<String> known) {
+    if (known.contains(name)) {
+      throw new JobMistake(
+          new Use(name, ""),
+          Texts.quote(name) + " names two streams; give each input and stage its own name");
+    }
+    known.add(name);
+  }
+
+  private static void checkSources(Job job, StageSpec stage, List<String> known) {
+    Use use = new Use(stage.name(), "from");
+    for (String source : stage.from()) {
+      if (!known.contains(source)) {
+        throw new JobMistake(
+            use,
+            job.stage(source).isPresent()
+                ? "a stage can read only what stands above it; move " + Texts.quote(source) + " up"
+                : "there is no input or stage "
+                    + Texts.quote(source)
+                    + "; did you mean "
+                    + Texts.quote(Nearest.of(source, known))
+                    + "?");
+      }
+    }
+    if (new HashSet<>(stage.from()).size() < stage.from().size()) {
+      throw new JobMistake(
+          use,
+          "a stage cannot read one stream twice; to join a stream with itself, pass one side through a filter or a union");
+    }
+    if (stage instanceof StageSpec.Join join && join.leftKey().size() != join.rightKey().size()) {
+      throw new JobMistake(
+          new Use(stage.name(), "right-key"),
+          "the two sides of a join need keys with the same number of columns");
+    }
+  }
+
+  private static void checkOutput(Job job, OutputSpec output) {
+    boolean isWindow = job.stage(output.stream()).orElse(null) instanceof StageSpec.Window;
+    if (isWindow != output.columns().isEmpty()) {
+      throw new JobMistake(
+          new Use(output.stream(), "columns"),
+          isWindow
+              ? "a window's results are written whole; leave out columns"
+              : "say what to write of each row of "
+                  + Texts.quote(output.stream())
+                  + ", as in columns: [a, b]");
+    }
+  }
+
+  static void checkColumn(
+      StageSpec.Window window, Shape shape, String column, boolean asNumber, Use use) {
+    if ((asNumber ? shape.values() : shape.texts()).contains(column)) {
+      return;
+    }
+    List<String> all = new ArrayList<>(shape.texts());
+    all.addAll(shape.values());
+    String results = "the results of " + Texts.quote(window.name());
+    if (!all.contains(column)) {
+      throw new JobMistake(
+          use,
+          "there is no "
+              + Texts.quote(column)
+              + " in "
+              + results
+              + ", which have "
+              + String.join(", ", all)
+              + "; did you mean "
+              + Texts.quote(Nearest.of(column, all))
+              + "?");
+    }
+    throw new JobMistake(
+        use,
+        Texts.quote(column)
+            + " in "
+            + results
+            + (asNumber
+                ? " is text, and a number is needed here; use one of "
+                    + String.join(", ", shape.values())
+                : " is a number, and text is needed here; use one of "
+                    + String.join(", ", shape.texts())));
+  }
+}
