@@ -1,6 +1,5 @@
 package dev.tidemark.bench;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -18,6 +17,7 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
@@ -32,8 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class FlinkJob {
   private FlinkJob() {}
 
-  /** Takes the input, the output and the parallelism of the window operator. */
-  public static void main(String[] args) throws Exception {
+  static StreamExecutionEnvironment localEnvironment() {
     Configuration loopback = new Configuration();
     for (String option :
         List.of(
@@ -46,12 +45,22 @@ public final class FlinkJob {
     }
     StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1, loopback);
     env.getConfig().enableObjectReuse();
+    return env;
+  }
+
+  static DataStream<String> lines(StreamExecutionEnvironment env, Path file) {
     FileSource<String> lines =
         FileSource.forRecordStreamFormat(
                 new TextLineInputFormat(),
-                org.apache.flink.core.fs.Path.fromLocalFile(new File(args[0])))
+                org.apache.flink.core.fs.Path.fromLocalFile(file.toFile()))
             .build();
-    env.fromSource(lines, WatermarkStrategy.noWatermarks(), "lines")
+    return env.fromSource(lines, WatermarkStrategy.noWatermarks(), "lines");
+  }
+
+  /** Takes the input, the output and the parallelism of the window operator. */
+  public static void main(String[] args) throws Exception {
+    StreamExecutionEnvironment env = localEnvironment();
+    lines(env, Path.of(args[0]))
         .flatMap(new Parse())
         .assignTimestampsAndWatermarks(
             WatermarkStrategy.<Event>forBoundedOutOfOrderness(Duration.ofSeconds(5))
@@ -135,7 +144,7 @@ public final class FlinkJob {
   }
 
   /** Cheaper than Flink's file sink, which stages and commits part files. */
-  private record OneFile(String path) implements Sink<String> {
+  record OneFile(String path) implements Sink<String> {
     @Override
     public SinkWriter<String> createWriter(WriterInitContext context) throws IOException {
       Writer out = Files.newBufferedWriter(Path.of(path));

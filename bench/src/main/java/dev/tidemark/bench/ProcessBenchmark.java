@@ -1,105 +1,76 @@
 package dev.tidemark.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
-/** Times {@code ./tidemark} and Flink on the standard workload, and checks that they agree. */
+/** Times {@code ./tidemark} and its peers as whole processes, and checks that they agree. */
 public final class ProcessBenchmark {
-  private static final Path FOLDER = Path.of("bench", "target", "data");
-  private static final int ROUNDS = 5;
+  private static final String COLUMNS = " --time event_ms --partition partition --key key";
+  private static final String TUMBLING = "--window tumbling:10s --delay 5s";
 
   private ProcessBenchmark() {}
 
-  /** Run from the project's root. The one optional argument is the number of rows. */
+  /** Run from the project's root. Takes the name of a race, and optionally the number of rows. */
   public static void main(String[] args) throws IOException, InterruptedException {
-    int rows = args.length > 0 ? Integer.parseInt(args[0]) : Workload.STANDARD_ROWS;
-    Path csv = Workload.EPOCH_CSV.file(FOLDER, rows);
-    String tumbling = "--window tumbling:10s --delay 5s";
-    Contender standard = tidemark("tumbling", csv, tumbling);
-    List<Contender> contenders =
+    int rows = args.length > 1 ? Integer.parseInt(args[1]) : Workload.STANDARD_ROWS;
+    switch (args.length > 0 ? args[0] : "windows") {
+      case "windows" -> windows(rows);
+      case "checkpoints" -> checkpoints(rows);
+      case "join" -> join(rows / 5);
+      default ->
+          throw new IllegalArgumentException("there is no race " + args[0] + "; see bench/run");
+    }
+  }
+
+  private static void windows(int rows) throws IOException, InterruptedException {
+    Path csv = Workload.EPOCH_CSV.file(Race.FOLDER, rows);
+    Race.run(
+        rows + " rows",
         List.of(
-            standard,
-            tidemark("sliding", csv, "--window sliding:60s/5s --delay 5s"),
-            tidemark("budget", csv, "--window tumbling:10s --budget 1%"),
-            tidemark("iso-times", Workload.ISO_CSV.file(FOLDER, rows), tumbling),
-            tidemark("json-lines", Workload.JSON_LINES.file(FOLDER, rows), tumbling),
-            tune(csv),
-            flink(csv, 1),
-            flink(csv, 2));
-    // In turns, so that a slow spell of the machine falls on all alike.
-    for (int round = 0; round < ROUNDS; round++) {
-      for (Contender contender : contenders) {
-        contender.run();
-      }
+            run("tumbling", csv, TUMBLING),
+            run("sliding", csv, "--window sliding:60s/5s --delay 5s"),
+            run("budget", csv, "--window tumbling:10s --budget 1%"),
+            run("iso-times", Workload.ISO_CSV.file(Race.FOLDER, rows), TUMBLING),
+            run("json-lines", Workload.JSON_LINES.file(Race.FOLDER, rows), TUMBLING),
+            Race.tidemark(
+                "tune", "tune " + csv + COLUMNS + " --arrival arrival_ms --window tumbling:10s"),
+            Race.peer("flink-1", FlinkJob.class, csv, 1),
+            Race.peer("flink-2", FlinkJob.class, csv, 2)),
+        "iso-times",
+        "json-lines",
+        "flink-1",
+        "flink-2");
+  }
+
+  private static void checkpoints(int rows) throws IOException, InterruptedException {
+    Path state = Race.FOLDER.resolve("state");
+    String everySecond = TUMBLING + " --checkpoint " + state + " --checkpoint-every 1s";
+    for (int length : new int[] {rows, 10 * rows}) {
+      Path csv = Workload.EPOCH_CSV.file(Race.FOLDER, length);
+      Race.run(
+          length + " rows",
+          List.of(
+              run("tumbling", csv, TUMBLING), run("checkpoints", csv, everySecond).emptying(state)),
+          "checkpoints");
     }
-    for (String other : List.of("iso-times", "json-lines", "flink-1", "flink-2")) {
-      if (!results(other).equals(results(standard.name))) {
-        throw new IllegalStateException(other + " gave other results than " + standard.name);
-      }
-    }
-    print(contenders, standard, rows);
   }
 
-  private static Contender tidemark(String name, Path input, String options) {
-    List<String> command =
-        new ArrayList<>(
-            List.of("./tidemark", "run", input.toString(), "--out", output(name).toString()));
-    String common = "--time event_ms --partition partition --key key --agg count,sum:value ";
-    command.addAll(List.of((common + options).split(" ", -1)));
-    return new Contender(name, command, FOLDER.resolve(name + ".log"));
-  }
-
-  private static Contender tune(Path input) {
-    String call =
-        "./tidemark tune "
-            + input
-            + " --time event_ms --arrival arrival_ms --partition partition --key key --window tumbling:10s";
-    return new Contender("tune", List.of(call.split(" ", -1)), FOLDER.resolve("tune.log"));
-  }
-
-  private static Contender flink(Path input, int parallelism) {
-    String name = "flink-" + parallelism;
-    List<String> command =
+  private static void join(int orders) throws IOException, InterruptedException {
+    Path folder = JoinWorkload.folder(Race.FOLDER, orders);
+    Path longer = JoinWorkload.folder(Race.FOLDER, 10 * orders);
+    Race.run(
+        orders + " orders and as many payments",
         List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "--add-opens=java.base/java.util=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path"),
-            FlinkJob.class.getName(),
-            input.toString(),
-            output(name).toString(),
-            Integer.toString(parallelism));
-    return new Contender(name, command, FOLDER.resolve(name + ".log"));
+            Race.tidemarkRun("join", "--job " + folder.resolve("job.yaml")),
+            Race.tidemarkRun("ten-times-longer", "--job " + longer.resolve("job.yaml")),
+            Race.peer("flink-join-1", FlinkJoinJob.class, folder, 1),
+            Race.peer("flink-join-2", FlinkJoinJob.class, folder, 2)),
+        "flink-join-1",
+        "flink-join-2");
   }
 
-  private static Path output(String name) {
-    return FOLDER.resolve(name + ".out.csv");
-  }
-
-  private static List<String> results(String name) throws IOException {
-    return Files.readAllLines(output(name)).stream()
-        .filter(line -> !line.startsWith("window_start"))
-        .sorted()
-        .toList();
-  }
-
-  private static void print(List<Contender> contenders, Contender standard, int rows) {
-    System.out.printf(Locale.ROOT, "%,d rows, median of %d runs%n", rows, ROUNDS);
-    System.out.printf(
-        Locale.ROOT, "%-12s %8s %8s %12s %9s%n", "", "seconds", "spread", "x tumbling", "peak MiB");
-    for (Contender contender : contenders) {
-      System.out.printf(
-          Locale.ROOT,
-          "%-12s %8.2f %8.2f %12.2f %9d%n",
-          contender.name,
-          contender.medianSeconds(),
-          contender.spreadSeconds(),
-          contender.medianSeconds() / standard.medianSeconds(),
-          contender.peakMebibytes());
-    }
+  private static Contender run(String name, Path input, String options) {
+    return Race.tidemarkRun(name, input + COLUMNS + " --agg count,sum:value " + options);
   }
 }

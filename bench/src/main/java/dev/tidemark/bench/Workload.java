@@ -19,8 +19,8 @@ public enum Workload {
 
   static final int STANDARD_ROWS = 10_000_000;
 
-  private static final long START = 1_700_000_000_000L;
-  private static final int ROWS_PER_MILLI = 10;
+  static final long START = 1_700_000_000_000L;
+  static final int ROWS_PER_MILLI = 10;
   private static final int MOST_DISORDER_MILLIS = 4_000;
 
   private final String fileName;

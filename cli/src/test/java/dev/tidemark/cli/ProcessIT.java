@@ -14,8 +14,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -33,19 +31,7 @@ class ProcessIT {
   private Process process;
 
   private void start(String arguments) throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx128m",
-                "-jar",
-                Path.of("target", "tidemark.jar").toAbsolutePath().toString()));
-    command.addAll(List.of(arguments.split(" ", -1)));
-    process =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectError(folder.resolve("err").toFile())
-            .start();
+    process = Tidemark.start(folder, arguments);
   }
 
   @AfterEach

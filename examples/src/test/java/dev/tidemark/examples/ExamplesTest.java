@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
   @Test
@@ -56,6 +58,18 @@ class ExamplesTest {
             "[1970-01-01T00:01:00Z, 1970-01-01T00:02:00Z) /docs 1",
             "[1970-01-01T00:01:00Z, 1970-01-01T00:02:00Z) /home 1",
             "read 5 = counted 4 + late 1 + future 0 + malformed 0");
+  }
+
+  @Test
+  void dataflow(@TempDir Path folder) {
+    Consumer<String[]> main = none -> DataflowExample.main(new String[] {folder.toString()});
+    assertThat(outputOf(main)).containsExactly("stopping; run again to go on");
+    assertThat(outputOf(main))
+        .containsExactly(
+            "o1 was paid",
+            "north had no order for a minute at 1970-01-01T00:01:02Z",
+            "o2 was not paid",
+            "read 3 = counted 3 + late 0 + future 0 + malformed 0");
   }
 
   private static List<String> outputOf(Consumer<String[]> main) {

@@ -154,7 +154,7 @@ final class Inlet {
       book(fate, batch, row);
     }
     boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
-    advance(generator.observe(time, batch.partition(row), passage.deadline(), marker));
+    advance(generator.observe(time, batch.partition(row), passage.deadline(time), marker));
     stalls.onEvent(time, batch.partition(row), watermark);
     order.onEvent(time, tally);
   }
@@ -171,7 +171,11 @@ final class Inlet {
       case LATE -> {
         tally.late++;
         losses.onLate(
-            tally.read, batch.partition(row), batch.time(row), passage.deadline(), highestAccepted);
+            tally.read,
+            batch.partition(row),
+            batch.time(row),
+            passage.deadline(batch.time(row)),
+            highestAccepted);
         setAsideByStage(SetAsideReason.LATE, fate, batch, row);
       }
       case PARTIAL -> {

@@ -27,8 +27,8 @@ public final class Runner implements AutoCloseable {
 
   /**
    * How a run ended.
- *
- * @param resumedAtRow how many rows the checkpoint had covered; 0 for a run from the start
+   *
+   * @param resumedAtRow how many rows the checkpoint had covered; 0 for a run from the start
    * @param isSuspended whether the run was stopped with its windows left open
    */
   public record Outcome(RunReport report, long resumedAtRow, boolean isSuspended) {}

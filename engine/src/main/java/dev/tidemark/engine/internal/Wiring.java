@@ -48,8 +48,8 @@ public final class Wiring {
 
   /**
    * The graph, with its outputs leading to that sink.
- *
- * @param partitions for each input, the table that its source gives slots from
+   *
+   * @param partitions for each input, the table that its source gives slots from
    */
   public static Graph of(Plan plan, List<PartitionTable> partitions, Sink sink) {
     return new Wiring(plan, sink).wire(partitions);

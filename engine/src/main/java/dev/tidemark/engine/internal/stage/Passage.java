@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.stage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.internal.EventBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,13 @@ public final class Passage {
     isSole = sole;
   }
 
-  /** The lowest watermark at which some stage would lose, or did lose, the row. */
-  public long deadline() {
-    return deadline;
+  /**
+   * The lowest watermark at which some stage would lose, or did lose, a row with that time. One
+   * that no stage could lose, such as a filtered one, counts as lost once it is behind: a budget
+   * that took it for safe would learn to wait too little for the others.
+   */
+  public long deadline(long time) {
+    return deadline == Long.MAX_VALUE ? Saturating.add(time, 1) : deadline;
   }
 
   void limitDeadline(long stageDeadline) {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class PercentileAccumulator implements Accumulator {
   private static final int MOST_WAITING = 1000;
   private static final short COMPRESSION = 200;
+  private static final int MOST_HALVINGS = 200;
 
   private static final class Values {
     final DoubleArrayList waiting = new DoubleArrayList(4);
@@ -126,12 +127,34 @@ final class PercentileAccumulator implements Accumulator {
   }
 
   private BigDecimal estimate(TDigestDouble digest) {
-    double value = digest.getQuantile(share.doubleValue());
+    double value = valueAtShare(digest);
     // Digits enough to tell values apart across their spread, however far from zero that lies.
     double spread = digest.getMaxValue() - digest.getMinValue();
     int extra =
         spread == 0 ? 9 : (int) Math.min(9, Math.max(0, Math.log10(Math.abs(value) / spread)));
     return new BigDecimal(value, new MathContext(6 + extra));
+  }
+
+  /**
+   * Found from the digest's ranks, which this version interpolates far better than its quantiles.
+   */
+  private double valueAtShare(TDigestDouble digest) {
+    double low = digest.getMinValue();
+    double high = digest.getMaxValue();
+    double wanted = share.doubleValue();
+    if (wanted == 0 || wanted == 1) {
+      return wanted == 0 ? low : high;
+    }
+    for (int step = 0; step < MOST_HALVINGS && Math.nextUp(low) < high; step++) {
+      double middle = low / 2 + high / 2;
+      if (digest.getRank(middle) < wanted) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    // Next to the lowest value, the search cannot land on it, though that is the answer.
+    return low == digest.getMinValue() ? low : high;
   }
 
   @Override

@@ -1,0 +1,83 @@
+package dev.tidemark.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** Contenders that are timed in turns, and compared with the first. */
+final class Race {
+  static final Path FOLDER = Path.of("bench", "target", "data");
+  private static final int ROUNDS = 5;
+
+  private Race() {}
+
+  static Path output(String name) {
+    return FOLDER.resolve(name + ".out.csv");
+  }
+
+  /** The arguments are split at spaces, and the results go to the contender's {@link #output}. */
+  static Contender tidemarkRun(String name, String arguments) {
+    return tidemark(name, "run " + arguments + " --out " + output(name));
+  }
+
+  static Contender tidemark(String name, String arguments) {
+    return new Contender(
+        name, List.of(("./tidemark " + arguments).split(" ", -1)), FOLDER.resolve(name + ".log"));
+  }
+
+  /** A peer that takes its input, its {@link #output} and its parallelism. */
+  static Contender peer(String name, Class<?> main, Object input, int parallelism) {
+    List<String> command =
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName(),
+            input.toString(),
+            output(name).toString(),
+            Integer.toString(parallelism));
+    return new Contender(name, command, FOLDER.resolve(name + ".log"));
+  }
+
+  /**
+   * @param alike the contenders whose results must be those of the first, in any order
+   */
+  static void run(String title, List<Contender> contenders, String... alike)
+      throws IOException, InterruptedException {
+    // In turns, so that a slow spell of the machine falls on all alike.
+    for (int round = 0; round < ROUNDS; round++) {
+      for (Contender contender : contenders) {
+        contender.run();
+      }
+    }
+    Contender first = contenders.get(0);
+    for (String other : alike) {
+      if (!results(other).equals(results(first.name))) {
+        throw new IllegalStateException(other + " gave other results than " + first.name);
+      }
+    }
+    System.out.printf(Locale.ROOT, "%n%s, median of %d runs%n", title, ROUNDS);
+    System.out.printf(
+        Locale.ROOT, "%-16s %8s %8s %10s %9s%n", "", "seconds", "spread", "x first", "peak MiB");
+    for (Contender contender : contenders) {
+      System.out.printf(
+          Locale.ROOT,
+          "%-16s %8.2f %8.2f %10.2f %9d%n",
+          contender.name,
+          contender.medianSeconds(),
+          contender.spreadSeconds(),
+          contender.medianSeconds() / first.medianSeconds(),
+          contender.peakMebibytes());
+    }
+  }
+
+  private static List<String> results(String name) throws IOException {
+    return Files.readAllLines(output(name)).stream()
+        .filter(line -> Character.isDigit(line.charAt(0)))
+        .sorted()
+        .toList();
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tidemark.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+
+/** The packaged program as a process of its own. Its standard error goes to the file err. */
+final class Tidemark {
+  private Tidemark() {}
+
+  static Process start(Path folder, String arguments) throws IOException {
+    return start(folder, List.of(), arguments);
+  }
+
+  /**
+   * The arguments are split at spaces, and the wrapper, if any, is a command that runs the rest.
+   */
+  static Process start(Path folder, List<String> wrapper, String arguments) throws IOException {
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "-Xmx128m",
+            "-XX:-UsePerfData",
+            "-jar",
+            Path.of("target", "tidemark.jar").toAbsolutePath().toString()));
+    command.addAll(List.of(arguments.split(" ", -1)));
+    return new ProcessBuilder(command)
+        .directory(folder.toFile())
+        .redirectError(folder.resolve("err").toFile())
+        .start();
+  }
+
+  /** Waits until the condition holds or the process has ended. */
+  static void await(Process process, Callable<Boolean> condition) throws Exception {
+    while (!condition.call() && !process.waitFor(1, TimeUnit.MILLISECONDS)) {
+      Thread.onSpinWait();
+    }
+  }
+}
