@@ -17,7 +17,7 @@ public final class ProcessBenchmark {
     switch (args.length > 0 ? args[0] : "windows") {
       case "windows" -> windows(rows);
       case "checkpoints" -> checkpoints(rows);
-      case "join" -> join(rows / 5);
+      case "join" -> join(rows / 10);
       default ->
           throw new IllegalArgumentException("there is no race " + args[0] + "; see bench/run");
     }

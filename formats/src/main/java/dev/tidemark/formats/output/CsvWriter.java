@@ -34,14 +34,16 @@ final class CsvWriter implements TableWriter {
     if (!rawText && looksLikeFormula(utf8)) {
       out.append('\'');
     }
-    for (int i = 0; i < utf8.length(); i++) {
-      if (utf8.array()[i] == '"') {
-        out.append('"');
-      }
-      out.append(utf8.array()[i]);
-    }
     if (quoted) {
+      for (int i = 0; i < utf8.length(); i++) {
+        if (utf8.array()[i] == '"') {
+          out.append('"');
+        }
+        out.append(utf8.array()[i]);
+      }
       out.append('"');
+    } else {
+      out.append(utf8.array(), 0, utf8.length());
     }
     out.append(',');
   }

@@ -41,6 +41,10 @@ public final class Keys {
   public static int readColumn(Bytes key, int start, Bytes column) {
     byte[] bytes = key.array();
     int position = start;
+    while (position < key.length() && (bytes[position] & 0xFF) > ESCAPE) {
+      position++;
+    }
+    column.append(bytes, Math.min(start, key.length()), position - start);
     for (; position < key.length() && bytes[position] != SEPARATOR; position++) {
       column.append(bytes[position] == ESCAPE ? bytes[++position] - 1 : bytes[position]);
     }

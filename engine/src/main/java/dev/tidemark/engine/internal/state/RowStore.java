@@ -8,7 +8,6 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ public final class RowStore {
 
   private final RowFormat format;
   private final DecimalColumn[] values;
-  private final BitSet marks = new BitSet();
+  private boolean[] marks = {};
   private byte[][] fields = {};
   private int[] lengths = {};
   private @Nullable Object[] attachments = {};
@@ -45,7 +44,7 @@ public final class RowStore {
       values[column].copy(slot, batch.values(column), row);
     }
     attachments[slot] = batch.attachment(row);
-    marks.clear(slot);
+    marks[slot] = false;
   }
 
   private byte[] roomFor(int slot, int length) {
@@ -68,6 +67,7 @@ public final class RowStore {
     fields = Arrays.copyOf(fields, capacity);
     Arrays.fill(fields, lengths.length, capacity, NO_FIELDS);
     lengths = Arrays.copyOf(lengths, capacity);
+    marks = Arrays.copyOf(marks, capacity);
     attachments = Arrays.copyOf(attachments, capacity);
     for (DecimalColumn column : values) {
       column.resize(capacity);
@@ -76,7 +76,7 @@ public final class RowStore {
 
   public void release(int slot) {
     attachments[slot] = null;
-    if (fields[slot].length > LONGEST_KEPT_ARRAY) {
+    if (lengths[slot] > LONGEST_KEPT_ARRAY) {
       replaceArray(slot, NO_FIELDS);
     }
   }
@@ -104,11 +104,11 @@ public final class RowStore {
   }
 
   public boolean isMarked(int slot) {
-    return marks.get(slot);
+    return marks[slot];
   }
 
   public void setMarked(int slot, boolean marked) {
-    marks.set(slot, marked);
+    marks[slot] = marked;
   }
 
   public long estimatedBytes() {
@@ -120,7 +120,7 @@ public final class RowStore {
     for (DecimalColumn column : values) {
       column.save(slot, out);
     }
-    out.writeBoolean(marks.get(slot));
+    out.writeBoolean(marks[slot]);
     format.saveAttachment(attachments[slot], out);
   }
 
@@ -130,7 +130,7 @@ public final class RowStore {
     for (DecimalColumn column : values) {
       column.restore(slot, in);
     }
-    marks.set(slot, in.readBoolean());
+    marks[slot] = in.readBoolean();
     attachments[slot] = format.restoreAttachment(in);
   }
 }

@@ -1,9 +1,7 @@
 package dev.tidemark.engine.internal.state;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.ints.IntComparator;
-import it.unimi.dsi.fastutil.ints.IntHeaps;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongHeapPriorityQueue;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -11,42 +9,59 @@ import java.util.Arrays;
 
 /**
  * Gives out small, reusable slots, and takes them back in order of time; equal times in the order
- * in which they came. Each step costs O(log size).
+ * in which they came. Slots with one time form a ring, so the heap holds each millisecond only
+ * once, and stays small however dense the stream is.
  */
 public final class TimeQueue {
-  private static final int BYTES_PER_SLOT = 24;
+  private static final int NONE = -1;
+  private static final int BYTES_PER_SLOT = 12;
+  private static final int BYTES_PER_TIME = 40;
 
   /** Saves or restores what the owner keeps for one slot. */
   public interface SlotState {
     void transfer(int slot) throws IOException;
   }
 
-  private final IntComparator order = this::compare;
-  private final IntArrayList free = new IntArrayList();
-  private int[] heap = new int[16];
+  private final LongHeapPriorityQueue distinctTimes = new LongHeapPriorityQueue();
+  private final Long2IntOpenHashMap newestOfTime = new Long2IntOpenHashMap();
   private long[] times = new long[16];
-  private long[] turns = new long[16];
-  private long nextTurn;
+
+  /** The next slot of its ring, where the oldest follows the newest; or the next free slot. */
+  private int[] next = new int[16];
+
+  private int firstFree = NONE;
   private int size;
 
+  public TimeQueue() {
+    newestOfTime.defaultReturnValue(NONE);
+  }
+
   public int add(long time) {
-    int slot = free.isEmpty() ? size : free.popInt();
-    if (slot == times.length) {
-      times = Arrays.copyOf(times, slot + slot / 2);
-      turns = Arrays.copyOf(turns, times.length);
-      heap = Arrays.copyOf(heap, times.length);
-    }
+    int slot = newSlot();
     times[slot] = time;
-    turns[slot] = nextTurn++;
-    heap[size++] = slot;
-    IntHeaps.upHeap(heap, size, size - 1, order);
+    int newest = newestOfTime.put(time, slot);
+    if (newest == NONE) {
+      distinctTimes.enqueue(time);
+      next[slot] = slot;
+    } else {
+      next[slot] = next[newest];
+      next[newest] = slot;
+    }
+    size++;
     return slot;
   }
 
-  private int compare(int a, int b) {
-    return times[a] != times[b]
-        ? Long.compare(times[a], times[b])
-        : Long.compare(turns[a], turns[b]);
+  private int newSlot() {
+    int free = firstFree;
+    if (free != NONE) {
+      firstFree = next[free];
+      return free;
+    }
+    if (size == times.length) {
+      times = Arrays.copyOf(times, size + size / 2);
+      next = Arrays.copyOf(next, times.length);
+    }
+    return size;
   }
 
   public int size() {
@@ -58,35 +73,44 @@ public final class TimeQueue {
   }
 
   public int oldest() {
-    return heap[0];
+    return next[newestOfTime.get(oldestTime())];
   }
 
   public long oldestTime() {
-    return times[heap[0]];
+    return distinctTimes.firstLong();
   }
 
   /** Returns its slot, which the next {@link #add} may give out again. */
   public int removeOldest() {
-    int slot = heap[0];
-    heap[0] = heap[--size];
-    if (size > 0) {
-      IntHeaps.downHeap(heap, size, 0, order);
+    int newest = newestOfTime.get(oldestTime());
+    int slot = next[newest];
+    if (slot == newest) {
+      newestOfTime.remove(distinctTimes.dequeueLong());
+    } else {
+      next[newest] = next[slot];
     }
-    free.push(slot);
+    next[slot] = firstFree;
+    firstFree = slot;
+    size--;
     return slot;
   }
 
   public long estimatedBytes() {
-    return (long) BYTES_PER_SLOT * times.length;
+    return (long) BYTES_PER_SLOT * times.length + (long) BYTES_PER_TIME * distinctTimes.size();
   }
 
   public void save(DataOutput out, SlotState state) throws IOException {
-    int[] slots = Arrays.copyOf(heap, size);
-    IntArrays.quickSort(slots, order);
+    long[] inOrder = newestOfTime.keySet().toLongArray();
+    Arrays.sort(inOrder);
     out.writeInt(size);
-    for (int slot : slots) {
-      out.writeLong(times[slot]);
-      state.transfer(slot);
+    for (long time : inOrder) {
+      int newest = newestOfTime.get(time);
+      int slot = newest;
+      do {
+        slot = next[slot];
+        out.writeLong(time);
+        state.transfer(slot);
+      } while (slot != newest);
     }
   }
 

@@ -8,11 +8,11 @@ import java.util.Arrays;
 /**
  * A {@link TimeQueue} whose slots can also be looked up by key and time. Each key has a sorted
  * array with room at both ends, so a stream that is roughly in order, or in reverse order, moves
- * few entries to place one.
+ * few entries to place one. A key with a single slot, such as an id, needs no array.
  */
 public final class Timelines {
-  private static final int BYTES_PER_KEY = 32;
-  private static final int FIRST_CAPACITY = 2;
+  private static final int BYTES_PER_KEY = 16;
+  private static final int FIRST_CAPACITY = 4;
   private static final int LONGEST_KEPT_ARRAY = 16;
   private static final int[] NO_SLOTS = {};
 
@@ -20,8 +20,12 @@ public final class Timelines {
   private final TimeQueue queue = new TimeQueue();
   private int[] keyOfSlot = new int[16];
   private int[][] lines = {};
-  private int[] starts = {};
-  private int[] counts = {};
+
+  /**
+   * Two ints for each key: its count, and then its only slot, or where its slots start in its line.
+   */
+  private int[] heads = {};
+
   private long lineCapacity;
 
   /** Each slot holds a reference to its key in that table. */
@@ -45,56 +49,75 @@ public final class Timelines {
     }
     keyOfSlot[slot] = key;
     keys.retain(key);
-    long time = queue.time(slot);
-    insert(key, time == Long.MAX_VALUE ? counts[key] : firstFrom(key, time + 1), slot);
+    if (count(key) == 0) {
+      setHead(key, 1, slot);
+    } else {
+      long time = queue.time(slot);
+      insert(key, time == Long.MAX_VALUE ? count(key) : firstFrom(key, time + 1), slot);
+    }
   }
 
   private void growKeys(int capacity) {
+    int known = lines.length;
     lines = Arrays.copyOf(lines, capacity);
-    Arrays.fill(lines, starts.length, capacity, NO_SLOTS);
-    starts = Arrays.copyOf(starts, capacity);
-    counts = Arrays.copyOf(counts, capacity);
+    Arrays.fill(lines, known, capacity, NO_SLOTS);
+    heads = Arrays.copyOf(heads, 2 * capacity);
   }
 
   private void insert(int key, int position, int slot) {
-    int count = counts[key];
+    int count = count(key);
     boolean atFront = position < count / 2;
-    if (atFront ? starts[key] == 0 : starts[key] + count == lines[key].length) {
+    if (count == 1) {
+      int only = start(key);
+      replaceLine(key, lines[key].length == 0 ? new int[FIRST_CAPACITY] : lines[key]);
+      lines[key][0] = only;
+      setHead(key, 1, 0);
+    } else if (atFront ? start(key) == 0 : start(key) + count == lines[key].length) {
       recentre(key);
     }
     int[] line = lines[key];
-    int start = starts[key];
+    int start = start(key);
     if (atFront) {
       System.arraycopy(line, start, line, start - 1, position);
-      starts[key] = --start;
+      start--;
     } else {
       System.arraycopy(line, start + position, line, start + position + 1, count - position);
     }
     line[start + position] = slot;
-    counts[key]++;
+    setHead(key, count + 1, start);
   }
 
-  /** Leaves room after the entries, and before them if there are two or more. */
+  /** Leaves room before the slots, and more after them. */
   private void recentre(int key) {
-    int count = counts[key];
+    int count = count(key);
     int[] line = lines[key];
-    int wanted = Math.max(FIRST_CAPACITY, 2 * count);
     int[] target =
-        line.length >= wanted && line.length <= 4 * wanted ? line : new int[wanted + count / 2];
-    int start = count < 2 ? 0 : Math.max(1, (target.length - count) / 4);
-    System.arraycopy(line, starts[key], target, start, count);
-    replaceLine(key, target, start);
+        line.length >= 2 * count && line.length <= 8 * count
+            ? line
+            : new int[2 * count + count / 2];
+    int start = Math.max(1, (target.length - count) / 4);
+    System.arraycopy(line, start(key), target, start, count);
+    replaceLine(key, target);
+    setHead(key, count, start);
   }
 
-  private void replaceLine(int key, int[] line, int start) {
+  private void replaceLine(int key, int[] line) {
     lineCapacity += line.length - lines[key].length;
     lines[key] = line;
-    starts[key] = start;
+  }
+
+  private void setHead(int key, int count, int startOrOnlySlot) {
+    heads[2 * key] = count;
+    heads[2 * key + 1] = startOrOnlySlot;
+  }
+
+  private int start(int key) {
+    return heads[2 * key + 1];
   }
 
   /** How many slots the key has. */
   public int count(int key) {
-    return key < counts.length ? counts[key] : 0;
+    return key < lines.length ? heads[2 * key] : 0;
   }
 
   /**
@@ -118,7 +141,7 @@ public final class Timelines {
   }
 
   public int slotAt(int key, int position) {
-    return lines[key][starts[key] + position];
+    return count(key) == 1 ? start(key) : lines[key][start(key) + position];
   }
 
   public long time(int slot) {
@@ -141,9 +164,10 @@ public final class Timelines {
   public int removeOldest() {
     int slot = queue.removeOldest();
     int key = keyOfSlot[slot];
-    starts[key]++;
-    if (--counts[key] == 0) {
-      replaceLine(key, lines[key].length > LONGEST_KEPT_ARRAY ? NO_SLOTS : lines[key], 0);
+    int left = count(key) - 1;
+    setHead(key, left, left == 1 ? slotAt(key, 1) : start(key) + 1);
+    if (left == 1 && lines[key].length > LONGEST_KEPT_ARRAY) {
+      replaceLine(key, NO_SLOTS);
     }
     keys.release(key);
     return slot;
