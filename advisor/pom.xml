@@ -25,7 +25,6 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
-      <version>1.6.30</version>
     </dependency>
   </dependencies>
 </project>

@@ -33,9 +33,13 @@
       <version>${flink.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>tidemark-sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

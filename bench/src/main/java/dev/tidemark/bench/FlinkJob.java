@@ -91,13 +91,11 @@ public final class FlinkJob {
       if (reused == null) {
         reused = new Event();
       }
-      int afterValue = line.length();
+
       int beforeValue = line.lastIndexOf(',');
       reused.time = Long.parseLong(line, 0, line.indexOf(','), 10);
       reused.key = line.substring(line.lastIndexOf(',', beforeValue - 1) + 1, beforeValue);
-      reused.cents =
-          100 * Long.parseLong(line, beforeValue + 1, afterValue - 3, 10)
-              + Long.parseLong(line, afterValue - 2, afterValue, 10);
+      reused.cents = Workload.centsOf(line);
       out.collect(reused);
     }
   }

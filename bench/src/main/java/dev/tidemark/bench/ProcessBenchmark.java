@@ -1,8 +1,17 @@
 package dev.tidemark.bench;
 
+import dev.tidemark.sandbox.LocalKafka;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Times {@code ./tidemark} and its peers as whole processes, and checks that they agree. */
 public final class ProcessBenchmark {
@@ -12,11 +21,13 @@ public final class ProcessBenchmark {
   private ProcessBenchmark() {}
 
   /** Run from the project's root. Takes the name of a race, and optionally the number of rows. */
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args)
+      throws IOException, InterruptedException, ExecutionException {
     int rows = args.length > 1 ? Integer.parseInt(args[1]) : Workload.STANDARD_ROWS;
     switch (args.length > 0 ? args[0] : "windows") {
       case "windows" -> windows(rows);
       case "checkpoints" -> checkpoints(rows);
+      case "kafka" -> kafka(rows);
       case "join" -> join(rows / 10);
       default ->
           throw new IllegalArgumentException("there is no race " + args[0] + "; see bench/run");
@@ -68,6 +79,39 @@ public final class ProcessBenchmark {
             Race.peer("flink-join-2", FlinkJoinJob.class, folder, 2)),
         "flink-join-1",
         "flink-join-2");
+  }
+
+  private static void kafka(int rows) throws IOException, InterruptedException, ExecutionException {
+    Path csv = Workload.EPOCH_CSV.file(Race.FOLDER, rows);
+    try (LocalKafka kafka =
+        new LocalKafka(
+            Files.createTempDirectory(Race.FOLDER, "kafka").toAbsolutePath(), 1, 0, List.of())) {
+      String topic = kafka.create(new NewTopic(KafkaPeers.TOPIC, KafkaPeers.PARTITIONS, (short) 1));
+      try (KafkaProducer<String, String> producer =
+              kafka.producer(Map.of("batch.size", 1 << 17, "linger.ms", 50));
+          Stream<String> lines = Files.lines(csv)) {
+        lines
+            .skip(1)
+            .forEach(
+                line -> {
+                  String[] cells = line.split(",", -1);
+                  Future<?> unused =
+                      producer.send(
+                          new ProducerRecord<>(
+                              KafkaPeers.TOPIC, null, Long.parseLong(cells[1]), cells[3], line));
+                });
+      }
+      String options =
+          " --until-end --header event_ms,arrival_ms,partition,key,value --time event_ms --key key --agg count,sum:value ";
+      String input = kafka.servers() + "/" + rows;
+      Race.run(
+          rows + " records on one broker",
+          List.of(
+              Race.tidemarkRun("topic", topic + options + TUMBLING),
+              Race.peer("bare-consumer", KafkaPeers.BareConsumer.class, input, 1),
+              Race.peer("streams", KafkaPeers.Streams.class, input, 2)),
+          "streams");
+    }
   }
 
   private static Contender run(String name, Path input, String options) {

@@ -75,4 +75,11 @@ public enum Workload {
               + "}\n";
     };
   }
+
+  /** The value of a CSV line, read as a peer that knows its form would. */
+  static long centsOf(String line) {
+    int end = line.length();
+    return 100 * Long.parseLong(line, line.lastIndexOf(',') + 1, end - 3, 10)
+        + Long.parseLong(line, end - 2, end, 10);
+  }
 }

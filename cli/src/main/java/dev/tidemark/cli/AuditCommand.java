@@ -1,15 +1,14 @@
 package dev.tidemark.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.advisor.engines.Audit;
 import dev.tidemark.advisor.engines.PeerJob;
-import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.formats.output.SideOutputWriter;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
@@ -53,7 +52,7 @@ final class AuditCommand implements Callable<Integer> {
       names = {"--side-output", "--out"},
       paramLabel = "FILE",
       description = "For the lost and partly counted rows. By default standard output.")
-  @Nullable Path sideOutput;
+  @Nullable Target sideOutput;
 
   @Option(names = "--summary", paramLabel = "FILE", description = "The ledger, as JSON.")
   @Nullable Path summary;
@@ -63,6 +62,8 @@ final class AuditCommand implements Callable<Integer> {
       description = "In CSV, do not put ' before text that a spreadsheet would run.")
   boolean rawText;
 
+  @Mixin ClientOptions client = new ClientOptions();
+
   private final Terminal terminal;
 
   AuditCommand(Terminal terminal) {
@@ -71,24 +72,26 @@ final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions reading = input.readOptions();
+    input.check();
     OutputGuard.check(
         input.paths, OutputGuard.given("--side-output", sideOutput, "--summary", summary));
     Windows windows = job.window.in(input.zone);
-    PeerJob peer = job.peer(windows, input.declared(job.partitions, reading));
-    if (peer == null || windows == null || delay == null) {
+    if (job.peer(windows, List.of()) == null || windows == null || delay == null) {
       throw new UsageException(
           "describe the job to audit: give --engine flink, kafka-streams or spark, its --window and its --delay");
     }
-    PartitionTable partitions = new PartitionTable();
     MalformedRows malformed = new MalformedRows(terminal);
+    PeerJob peer;
     Audit.Result result;
-    try (TextInput source =
-            TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
-        SideOutputWriter rows =
-            new SideOutputWriter(Tables.fileOrStdout(sideOutput, terminal, rawText), false);
-        Progress progress = Progress.of(List.of(source), terminal, sideOutput == null)) {
-      result = Audit.run(peer, delay, source, partitions, listing(rows, malformed));
+    try (OpenInput opened = OpenInput.forReplay(input, job.partitions, client, terminal);
+        OutputTables tables =
+            new OutputTables(
+                OutputGuard.given("", sideOutput).values(), client, terminal, rawText);
+        Progress progress = Progress.of(List.of(opened.source()), terminal, sideOutput == null)) {
+      peer = requireNonNull(job.peer(windows, opened.declared()));
+      SideOutputWriter rows = new SideOutputWriter(tables.at(sideOutput, null), false);
+      result =
+          Audit.run(peer, delay, opened.source(), opened.partitions(), listing(rows, malformed));
     }
     summarize(peer, result);
     malformed.failIfAll(result.ledger().read(), result.ledger().malformed());

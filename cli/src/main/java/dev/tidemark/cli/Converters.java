@@ -10,6 +10,7 @@ import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import java.nio.charset.Charset;
@@ -27,6 +28,7 @@ final class Converters {
   static void registerAll(CommandLine commands) {
     register(commands, Duration.class, Durations::parse);
     register(commands, CheckpointInterval.class, CheckpointInterval::parse);
+    register(commands, Target.class, Target::parse);
     register(commands, Budget.class, Budget::parse);
     register(commands, PeerEngine.class, PeerEngine::parse);
 
@@ -49,7 +51,7 @@ final class Converters {
         text -> {
           try {
             return parser.apply(text);
-          } catch (IllegalArgumentException e) {
+          } catch (IllegalArgumentException | UsageException e) {
             throw new TypeConversionException(e.getMessage());
           }
         });

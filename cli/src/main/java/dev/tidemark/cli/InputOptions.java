@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.formats.Columns;
+import dev.tidemark.formats.MessageDecoder;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.number.DecimalMark;
@@ -11,6 +12,7 @@ import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.Shape;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -19,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,14 +32,16 @@ final class InputOptions {
   @Parameters(
       paramLabel = "INPUT",
       arity = "0..*",
-      description = "A file, or - for standard input. Several files are partitions of one stream.")
+      description =
+          "A file, - for standard input, or kafka://HOST:PORT/TOPIC. Several files are partitions of one stream.")
   List<String> paths = new ArrayList<>();
 
   @Option(
       names = "--time",
       paramLabel = "COLUMN",
       description =
-          "The event time. A COLUMN is a name, a position from 1, or a JSON path like a.b[0].c.")
+          "The event time. A COLUMN is a name, a position from 1, or a JSON path like a.b[0].c."
+              + " A topic also has record:timestamp (the default) and record:key.")
   String time = "";
 
   @Option(
@@ -114,9 +119,21 @@ final class InputOptions {
       description = "For text that is not UTF-8, UTF-16 or Windows-1252.")
   @Nullable Charset charset;
 
+  @Mixin TopicInputOptions topic = new TopicInputOptions();
+
+  boolean isTopic() {
+    return paths.size() == 1 && paths.get(0).startsWith(TopicAddress.SCHEME);
+  }
+
   /** The partitions that hold the watermark from the start, given what --partitions said. */
   List<String> declared(List<String> named, ReadOptions reading) {
     boolean auto = named.equals(AUTO);
+    if (isTopic()) {
+      if (!named.isEmpty() && !auto) {
+        throw new UsageException("a topic declares its own partitions; leave out --partitions");
+      }
+      return List.of();
+    }
     if (partition == null) {
       if (!named.isEmpty() && !(auto && paths.size() > 1)) {
         throw new UsageException(
@@ -131,7 +148,13 @@ final class InputOptions {
 
   void check() {
     if (paths.isEmpty()) {
-      throw new UsageException("name the input: a file, or - for standard input");
+      throw new UsageException(
+          "name the input: a file, - for standard input, or kafka://HOST:PORT/TOPIC");
+    }
+    if (isTopic()) {
+      checkTopic();
+    } else {
+      topic.checkUnused();
     }
     if (time.isBlank()) {
       throw new UsageException("say which column has the event time: give --time COLUMN");
@@ -140,6 +163,17 @@ final class InputOptions {
       throw new UsageException(
           "--pattern says all about the layout; leave out --format and --separator");
     }
+  }
+
+  private void checkTopic() {
+    TopicAddress.parse(paths.get(0));
+    if (partition != null || charset != null) {
+      throw new UsageException(
+          partition != null
+              ? "a topic has one watermark for each of its own partitions; leave out --partition"
+              : "a topic's values are read as UTF-8 or Windows-1252; leave out --encoding");
+    }
+    time = time.isBlank() ? MessageDecoder.TIMESTAMP : time;
   }
 
   /** The columns that these options name themselves, by the option without its dashes. */
@@ -170,6 +204,11 @@ final class InputOptions {
     describe("short-rows", shortRows ? true : null, settings);
     describe("decimal", decimalMark, settings);
     describe("encoding", charset, settings);
+    if (isTopic()) {
+      settings.add(
+          topic.readsCommitted() ? "a topic's committed records" : "all of a topic's records");
+      describe("header", topic.header.isEmpty() ? null : topic.header, settings);
+    }
     return settings;
   }
 

@@ -7,6 +7,7 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.Use;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -44,7 +45,13 @@ final class JobFile {
   private RunRequest flat() {
     OptionKeys options =
         new OptionKeys(
-            command.input, command.windows, command.watermarks, command.output, command.run);
+            command.input,
+            command.windows,
+            command.watermarks,
+            command.output,
+            command.run,
+            command.monitoring,
+            command.client);
     top.checkKeys(options.keysAfter("input", "inputs", "stages"), "a job");
     options.apply(top, givenOptions);
     if (command.input.paths.isEmpty()) {
@@ -56,7 +63,8 @@ final class JobFile {
   }
 
   private RunRequest graph() {
-    OptionKeys options = new OptionKeys(command.output, command.run);
+    OptionKeys options =
+        new OptionKeys(command.output, command.run, command.monitoring, command.client);
     List<String> topKeys = options.keysAfter("inputs", "stages");
     top.checkKeys(topKeys, "a job with inputs and stages");
     refuseOptionsOfStages(topKeys);
@@ -136,7 +144,9 @@ final class JobFile {
         key,
         () -> {
           List<String> paths = section.texts(key).stream().map(section::resolve).toList();
-          TextInput.checkPaths(paths);
+          if (paths.size() > 1 || !paths.get(0).startsWith(TopicAddress.SCHEME)) {
+            TextInput.checkPaths(paths);
+          }
           return paths;
         });
   }

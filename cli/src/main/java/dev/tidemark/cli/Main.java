@@ -102,6 +102,8 @@ public final class Main {
     all.put("run", () -> new RunCommand(terminal, stop));
     all.put("tune", () -> new TuneCommand(terminal));
     all.put("audit", () -> new AuditCommand(terminal));
+    all.put("watch", () -> new WatchCommand(terminal, stop));
+    all.put("offsets", () -> new OffsetsCommand(terminal));
     if (args.length > 0 && all.containsKey(args[0])) {
       all.keySet().retainAll(Set.of(args[0]));
     }

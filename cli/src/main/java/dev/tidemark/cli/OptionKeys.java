@@ -62,7 +62,7 @@ final class OptionKeys {
             "--"
                 + key
                 + "="
-                + (option.type() == Path.class
+                + (option.type() == Path.class || option.type() == Target.class
                     ? section.at(key, () -> section.resolve(value))
                     : value));
       }

@@ -4,10 +4,12 @@ import dev.tidemark.job.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses outputs that would destroy an input or each other, before any of them is touched. */
@@ -15,19 +17,22 @@ final class OutputGuard {
   private OutputGuard() {}
 
   /** Those of two options that were given, as {@link #check} takes them. */
-  static Map<String, Path> given(
-      String option, @Nullable Path file, String other, @Nullable Path otherFile) {
-    Map<String, Path> files = new LinkedHashMap<>();
-    if (file != null) {
-      files.put(option, file);
-    }
-    if (otherFile != null) {
-      files.put(other, otherFile);
-    }
-    return files;
+  static Map<String, Target> given(
+      String option, @Nullable Object output, String other, @Nullable Object otherOutput) {
+    Map<String, Target> outputs = new LinkedHashMap<>(given(option, output));
+    outputs.putAll(given(other, otherOutput));
+    return outputs;
   }
 
-  static void check(List<String> inputs, Map<String, Path> outputs) {
+  /**
+   * @param output a path or a target
+   */
+  static Map<String, Target> given(String option, @Nullable Object output) {
+    return output == null ? Map.of() : Map.of(option, new Target(output.toString()));
+  }
+
+  static void check(List<String> inputs, Map<String, Target> outputs) {
+    Set<String> topics = new HashSet<>(inputs);
     Map<String, Path> taken = new LinkedHashMap<>();
     for (String input : inputs) {
       taken.put("the input " + input, Path.of(input.equals("-") ? "/dev/stdin" : input));
@@ -36,9 +41,17 @@ final class OutputGuard {
       claim("standard output", Path.of("/dev/stdout"), taken);
     }
     outputs.forEach(
-        (option, file) -> {
-          checkWritable(option, file);
-          claim(option + " " + file, file, taken);
+        (option, target) -> {
+          if (!target.isTopic()) {
+            checkWritable(option, target.file());
+            claim(option + " " + target, target.file(), taken);
+          } else if (!topics.add(target.name())) {
+            throw new UsageException(
+                option
+                    + " "
+                    + target
+                    + " is also an input or another output; give it a topic of its own");
+          }
         });
   }
 

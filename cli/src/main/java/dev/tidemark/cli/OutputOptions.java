@@ -2,6 +2,7 @@ package dev.tidemark.cli;
 
 import dev.tidemark.formats.output.OutputFormat;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -10,8 +11,9 @@ final class OutputOptions {
   @Option(
       names = "--out",
       paramLabel = "FILE",
-      description = "Results; CSV, or JSON Lines for .jsonl. By default standard output.")
-  @Nullable Path out;
+      description =
+          "Results: CSV, JSON Lines for .jsonl, or kafka://HOST:PORT/TOPIC. By default standard output.")
+  @Nullable Target out;
 
   @Option(
       names = "--out-format",
@@ -22,8 +24,9 @@ final class OutputOptions {
   @Option(
       names = "--side-output",
       paramLabel = "FILE",
-      description = "Each row that is late, partial, future or malformed, and why.")
-  @Nullable Path sideOutput;
+      description =
+          "Each row that is late, partial, future or malformed, and why. It may be a topic.")
+  @Nullable Target sideOutput;
 
   @Option(
       names = "--summary",
@@ -32,15 +35,20 @@ final class OutputOptions {
   @Nullable Path summary;
 
   @Option(names = "--watermarks", paramLabel = "FILE", description = "Each rise of the watermark.")
-  @Nullable Path watermarks;
+  @Nullable Target watermarks;
 
   @Option(
       names = "--raw-text",
       description = "In CSV, do not put ' before text that a spreadsheet would run.")
   boolean rawText;
 
-  /** The file for the results, or null for standard output. */
-  @Nullable Path resultFile() {
-    return out == null || out.toString().equals("-") ? null : out;
+  /** Null for standard output. */
+  @Nullable Target results() {
+    return Target.orStdout(out);
+  }
+
+  /** The outputs that account for rows, by option. */
+  Map<String, Target> accounts() {
+    return OutputGuard.given("--side-output", sideOutput, "--watermarks", watermarks);
   }
 }

@@ -1,16 +1,22 @@
 package dev.tidemark.cli;
+import dev.tidemark.job.internal.Texts;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.formats.bytes.Anchor;
 import dev.tidemark.formats.output.Destination;
+import dev.tidemark.formats.output.MessageWriter;
 import dev.tidemark.formats.output.OutputFile;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.output.TableWriter;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Stored;
-import java.nio.file.Path;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import dev.tidemark.kafka.internal.sink.TopicWriter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -21,37 +27,59 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that a run writes, which are flushed, checkpointed and closed together. */
+/** The tables that a command writes, which are flushed, checkpointed and closed together. */
 final class OutputTables implements AutoCloseable {
-  private final Map<Path, OutputFile> files = new LinkedHashMap<>();
-  private final Map<Path, Anchor> resumeAt = new HashMap<>();
+  private final Map<Target, OutputFile> files = new LinkedHashMap<>();
+  private final Map<Target, Anchor> resumeAt = new HashMap<>();
   private final Deque<TableWriter> open = new ArrayDeque<>();
   private final Terminal terminal;
   private final boolean rawText;
+  private final @Nullable TopicWriter topics;
 
-  OutputTables(Collection<Path> paths, Terminal terminal, boolean rawText) {
+  /** Checks that the topics among the targets exist, and touches no file. */
+  OutputTables(
+      Collection<Target> targets, ClientOptions client, Terminal terminal, boolean rawText) {
     this.terminal = terminal;
     this.rawText = rawText;
-    for (Path path : paths) {
-      files.put(path, new OutputFile(path));
+    List<TopicAddress> addresses = new ArrayList<>();
+    for (Target target : targets) {
+      if (target.isTopic()) {
+        addresses.add(TopicAddress.parse(target.name()));
+      } else {
+        files.put(target, new OutputFile(target.file()));
+      }
     }
+    topics = addresses.isEmpty() ? null : new TopicWriter(addresses, client.settings());
+  }
+
+  /** In this class a null target is standard output, and a null format the target's usual one. */
+  private OutputFormat formatOf(@Nullable Target target, @Nullable OutputFormat given) {
+    if (target == null) {
+      return requireNonNullElse(
+          given, terminal.stdoutIsScreen() ? OutputFormat.TABLE : OutputFormat.CSV);
+    }
+    if (target.isTopic() && given == OutputFormat.TABLE) {
+      throw new UsageException("a topic takes csv or jsonl, not a table; leave out --out-format");
+    }
+    return requireNonNullElse(
+        given, target.isTopic() ? OutputFormat.JSONL : OutputFormat.byExtension(target.file()));
   }
 
   /** What the bytes of that output depend on. */
-  String describe(@Nullable Path file, @Nullable OutputFormat format) {
-    if (file == null) {
+  String describe(@Nullable Target target, @Nullable OutputFormat format) {
+    if (target == null) {
       return "standard output";
     }
-    OutputFormat chosen = Tables.formatOf(file, format, terminal);
+    OutputFormat chosen = formatOf(target, format);
     if (chosen == OutputFormat.TABLE) {
       throw new UsageException(
           "an aligned table depends on when it is flushed, so it cannot be resumed; with --checkpoint, write "
-              + file
+              + target
               + " as csv or jsonl");
     }
     return "a "
         + chosen.name().toLowerCase(Locale.ROOT)
-        + " file"
+        + (target.isTopic() ? " topic " + TopicAddress.parse(target.name()).topic() : " file")
         + (rawText ? " of raw text" : "");
   }
 
@@ -60,7 +88,7 @@ final class OutputTables implements AutoCloseable {
     Stored.fromBytes(
         position,
         in -> {
-          for (Map.Entry<Path, OutputFile> file : files.entrySet()) {
+          for (Map.Entry<Target, OutputFile> file : files.entrySet()) {
             Anchor end = Anchor.read(in);
             file.getValue().check(end);
             resumeAt.put(file.getKey(), end);
@@ -68,24 +96,52 @@ final class OutputTables implements AutoCloseable {
         });
   }
 
+  Function<List<String>, TableWriter> at(@Nullable Target target, @Nullable OutputFormat format) {
+    return at(target, format, MessageWriter.NO_KEY);
+  }
+
   /**
-   * @param file null for standard output
+   * @param keyCells for a topic, how many of a row's first text cells are its record's key
    */
-  Function<List<String>, TableWriter> at(@Nullable Path file, @Nullable OutputFormat format) {
+  Function<List<String>, TableWriter> at(
+      @Nullable Target target, @Nullable OutputFormat format, int keyCells) {
     return columns -> {
-      Anchor end = resumeAt.get(file);
-      Destination destination =
-          end == null
-              ? Tables.destination(file, terminal)
-              : requireNonNull(files.get(file)).resume(end);
-      open.add(Tables.formatOf(file, format, terminal).newWriter(destination, columns, rawText));
+      OutputFormat chosen = formatOf(target, format);
+      open.add(
+          target != null && target.isTopic()
+              ? new MessageWriter(chosen, columns, rawText, keyCells, receiverFor(target))
+              : chosen.newWriter(destination(target), columns, rawText));
       return open.getLast();
     };
+  }
+
+  private MessageWriter.Receiver receiverFor(Target target) {
+    String topic = TopicAddress.parse(target.name()).topic();
+    return (key, value) -> requireNonNull(topics).send(topic, key, value);
+  }
+
+  private Destination destination(@Nullable Target target) {
+    if (target == null) {
+      return Destination.stream("standard output", terminal.stdout());
+    }
+    Anchor end = resumeAt.get(target);
+long later = end == null ? 0 : target.file().toFile().length() - end.offset();
+if (later > 0) { terminal.note("removing the last " + Texts.count(later, "byte") + " of " + target + ", which are from after the checkpoint"); }
+    return end == null
+        ? Destination.file(target.file())
+        : requireNonNull(files.get(target)).resume(end);
+  }
+
+  @Nullable TransactionalSink transactions() {
+    return topics;
   }
 
   void flush() {
     for (TableWriter table : open) {
       table.flush();
+    }
+    if (topics != null) {
+      topics.check();
     }
   }
 
@@ -109,6 +165,8 @@ final class OutputTables implements AutoCloseable {
       try (TableWriter last = open.removeLast()) {
         close();
       }
+    } else if (topics != null) {
+      topics.close();
     }
   }
 }

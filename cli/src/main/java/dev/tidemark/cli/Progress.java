@@ -1,6 +1,8 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.formats.TextInput;
+import dev.tidemark.job.internal.Source;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -26,10 +28,17 @@ final class Progress implements AutoCloseable {
   /**
    * @param resultsOnStdout results on the same screen would tear the bar, and show progress anyway
    */
-  static Progress of(List<TextInput> inputs, Terminal terminal, boolean resultsOnStdout) {
+  static Progress of(List<Source> sources, Terminal terminal, boolean resultsOnStdout) {
+    List<TextInput> inputs = new ArrayList<>();
+    for (Source source : sources) {
+      if (source instanceof TextInput files) {
+        inputs.add(files);
+      }
+    }
     Progress progress = new Progress(terminal);
 
     if (terminal.stderrIsScreen()
+        && inputs.size() == sources.size()
         && inputs.stream().allMatch(input -> input.size().isPresent())
         && !(resultsOnStdout && terminal.stdoutIsScreen())) {
       long size = inputs.stream().mapToLong(input -> input.size().orElseThrow()).sum();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.engine.internal.Checkpointing;
+import dev.tidemark.engine.internal.RunControl;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
@@ -14,6 +15,7 @@ import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,6 +56,9 @@ import picocli.CommandLine.Spec;
       "  JSON from a pipe, with a watermark for each sensor and corrections for five minutes:",
       "    cat readings.jsonl | tidemark run - --time meta.at --partition sensor --idle 1m \\",
       "      --window sliding:1m/10s --agg avg:celsius --delay 5s --lateness 5m",
+      "  From one topic to another, exactly once:",
+      "    tidemark run kafka://localhost:9092/orders --time placed --window tumbling:1m --budget 1%% \\",
+      "      --out kafka://localhost:9092/minutes --checkpoint state",
       "  A join and chained windows from a job file, which goes on after a crash:",
       "    tidemark run --job examples/connections.yaml --out days.csv --checkpoint state"
     })
@@ -71,6 +77,11 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin(name = "Running")
   RunOptions run = new RunOptions();
+
+  @Mixin(name = "Monitoring")
+  MonitorOptions monitoring = new MonitorOptions();
+
+  @Mixin ClientOptions client = new ClientOptions();
 
   @Option(
       names = "--job",
@@ -120,54 +131,65 @@ final class RunCommand implements Callable<Integer> {
       throw new UsageException("standard input can feed only one input; give the others files");
     }
     if (run.checkpoint != null) {
-      TextInput.checkResumable(paths);
+      TextInput.checkResumable(
+          paths.stream().filter(path -> !path.startsWith(TopicAddress.SCHEME)).toList());
     } else if (run.checkpointEvery != null) {
       throw new UsageException("--checkpoint-every needs a folder; add --checkpoint FOLDER");
     }
     if (jobFile != null) {
       paths.add(jobFile.toString());
     }
-    Map<String, Path> files = RunOutputs.growingFiles(request, output);
-    if (output.summary != null) {
-      files.put("--summary", output.summary);
+    if (client.file != null) {
+      paths.add(client.file.toString());
     }
-    OutputGuard.check(paths, files);
+    Map<String, Target> outputs = RunOutputs.growing(request, output);
+    outputs.putAll(OutputGuard.given("--summary", output.summary));
+    OutputGuard.check(paths, outputs);
   }
 
   private Runner.Outcome execute(
       RunRequest request, @Nullable CheckpointFolder folder, MalformedRows malformed) {
     Optional<JobIdentity> resumed =
         folder == null ? Optional.empty() : folder.found().map(Checkpoint::job);
-    if (run.follow) {
-      stop.listen();
-    }
-    try (RunInputs inputs = new RunInputs(request, run, terminal, resumed);
-        RunOutputs outputs = new RunOutputs(request, output, inputs, terminal, malformed)) {
-      // With checkpoints a signal suspends the run, so the input must not take it for its end.
-      inputs.open(folder == null ? stop : () -> false);
-      Checkpointing checkpointing = null;
-      if (folder != null) {
-        Map<String, List<String>> settings = inputs.settings();
-        settings.putAll(outputs.settings());
-        checkpointing =
-            new Checkpointing(
-                folder,
-                requireNonNullElse(run.checkpointEvery, CheckpointInterval.USUAL),
-                settings,
-                stop,
-                this::onResume);
+    // Followed files take a signal as their end, once they have been read up to it. With
+    // checkpoints it suspends the run instead, and a topic has no end to read up to.
+    boolean stopsAtOnce =
+        folder != null || request.inputs().stream().anyMatch(each -> each.reading().isTopic());
+    BooleanSupplier never = () -> false;
+    try (RunInputs inputs = new RunInputs(request, run, terminal, resumed)) {
+      if (inputs.isAnyLive()) {
+        stop.listen();
       }
-      boolean resultsOnStdout = request.outputs().get(request.outputs().size() - 1).file() == null;
-      try (Progress progress = Progress.of(inputs.sources, terminal, resultsOnStdout)) {
-        return Runner.run(
-            inputs.plan,
-            inputs.partitions,
-            inputs.sources,
-            outputs,
-            MonotonicClock.INSTANCE,
-            checkpointing);
+      inputs.open(client, stopsAtOnce ? never : stop);
+      boolean resultsOnStdout =
+          request.outputs().get(request.outputs().size() - 1).target() == null;
+      try (RunOutputs outputs =
+              new RunOutputs(request, output, inputs, client, terminal, malformed);
+          Monitoring watching =
+              monitoring.listen == null
+                  ? null
+                  : new Monitoring(monitoring, inputs.sources(), terminal);
+          Progress progress = Progress.of(inputs.sources(), terminal, resultsOnStdout)) {
+        RunControl control =
+            new RunControl(
+                MonotonicClock.INSTANCE,
+                stopsAtOnce ? stop : never,
+                folder == null ? null : checkpointing(folder, inputs, outputs),
+                watching == null ? engine -> {} : watching.monitor::observe);
+        return Runner.run(inputs.plan, inputs.partitions(), inputs.sources(), outputs, control);
       }
     }
+  }
+
+  private Checkpointing checkpointing(
+      CheckpointFolder folder, RunInputs inputs, RunOutputs outputs) {
+    Map<String, List<String>> settings = inputs.settings();
+    settings.putAll(outputs.settings());
+    return new Checkpointing(
+        folder,
+        requireNonNullElse(run.checkpointEvery, CheckpointInterval.USUAL),
+        settings,
+        this::onResume);
   }
 
   private void onResume(long rows) {

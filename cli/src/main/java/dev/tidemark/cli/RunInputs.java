@@ -5,6 +5,7 @@ import dev.tidemark.engine.internal.checkpoint.JobIdentity;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Source;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Plan;
@@ -22,12 +23,11 @@ import java.util.function.BooleanSupplier;
 /** The inputs of a run: planned, checked and opened. */
 final class RunInputs implements AutoCloseable {
   final Plan plan;
-  final List<PartitionTable> partitions = new ArrayList<>();
-  final List<TextInput> sources = new ArrayList<>();
 
   private final RunRequest request;
   private final RunOptions run;
   private final Terminal terminal;
+  private final List<OpenInput> opened = new ArrayList<>();
   private final List<ReadOptions> readings = new ArrayList<>();
 
   /**
@@ -64,12 +64,19 @@ final class RunInputs implements AutoCloseable {
     return request.plan(specs, run.strict);
   }
 
+  private boolean isLive(RunRequest.In input) {
+    return input.reading().isTopic() ? !input.reading().topic.untilEnd : run.follow;
+  }
+
+  boolean isAnyLive() {
+    return request.inputs().stream().anyMatch(this::isLive);
+  }
+
   private TimeBase timeBase(RunRequest.In input) {
     boolean hasArrivals = input.reading().arrival != null;
-    if (run.follow) {
+    if (isLive(input)) {
       if (hasArrivals) {
-        terminal.warning(
-            "--arrival has no effect with --follow, where the wall clock is the clock");
+        terminal.warning("--arrival is not the clock on live input, where the wall clock is");
       }
       return TimeBase.WALL_CLOCK;
     }
@@ -103,28 +110,40 @@ final class RunInputs implements AutoCloseable {
   }
 
   /**
-   * @param stop ends live input
+   * @param stop ends the reading of growing files
    */
-  void open(BooleanSupplier stop) {
+  void open(ClientOptions client, BooleanSupplier stop) {
     for (RunRequest.In input : request.inputs()) {
-      ReadOptions reading = readings.get(sources.size());
-      PartitionTable table = new PartitionTable();
-      List<String> paths = input.reading().paths;
-      TextInput source =
-          run.follow
-              ? TextInput.follow(paths, terminal.stdin(), reading, table, terminal, stop)
-              : TextInput.replay(paths, terminal.stdin(), reading, table, terminal);
-      partitions.add(table);
-      sources.add(source);
-      if (run.checkpoint != null) {
-        source.keepBookmarks();
+      ReadOptions reading = readings.get(opened.size());
+      if (input.reading().isTopic()) {
+        opened.add(
+            OpenInput.ofTopic(input.reading(), reading, input.watermarks(), client, terminal));
+      } else {
+        if (input.watermarks().maxDrift != null) {
+          terminal.warning("--max-drift has no effect on files, which are always read in step");
+        }
+        OpenInput files =
+            OpenInput.ofFiles(
+                input.reading(), reading, new PartitionTable(), terminal, run.follow ? stop : null);
+        opened.add(files);
+        if (run.checkpoint != null) {
+          ((TextInput) files.source()).keepBookmarks();
+        }
       }
     }
   }
 
+  List<Source> sources() {
+    return opened.stream().map(OpenInput::source).toList();
+  }
+
+  List<PartitionTable> partitions() {
+    return opened.stream().map(OpenInput::partitions).toList();
+  }
+
   /** What to call a column in results. One given by position gets its name from the header. */
   String label(String column) {
-    return request.isGraph() ? column : sources.get(0).label(column);
+    return request.isGraph() ? column : opened.get(0).labels().apply(column);
   }
 
   /** How each input is read, for a checkpoint's identity. */
@@ -138,6 +157,6 @@ final class RunInputs implements AutoCloseable {
 
   @Override
   public void close() {
-    sources.forEach(TextInput::close);
+    opened.forEach(OpenInput::close);
   }
 }

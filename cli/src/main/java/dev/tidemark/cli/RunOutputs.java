@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.formats.output.ResultWriter;
 import dev.tidemark.formats.output.RowWriter;
 import dev.tidemark.formats.output.SideOutputWriter;
-import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.formats.output.WatermarkWriter;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
@@ -14,12 +14,10 @@ import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what a run produces to the files and streams that the user chose. */
@@ -39,6 +37,7 @@ final class RunOutputs implements Sink, AutoCloseable {
       RunRequest request,
       OutputOptions options,
       RunInputs inputs,
+      ClientOptions client,
       Terminal terminal,
       MalformedRows malformed) {
     this.request = request;
@@ -46,22 +45,20 @@ final class RunOutputs implements Sink, AutoCloseable {
     this.inputs = inputs;
     this.terminal = terminal;
     this.malformed = malformed;
-    tables = new OutputTables(growingFiles(request, options).values(), terminal, options.rawText);
+    tables =
+        new OutputTables(growing(request, options).values(), client, terminal, options.rawText);
     results = new ResultWriter[request.outputs().size()];
     rows = new RowWriter[request.outputs().size()];
   }
 
-  /** The files that are written as the run goes on, by the option that names each. */
-  static Map<String, Path> growingFiles(RunRequest request, OutputOptions options) {
-    Map<String, Path> files = new LinkedHashMap<>();
+  /** The outputs that are written as the run goes on, by the option that names each. */
+  static Map<String, Target> growing(RunRequest request, OutputOptions options) {
+    Map<String, Target> targets = new LinkedHashMap<>();
     for (RunRequest.Out output : request.outputs()) {
-      if (output.file() != null) {
-        files.put(output.option(), output.file());
-      }
+      targets.putAll(OutputGuard.given(output.option(), output.target()));
     }
-    files.putAll(
-        OutputGuard.given("--side-output", options.sideOutput, "--watermarks", options.watermarks));
-    return files;
+    targets.putAll(options.accounts());
+    return targets;
   }
 
   /** How each output is written, for a checkpoint's identity. Files are known by their contents. */
@@ -71,11 +68,12 @@ final class RunOutputs implements Sink, AutoCloseable {
       settings.put(
           "writing " + Texts.quote(output.spec().stream()),
           List.of(
-              tables.describe(output.file(), output.format())
+              tables.describe(output.target(), output.format())
                   + (output.withChange() ? " with changes" : "")));
     }
-    OutputGuard.given("--side-output", options.sideOutput, "--watermarks", options.watermarks)
-        .forEach((option, file) -> settings.put(option, List.of(tables.describe(file, null))));
+    options
+        .accounts()
+        .forEach((option, target) -> settings.put(option, List.of(tables.describe(target, null))));
     return settings;
   }
 
@@ -86,13 +84,18 @@ final class RunOutputs implements Sink, AutoCloseable {
     }
     for (int i = 0; i < results.length; i++) {
       RunRequest.Out output = request.outputs().get(i);
-      Function<List<String>, TableWriter> table = tables.at(output.file(), output.format());
+
       if (inputs.plan.job().stage(output.spec().stream()).orElse(null)
           instanceof StageSpec.Window window) {
         results[i] =
-            new ResultWriter(table, keyNames(window), aggregateNames(window), output.withChange());
+            new ResultWriter(
+                tables.at(output.target(), output.format(), window.key().size()),
+                keyNames(window),
+                aggregateNames(window),
+                output.withChange());
       } else {
-        rows[i] = new RowWriter(table, inputs.plan, output.spec());
+        rows[i] =
+            new RowWriter(tables.at(output.target(), output.format()), inputs.plan, output.spec());
       }
     }
     if (options.sideOutput != null) {
@@ -167,6 +170,11 @@ final class RunOutputs implements Sink, AutoCloseable {
   @Override
   public void sync() {
     tables.sync();
+  }
+
+  @Override
+  public @Nullable TransactionalSink transactions() {
+    return tables.transactions();
   }
 
   @Override

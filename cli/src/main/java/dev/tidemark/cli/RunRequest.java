@@ -9,7 +9,6 @@ import dev.tidemark.job.internal.plan.OutputSpec;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.Use;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,14 +29,14 @@ record RunRequest(
 
   /**
    * @param option what to call it in messages
-   * @param file null for standard output
+   * @param target null for standard output
    * @param format null to go by the file's name
    * @param withChange whether results have the column that says how they correct earlier ones
    */
   record Out(
       OutputSpec spec,
       String option,
-      @Nullable Path file,
+      @Nullable Target target,
       @Nullable OutputFormat format,
       boolean withChange) {}
 
@@ -56,7 +55,7 @@ record RunRequest(
             new Out(
                 new OutputSpec(Job.WINDOW, List.of()),
                 "--out",
-                output.resultFile(),
+                output.results(),
                 output.format,
                 windows.lateness != null)),
         Optional.empty());

@@ -1,21 +1,13 @@
 package dev.tidemark.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.core.internal.Shares;
 import dev.tidemark.engine.internal.BudgetOutcome;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunReport;
-import dev.tidemark.formats.output.Destination;
-import dev.tidemark.formats.output.OutputFormat;
-import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.StageStatus;
-import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The account of a run, in plain words. */
-record RunSummary(RunReport report, RunRequest request, @Nullable Path sideOutput) {
+record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOutput) {
   List<String> sentences() {
     List<String> sentences = new ArrayList<>();
     sentences.add(counts());
@@ -131,27 +123,21 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Path sideOutpu
   }
 
   private List<String> stageTable() {
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    List<String> columns =
-        List.of(
+    TextTable table =
+        new TextTable(
             "stage", "kind", "in", "out", "late", "state", "low watermark", "high mark", "held by");
-    try (TableWriter table =
-        OutputFormat.TABLE.newWriter(Destination.stream("the summary", text), columns, true)) {
-      for (StageStatus stage : report.stages()) {
-        table.text(stage.name());
-        table.text(stage.kind());
-        for (long count :
-            new long[] {stage.received(), stage.emitted(), stage.late(), stage.stateEntries()}) {
-          Bytes digits = new Bytes();
-          digits.append(Texts.number(count));
-          table.number(digits);
-        }
-        table.text(stage.lowWatermark().isMin() ? "" : stage.lowWatermark().toInstant().toString());
-        table.text(stage.highMark().map(Instant::toString).orElse(""));
-        table.text(stage.heldBy().orElse(""));
-        table.endRow();
-      }
+    for (StageStatus stage : report.stages()) {
+      table.add(
+          stage.name(),
+          stage.kind(),
+          stage.received(),
+          stage.emitted(),
+          stage.late(),
+          stage.stateEntries(),
+          stage.lowWatermark(),
+          stage.highMark().map(Instant::toString).orElse(""),
+          stage.heldBy().orElse(""));
     }
-    return text.toString(UTF_8).lines().toList();
+    return table.lines();
   }
 }

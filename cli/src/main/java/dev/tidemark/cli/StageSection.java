@@ -11,7 +11,6 @@ import dev.tidemark.job.internal.plan.Condition;
 import dev.tidemark.job.internal.plan.JoinRule;
 import dev.tidemark.job.internal.plan.OutputSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -214,10 +213,10 @@ final class StageSection {
       return Optional.empty();
     }
     OutputOptions own = ownOutput();
-    if (own.resultFile() == null) {
+    if (own.results() == null) {
       throw section.mistake("out", "standard output is for the last stage; give this one a file");
     }
-    return Optional.of(outputTo(section.place("out") + ": out", own.resultFile(), own.format));
+    return Optional.of(outputTo(section.place("out") + ": out", own.results(), own.format));
   }
 
   /** The last stage is always written: where the job's {@code out} says, or else its own. */
@@ -225,7 +224,7 @@ final class StageSection {
     OutputOptions own = ownOutput();
     return outputTo(
         "--out",
-        (job.out != null ? job : own).resultFile(),
+        (job.out != null ? job : own).results(),
         job.format != null ? job.format : own.format);
   }
 
@@ -236,11 +235,11 @@ final class StageSection {
   }
 
   private RunRequest.Out outputTo(
-      String option, @Nullable Path file, @Nullable OutputFormat format) {
+      String option, @Nullable Target target, @Nullable OutputFormat format) {
     return new RunRequest.Out(
         new OutputSpec(name, namesOrNone("columns").stream().distinct().toList()),
         option,
-        file,
+        target,
         format,
         section.has("lateness"));
   }

@@ -4,9 +4,9 @@ import dev.tidemark.core.Watermark;
 import dev.tidemark.engine.internal.BudgetOutcome;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.engine.internal.StageFields;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.StageStatus;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class SummaryFields {
     fields.put("held_because", heldBecause(slowest));
     List<Map<String, @Nullable Object>> stages = new ArrayList<>();
     for (StageStatus stage : report.stages()) {
-      stages.add(of(stage));
+      stages.add(StageFields.of(stage));
     }
     for (int i = 0; i < report.inputs().size(); i++) {
       InputReport input = report.inputs().get(i);
@@ -72,24 +72,8 @@ final class SummaryFields {
     fields.put("behind", ledger.behind());
     fields.put("earliest_ms", orNull(earliest));
     fields.put("latest_ms", orNull(latest));
-    fields.put("watermark", orNull(watermark));
+    fields.put("watermark", StageFields.orNull(watermark));
     fields.put("held_by", heldBy.orElse(null));
-    return fields;
-  }
-
-  private static Map<String, @Nullable Object> of(StageStatus stage) {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    fields.put("name", stage.name());
-    fields.put("kind", stage.kind());
-    fields.put("received", stage.received());
-    fields.put("emitted", stage.emitted());
-    fields.put("late", stage.late());
-    fields.put("low_watermark", orNull(stage.lowWatermark()));
-    fields.put("output_watermark", orNull(stage.outputWatermark()));
-    fields.put("high_mark", stage.highMark().orElse(null));
-    fields.put("held_by", stage.heldBy().orElse(null));
-    fields.put("state_entries", stage.stateEntries());
-    fields.put("state_bytes", stage.stateBytes());
     return fields;
   }
 
@@ -118,9 +102,5 @@ final class SummaryFields {
 
   private static @Nullable Long orNull(OptionalLong value) {
     return value.isPresent() ? value.getAsLong() : null;
-  }
-
-  private static @Nullable Instant orNull(Watermark watermark) {
-    return watermark.isMin() ? null : watermark.toInstant();
   }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.formats.Notices;
+import dev.tidemark.formats.output.Destination;
 import dev.tidemark.job.internal.Texts;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -83,6 +85,13 @@ final class Terminal implements Notices {
     if (noted.add(message)) {
       say("warning: " + message);
     }
+  }
+
+  /** Writes lines for people to standard output. */
+  void print(List<String> lines) {
+    StringBuilder text = new StringBuilder();
+    lines.forEach(line -> text.append(Texts.printable(line)).append('\n'));
+    Destination.stream("standard output", stdout).writeAndClose(text.toString());
   }
 
   void error(String message) {

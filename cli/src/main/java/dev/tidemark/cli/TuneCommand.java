@@ -9,21 +9,16 @@ import dev.tidemark.advisor.report.AdviceFields;
 import dev.tidemark.advisor.report.AdviceText;
 import dev.tidemark.advisor.report.ReportPage;
 import dev.tidemark.advisor.report.Settings;
-import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.PartitionTable;
-import dev.tidemark.job.internal.Texts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +40,7 @@ import picocli.CommandLine.Spec;
     })
 final class TuneCommand implements Callable<Integer> {
   private static final Set<String> ALSO_FOR_RUN =
-      Set.of("--lateness", "--partitions", "--max-future");
+      Set.of("--lateness", "--partitions", "--max-future", "--kafka-config");
 
   @Mixin(name = "Input")
   InputOptions input = new InputOptions();
@@ -77,6 +72,7 @@ final class TuneCommand implements Callable<Integer> {
       description = "The recommendation, the curve and the findings, as JSON.")
   @Nullable Path summary;
 
+  @Mixin ClientOptions client = new ClientOptions();
   @Spec @Nullable CommandSpec spec;
 
   private final Terminal terminal;
@@ -87,33 +83,25 @@ final class TuneCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions reading = input.readOptions();
+    input.check();
     OutputGuard.check(input.paths, OutputGuard.given("--html", html, "--summary", summary));
-    List<String> declared = input.declared(job.partitions, reading);
     Windows windows = job.window.in(input.zone);
-    Question question =
-        new Question(
-            windows,
-            job.lateness,
-            budget.share(),
-            input.arrival != null,
-            declared,
-            maxFuture,
-            job.peer(windows, declared));
-    PartitionTable partitions = new PartitionTable();
-    declared.forEach(partitions::slotOf);
     MalformedRows malformed = new MalformedRows(terminal);
     Advice advice;
-    try (TextInput source =
-            TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal);
-        Progress progress = Progress.of(List.of(source), terminal, false)) {
-      advice =
-          Tuner.tune(
-              question,
-              source,
-              partitions,
-              input.partition != null || input.paths.size() > 1,
-              malformed);
+    try (OpenInput opened = OpenInput.forReplay(input, job.partitions, client, terminal);
+        Progress progress = Progress.of(List.of(opened.source()), terminal, false)) {
+      List<String> declared = opened.declared();
+      Question question =
+          new Question(
+              windows,
+              job.lateness,
+              budget.share(),
+              input.arrival != null,
+              declared,
+              maxFuture,
+              job.peer(windows, declared));
+      boolean partitioned = input.partition != null || declared.size() > 1;
+      advice = Tuner.tune(question, opened.source(), opened.partitions(), partitioned, malformed);
     }
     malformed.failIfAll(advice.read(), advice.malformed());
     if (advice.events() == 0) {
@@ -149,10 +137,6 @@ final class TuneCommand implements Callable<Integer> {
       Destination.file(html)
           .writeAndClose(ReportPage.render(JsonDocument.text(fields.page(title))));
     }
-    String lines =
-        text.lines().stream()
-            .map(line -> Texts.printable(line) + "\n")
-            .collect(Collectors.joining());
-    Destination.stream("standard output", terminal.stdout()).writeAndClose(lines);
+    terminal.print(text.lines());
   }
 }

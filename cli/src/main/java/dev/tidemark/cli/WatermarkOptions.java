@@ -66,6 +66,12 @@ final class WatermarkOptions {
       description = "While all input is quiet, move the watermark on with the clock.")
   boolean advanceWhenQuiet;
 
+  @Option(
+      names = "--max-drift",
+      paramLabel = "DURATION",
+      description = "In a topic, hold back a partition that is further ahead of the slowest.")
+  @Nullable Duration maxDrift;
+
   WatermarkStrategy strategy() {
     List<WatermarkStrategy> given = new ArrayList<>();
     if (delay != null) {

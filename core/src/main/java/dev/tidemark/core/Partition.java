@@ -10,10 +10,17 @@ final class Partition {
     ACTIVE,
     IDLE,
     PAUSED,
+    /** It has unread events, which to the watermark is the same as a pause. */
+    BACKLOGGED,
     FINISHED;
 
+    /** Whether its silence says nothing, because it is not being heard out. */
+    boolean isUnheard() {
+      return this == PAUSED || this == BACKLOGGED;
+    }
+
     boolean holdsWatermark() {
-      return this == ACTIVE || this == PAUSED;
+      return this == ACTIVE || isUnheard();
     }
   }
 
@@ -42,6 +49,6 @@ final class Partition {
   }
 
   long silence(long listeningTime) {
-    return (state == State.PAUSED ? pausedAt : listeningTime) - heardAt;
+    return (state.isUnheard() ? pausedAt : listeningTime) - heardAt;
   }
 }

@@ -174,12 +174,27 @@ public sealed class WatermarkGenerator
 
   /** Says that a partition is not being read: it holds the watermark, and cannot go idle. */
   public final void pausePartition(int partition) {
-    merger.pause(known(partition));
+    merger.stopHearing(known(partition), Partition.State.PAUSED);
   }
 
   /** Ends a pause. The partition's silence counts on from where the pause stopped it. */
   public final void resumePartition(int partition) {
-    merger.resume(known(partition));
+    merger.hearAgain(known(partition), Partition.State.PAUSED);
+  }
+
+  /**
+   * Says whether the partition has events that have not been read, for whatever reason. While it
+   * has, it holds the watermark and cannot go idle, and the input is not quiet. This reads no
+   * clock, so it also holds for the time since the last call. An unknown partition is added.
+   */
+  public final void setBacklog(int partition, boolean hasBacklog) {
+    Partition found = merger.partitions().find(partition);
+    Partition known = found != null ? found : merger.add(partition);
+    if (hasBacklog) {
+      merger.stopHearing(known, Partition.State.BACKLOGGED);
+    } else {
+      merger.hearAgain(known, Partition.State.BACKLOGGED);
+    }
   }
 
   /** Says that a partition has no more events. When all have finished, the watermark is MAX. */

@@ -170,15 +170,20 @@ final class WatermarkMerger {
     return partition;
   }
 
-  void pause(Partition partition) {
+  /**
+   * @param reason paused or backlogged; a pause outranks a backlog
+   */
+  void stopHearing(Partition partition, State reason) {
     if (partition.state == State.ACTIVE || partition.state == State.IDLE) {
       partition.pausedAt = listeningTime;
-      change(partition, State.PAUSED);
+      change(partition, reason);
+    } else if (partition.state == State.BACKLOGGED) {
+      change(partition, reason);
     }
   }
 
-  void resume(Partition partition) {
-    if (partition.state == State.PAUSED) {
+  void hearAgain(Partition partition, State reason) {
+    if (partition.state == reason) {
       partition.heardAt += listeningTime - partition.pausedAt;
       change(partition, State.ACTIVE);
     }
@@ -223,7 +228,7 @@ final class WatermarkMerger {
 
   private void tally(State state, int change) {
     holdingCount += state.holdsWatermark() ? change : 0;
-    pausedCount += state == State.PAUSED ? change : 0;
+    pausedCount += state.isUnheard() ? change : 0;
     finishedCount += state == State.FINISHED ? change : 0;
   }
 

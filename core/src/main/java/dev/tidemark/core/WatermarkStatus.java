@@ -19,6 +19,8 @@ public final class WatermarkStatus {
     SLOW,
     /** The holder has stopped delivering events. An idle timeout would release the watermark. */
     QUIET,
+    /** The holder has events that have not been read yet. */
+    BACKLOG,
     /** The holder is paused. */
     PAUSED,
     /** Nothing holds it: every partition is idle or finished, or there is none. */
@@ -65,6 +67,9 @@ public final class WatermarkStatus {
   private static Reason reasonOf(Partition held, long silentMillis, long trailMillis) {
     if (held.state == Partition.State.PAUSED) {
       return Reason.PAUSED;
+    }
+    if (held.state == Partition.State.BACKLOGGED) {
+      return Reason.BACKLOG;
     }
     if (!held.hasSpoken) {
       return Reason.NEVER_SPOKE;
@@ -122,6 +127,7 @@ public final class WatermarkStatus {
           case NEVER_SPOKE -> heldBy + "never delivered an event";
           case NO_PROPOSAL -> heldBy + "has delivered events but no watermark yet";
           case QUIET -> heldBy + "has been quiet for " + Durations.formatRoughly(silentMillis);
+          case BACKLOG -> heldBy + "has unread events";
           case PAUSED -> heldBy + "is paused";
           case SLOW ->
               trailMillis == 0

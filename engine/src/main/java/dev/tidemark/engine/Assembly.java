@@ -6,6 +6,7 @@ import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.Codec;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.AggregateSpec;
@@ -99,7 +100,10 @@ final class Assembly {
     }
   }
 
-  Driver start(@Nullable Path checkpoints, Consumer<? super Watermark> onWatermark) {
+  Driver start(
+      @Nullable Path checkpoints,
+      @Nullable TransactionalSink transactions,
+      Consumer<? super Watermark> onWatermark) {
     checkNotStarted();
     if (inputs.isEmpty()) {
       throw new IllegalStateException(
@@ -117,7 +121,7 @@ final class Assembly {
       throw new IllegalStateException(
           "a checkpoint could not hold this job's state: " + missingCodecs.get(0));
     }
-    driver = new Driver(graph, List.copyOf(inputs), checkpoints, onWatermark);
+    driver = new Driver(graph, List.copyOf(inputs), checkpoints, transactions, onWatermark);
     return driver;
   }
 

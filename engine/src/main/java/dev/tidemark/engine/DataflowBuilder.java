@@ -3,6 +3,7 @@ package dev.tidemark.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.TimestampExtractor;
+import dev.tidemark.job.TransactionalSink;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class DataflowBuilder {
   private final Assembly assembly = new Assembly();
   private @Nullable Path checkpoints;
+  private @Nullable TransactionalSink transactions;
 
   DataflowBuilder() {}
 
@@ -31,6 +33,12 @@ public final class DataflowBuilder {
     return this;
   }
 
+  /** The same, and each checkpoint commits what the job has written to that sink. */
+  public DataflowBuilder checkpoints(Path folder, TransactionalSink sink) {
+    transactions = requireNonNull(sink, "sink");
+    return checkpoints(folder);
+  }
+
   /**
    * Starts the job, after which its inputs take events.
    *
@@ -38,6 +46,6 @@ public final class DataflowBuilder {
    * @throws TidemarkException if the checkpoint folder is in use, damaged or another job's
    */
   public Dataflow start() {
-    return new Dataflow(assembly.start(checkpoints, watermark -> {}));
+    return new Dataflow(assembly.start(checkpoints, transactions, watermark -> {}));
   }
 }

@@ -10,6 +10,7 @@ import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.JobIdentity;
 import dev.tidemark.job.Ledger;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ final class Driver {
   private final long[] listeningSince;
   private final @Nullable CheckpointFolder folder;
   private final @Nullable JobIdentity identity;
+  private final @Nullable TransactionalSink transactions;
   private @Nullable String resumedFrom;
 
   /** Why the job takes no events, or null while it does. */
@@ -42,15 +45,23 @@ final class Driver {
       Graph graph,
       List<TypedInput<?>> inputs,
       @Nullable Path checkpoints,
+      @Nullable TransactionalSink transactions,
       Consumer<? super Watermark> onWatermark) {
     this.inputs = inputs;
+    this.transactions = transactions;
     engine = new Engine(graph, callbacks(inputs, onWatermark), false);
     batches =
         inputs.stream()
             .map(input -> new EventBatch(input.columns().shape().values().size()))
             .toArray(EventBatch[]::new);
     listeningSince = new long[inputs.size()];
-    identity = checkpoints == null ? null : graph.identity();
+    identity =
+        checkpoints == null
+            ? null
+            : graph
+                .identity()
+                .and(
+                    Map.of("its sink", transactions == null ? List.of() : List.of("transactions")));
     folder = checkpoints == null ? null : CheckpointFolder.open(checkpoints, Driver::warn);
     try {
       resume();
@@ -89,26 +100,59 @@ final class Driver {
 
   private void resume() {
     Checkpoint checkpoint =
-        folder == null ? null : folder.foundFor(requireNonNull(identity)).orElse(null);
+        folder == null
+            ? null
+            : folder.foundFor(requireNonNull(identity), transactions).orElse(null);
     if (checkpoint != null) {
       checkpoint.restore(engine::restore);
       resumedFrom = new String(checkpoint.positions().get(0), UTF_8);
     }
+    if (transactions != null) {
+      transactions.start(Optional.ofNullable(checkpoint).map(Checkpoint::transaction));
+      // The sink may have chosen a name, which a restart needs to clean up after this run.
+      if (checkpoint == null) {
+        store(requireNonNull(folder), "");
+      }
+    }
   }
 
-  <E> void accept(int index, TypedInput<E> input, E event) {
+  /**
+   * @param partition null to ask the input's own extractor
+   */
+  <E> void accept(int index, TypedInput<E> input, E event, @Nullable String partition) {
+    input.append(requireNonNull(event, "event"), partition, emptyBatch(index));
+    process(index);
+  }
+
+  /** Tells the engine something about a partition. */
+  void notice(int index, EventBatch.Kind kind, String partition) {
+    emptyBatch(index).addNotice(kind, inputs.get(index).partitions().slotOf(partition));
+    process(index);
+  }
+
+  void countMalformed(int index) {
+    EventBatch batch = emptyBatch(index);
+    batch.startRow();
+    batch.endMalformedRow("it could not be read");
+    process(index);
+  }
+
+  private EventBatch emptyBatch(int index) {
     checkAvailable();
+    TypedInput<?> input = inputs.get(index);
     if (engine.hasEnded(index)) {
       throw new IllegalStateException(
           "the input "
               + Texts.quote(input.spec().name())
               + " has ended, in this run or before its checkpoint");
     }
-    EventBatch batch = batches[index];
-    batch.clear();
-    input.append(requireNonNull(event, "event"), batch);
+    batches[index].clear();
+    return batches[index];
+  }
+
+  private void process(int index) {
     enter();
-    engine.process(index, batch, 0, 1);
+    engine.process(index, batches[index], 0, 1);
     leave();
   }
 
@@ -147,12 +191,23 @@ final class Driver {
       checkAvailable();
     }
     long[] silences = silences();
-    folder.write(
-        requireNonNull(identity), List.of(position.getBytes(UTF_8)), engine::save, () -> {});
-    folder.awaitPublished();
+    store(folder, position);
     // The wait for the disk was not silence, but the time before it was.
     startListening();
     Arrays.setAll(listeningSince, index -> listeningSince[index] - silences[index]);
+  }
+
+  private void store(CheckpointFolder target, String position) {
+    List<byte[]> positions = List.of(position.getBytes(UTF_8));
+    if (transactions == null) {
+      target.write(requireNonNull(identity), positions, engine::save, () -> {});
+      target.awaitPublished();
+    } else {
+      String before = unavailable;
+      unavailable = "a commit has failed, so only a restart can tell which results were delivered";
+      target.commit(requireNonNull(identity), positions, engine::save, () -> {}, transactions);
+      unavailable = before;
+    }
   }
 
   private long[] silences() {
@@ -167,7 +222,8 @@ final class Driver {
   }
 
   Optional<String> resumedFrom() {
-    return Optional.ofNullable(resumedFrom);
+    return Optional.ofNullable(resumedFrom)
+        .filter(position -> transactions == null || !position.isEmpty());
   }
 
   void close() {

@@ -1,6 +1,10 @@
 package dev.tidemark.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.job.PartitionedInput;
+import dev.tidemark.job.internal.EventBatch;
 import java.util.function.Consumer;
 
 /**
@@ -9,7 +13,7 @@ import java.util.function.Consumer;
  *
  * @param <E> the event's type
  */
-public final class Input<E> extends EventStream<E> implements Consumer<E> {
+public final class Input<E> extends EventStream<E> implements Consumer<E>, PartitionedInput<E> {
   private final int index;
   private final TypedInput<E> input;
 
@@ -22,7 +26,30 @@ public final class Input<E> extends EventStream<E> implements Consumer<E> {
   /** Takes this input's next event. */
   @Override
   public void accept(E event) {
-    assembly.driver().accept(index, input, event);
+    assembly.driver().accept(index, input, event, null);
+  }
+
+  @Override
+  public void accept(E event, String partition) {
+    assembly.driver().accept(index, input, event, requireNonNull(partition, "partition"));
+  }
+
+  @Override
+  public void countMalformed() {
+    assembly.driver().countMalformed(index);
+  }
+
+  @Override
+  public void setBacklog(String partition, boolean hasBacklog) {
+    assembly
+        .driver()
+        .notice(index, hasBacklog ? EventBatch.Kind.BACKLOG : EventBatch.Kind.CAUGHT_UP, partition);
+  }
+
+  @Override
+  public void finishPartition(String partition) {
+    setBacklog(partition, false);
+    assembly.driver().notice(index, EventBatch.Kind.PARTITION_END, partition);
   }
 
   /** Says that this input has no more events, so that it holds no stage back. */

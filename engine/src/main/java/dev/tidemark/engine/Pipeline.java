@@ -1,8 +1,12 @@
 package dev.tidemark.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.core.TimestampExtractor;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.job.PartitionedInput;
+import dev.tidemark.job.internal.EventBatch;
 import java.util.function.Consumer;
 
 /**
@@ -24,7 +28,8 @@ import java.util.function.Consumer;
  *
  * @param <E> the event's type
  */
-public final class Pipeline<E> extends RunningJob implements Consumer<E>, AutoCloseable {
+public final class Pipeline<E> extends RunningJob
+    implements Consumer<E>, PartitionedInput<E>, AutoCloseable {
   private final TypedInput<E> input;
 
   Pipeline(Driver driver, TypedInput<E> input) {
@@ -40,7 +45,28 @@ public final class Pipeline<E> extends RunningJob implements Consumer<E>, AutoCl
   /** Takes the next event of the stream. */
   @Override
   public void accept(E event) {
-    driver.accept(0, input, event);
+    driver.accept(0, input, event, null);
+  }
+
+  @Override
+  public void accept(E event, String partition) {
+    driver.accept(0, input, event, requireNonNull(partition, "partition"));
+  }
+
+  @Override
+  public void countMalformed() {
+    driver.countMalformed(0);
+  }
+
+  @Override
+  public void setBacklog(String partition, boolean hasBacklog) {
+    driver.notice(0, hasBacklog ? EventBatch.Kind.BACKLOG : EventBatch.Kind.CAUGHT_UP, partition);
+  }
+
+  @Override
+  public void finishPartition(String partition) {
+    setBacklog(partition, false);
+    driver.notice(0, EventBatch.Kind.PARTITION_END, partition);
   }
 
   /**

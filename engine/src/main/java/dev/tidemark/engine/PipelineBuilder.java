@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.core.TimestampExtractor;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.internal.Durations;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.plan.Job;
@@ -26,6 +27,7 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
   private Function<? super E, @Nullable String> keyOf = event -> "";
   private Consumer<? super Watermark> onWatermark = watermark -> {};
   private @Nullable Path checkpoints;
+  private @Nullable TransactionalSink transactions;
 
   PipelineBuilder(TimestampExtractor<? super E> times) {
     super(times);
@@ -61,10 +63,16 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
     return this;
   }
 
-  /** See {@link DataflowBuilder#checkpoints}. */
+  /** See {@link DataflowBuilder#checkpoints(Path)}. */
   public PipelineBuilder<E> checkpoints(Path folder) {
     checkpoints = requireNonNull(folder, "folder");
     return this;
+  }
+
+  /** The same, and each checkpoint commits what the job has written to that sink. */
+  public PipelineBuilder<E> checkpoints(Path folder, TransactionalSink sink) {
+    transactions = requireNonNull(sink, "sink");
+    return checkpoints(folder);
   }
 
   /**
@@ -89,6 +97,6 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
         assembly.addInput(input),
         row -> onResult.accept(new WindowResult<>(row, value.apply(row))),
         null);
-    return new Pipeline<>(assembly.start(checkpoints, onWatermark), input);
+    return new Pipeline<>(assembly.start(checkpoints, transactions, onWatermark), input);
   }
 }

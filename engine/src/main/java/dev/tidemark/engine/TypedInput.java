@@ -1,6 +1,5 @@
 package dev.tidemark.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.core.TimestampExtractor;
@@ -29,13 +28,15 @@ record TypedInput<E>(
     @Nullable Codec<E> codec,
     @Nullable Consumer<? super SetAsideEvent<E>> onSetAside) {
 
-  void append(E event, EventBatch batch) {
+  void append(E event, @Nullable String partition, EventBatch batch) {
     int row = batch.startRow();
     batch.setTime(row, times.extractTimestamp(event));
     if (arrivals != null) {
       batch.setArrival(row, arrivals.extractTimestamp(event));
     }
-    if (partitionOf != null) {
+    if (partition != null) {
+      batch.setPartition(row, partitions.slotOf(partition));
+    } else if (partitionOf != null) {
       batch.setPartition(row, partitions.slotOf(requireNonNullElse(partitionOf.apply(event), "")));
     }
     String problem = columns.write(event, batch, row);
@@ -49,9 +50,9 @@ record TypedInput<E>(
 
   @SuppressWarnings("unchecked") // Only append attaches anything.
   void setAside(SetAsideRow row) {
-    if (onSetAside != null) {
-      onSetAside.accept(
-          new SetAsideEvent<>((E) requireNonNull(row.batch().attachment(row.index())), row));
+    E event = (E) row.batch().attachment(row.index());
+    if (onSetAside != null && event != null) {
+      onSetAside.accept(new SetAsideEvent<>(event, row));
     }
   }
 

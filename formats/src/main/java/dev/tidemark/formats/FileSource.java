@@ -4,22 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.formats.bytes.Input;
 import dev.tidemark.formats.bytes.Trail;
-import dev.tidemark.formats.number.NumberReader;
-import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.RecordReader;
-import dev.tidemark.formats.records.Sample;
 import dev.tidemark.formats.records.ScannedRecord;
-import dev.tidemark.formats.records.WantedField;
-import dev.tidemark.formats.time.TimeDetector;
 import dev.tidemark.formats.time.TimeFormat;
-import dev.tidemark.formats.time.TimeParser;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
 import dev.tidemark.job.internal.Stored;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileSource implements Source {
   private static final int MOST_SKIPS_NOTED = 3;
-
-  private record Reading(Layout layout, TimeFormat timeFormat, RowDecoder decoder) {}
 
   private final Input input;
   private final ReadOptions options;
@@ -75,53 +65,10 @@ final class FileSource implements Source {
    */
   void prepare(@Nullable TimeFormat related) {
     if (reading == null) {
-      List<WantedField> wanted = options.columns().wanted();
-      Layout.detect(Sample.of(input), options.layout(), wanted, this::couldBeTime)
-          .ifPresent(layout -> prepare(layout, related));
+      reading =
+          Reading.of(input, options, options.columns().wanted(), related, live, partitions, notices)
+              .orElse(null);
     }
-  }
-
-  private boolean couldBeTime(String text) {
-    TimeFormat given = options.timeFormat();
-    return given == null
-        ? TimeDetector.couldBeTime(text)
-        : given.newParser(options.zone(), warning -> {}).parse(text) != TimeParser.UNREADABLE;
-  }
-
-  private void prepare(Layout layout, @Nullable TimeFormat related) {
-
-    layout.checkFields(input, notices::warning);
-    Columns columns = options.columns();
-    Survey survey = new Survey(input, layout, options, notices);
-    TimeFormat time = options.timeFormat();
-    if (time == null) {
-      time = survey.timeFormat(Columns.TIME_FIELD, "--time-format", related, live).orElse(null);
-      if (time == null) {
-        return;
-      }
-    }
-
-    TimeFormat arrival = Objects.requireNonNullElse(options.arrivalFormat(), time);
-    if (columns.arrival() != null
-        && options.arrivalFormat() == null
-        && options.timeFormat() == null) {
-      arrival =
-          survey.timeFormat(columns.arrivalField(), "--arrival-format", time, live).orElse(time);
-    }
-    NumberReader[] numbers = new NumberReader[columns.values().size()];
-    for (int value = 0; value < numbers.length; value++) {
-      numbers[value] = survey.numberReader(columns.valueField(value));
-    }
-    layout.notes().forEach(note -> notices.note(input.name() + ": " + note));
-    RowDecoder decoder =
-        new RowDecoder(
-            columns,
-            layout,
-            time.newParser(options.zone(), notices::warning),
-            arrival.newParser(options.zone(), notices::warning),
-            numbers,
-            new TextFields(partitions, notices));
-    reading = new Reading(layout, time, decoder);
   }
 
   Optional<TimeFormat> timeFormat() {
@@ -136,8 +83,14 @@ final class FileSource implements Source {
     trail = requireNonNull(input.trail(), "a pipe has no bookmarks");
   }
 
-  @Override
-  public void resume(byte[] position) {
+  /** A followed file may have been rotated by the next run, which must then find this one. */
+@Override public byte[] startPosition() {
+ if (!live) { return new byte[0]; }
+ FileBookmark.Between start = new FileBookmark.Between(requireNonNull(trail).place(), new byte[0]);
+ return new FileBookmark(start, start, 0).after(0);
+}
+
+@Override public void resume(byte[] position) {
     Stored.fromBytes(
         position,
         in -> {
@@ -176,7 +129,7 @@ final class FileSource implements Source {
   private RecordReader open(Reading known) {
     RecordReader reader = known.layout().reader(input.name(), input.open(), bufferBytes);
     records = reader;
-    if (resumedState != null) {
+    if (resumedState != null && resumedState.length > 0) {
       Stored.fromBytes(
           resumedState,
           in -> {

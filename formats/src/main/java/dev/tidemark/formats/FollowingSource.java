@@ -51,8 +51,9 @@ final class FollowingSource implements Source {
     return true;
   }
 
-  @Override
-  public void resume(byte[] position) {
+  @Override public byte[] startPosition() { return rows.startPosition(); }
+
+@Override public void resume(byte[] position) {
     rows.resume(position);
   }
 

@@ -51,8 +51,12 @@ final class MergedSource implements Source {
     bookmark = new MergedBookmark(progress);
   }
 
-  @Override
-  public void resume(byte[] position) {
+  @Override public byte[] startPosition() {
+ for (Lane lane : all) { byte[] start = lane.file.startPosition(); progress[lane.order] = new MergedBookmark.Progress(rows -> start, 0, false); }
+ return new MergedBookmark(progress).after(0);
+}
+
+@Override public void resume(byte[] position) {
     Stored.fromBytes(
         position,
         in -> {
@@ -116,10 +120,7 @@ final class MergedSource implements Source {
       drained.add(lane);
     } else if (lane.slot != NO_PARTITION && ++endedLanes < all.size()) {
       // The last file's end is the end of the input, which the engine learns of anyway.
-      int row = batch.startRow();
-      batch.setPartition(row, lane.slot);
-      batch.records().set(row, 0, 0, 0);
-      batch.endRow(EventBatch.Kind.PARTITION_END);
+      batch.addNotice(EventBatch.Kind.PARTITION_END, lane.slot);
       noteRow(lane, true);
     }
   }

@@ -27,4 +27,16 @@ public record ReadOptions(
   public static ReadOptions of(Columns columns) {
     return new ReadOptions(columns, LayoutOptions.DETECT, null, null, ZoneOffset.UTC, null, null);
   }
+
+  /** With those formats in place of its own, where they are not null. */
+  ReadOptions withFormats(@Nullable TimeFormat time, @Nullable TimeFormat arrival) {
+    return new ReadOptions(
+        columns,
+        layout,
+        time != null ? time : timeFormat,
+        arrival != null ? arrival : arrivalFormat,
+        zone,
+        decimalMark,
+        charset);
+  }
 }

@@ -1,7 +1,6 @@
 package dev.tidemark.formats;
 
 import dev.tidemark.formats.number.NumberReader;
-import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.ScannedRecord;
 import dev.tidemark.formats.time.TimeParser;
 import dev.tidemark.job.internal.EventBatch;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RowDecoder {
   private static final Set<String> NOT_A_MARKER = Set.of("0", "false", "no", "n", "f");
 
-  private final Layout layout;
+  private final IntFunction<String> labels;
   private final TimeParser times;
   private final TimeParser arrivals;
   private final NumberReader[] numbers;
@@ -38,12 +38,12 @@ final class RowDecoder {
 
   RowDecoder(
       Columns columns,
-      Layout layout,
+      IntFunction<String> labels,
       TimeParser times,
       TimeParser arrivals,
       NumberReader[] numbers,
       TextFields texts) {
-    this.layout = layout;
+    this.labels = labels;
     this.times = times;
     this.arrivals = arrivals;
     this.numbers = numbers;
@@ -130,7 +130,7 @@ final class RowDecoder {
 
   private String problem(ScannedRecord record, int field, UnaryOperator<String> expectation) {
     String text = record.text(field);
-    String column = "column " + Texts.quote(layout.label(field));
+    String column = "column " + Texts.quote(labels.apply(field));
     return text.isBlank()
         ? column + " has no value"
         : Texts.quote(text) + " in " + column + " is not " + expectation.apply(text);

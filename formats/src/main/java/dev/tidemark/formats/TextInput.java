@@ -180,8 +180,9 @@ public final class TextInput implements Source {
     }
   }
 
-  @Override
-  public void resume(byte[] position) {
+  @Override public byte[] startPosition() { return rows.startPosition(); }
+
+@Override public void resume(byte[] position) {
     rows.resume(position);
   }
 

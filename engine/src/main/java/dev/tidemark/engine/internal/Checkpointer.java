@@ -3,16 +3,24 @@ package dev.tidemark.engine.internal;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.JobIdentity;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Resumes a run from its checkpoint, and takes the next ones when they are due. */
 final class Checkpointer {
+  /** Results in an open transaction are hidden, and the transaction would time out. */
+  private static final long LONGEST_TRANSACTION_MILLIS = 30_000;
+
   private final Checkpointing options;
+  private final @Nullable TransactionalSink transactions;
+  private final long everyMillis;
   private final JobIdentity job;
   private final Engine engine;
   private final Sink sink;
@@ -26,7 +34,12 @@ final class Checkpointer {
     this.engine = engine;
     this.sink = sink;
     this.clock = clock;
-    dueAt = Saturating.add(clock.millis(), options.every().millis());
+    transactions = sink.transactions();
+    everyMillis =
+        Math.min(
+            options.every().millis(),
+            transactions == null ? Long.MAX_VALUE : LONGEST_TRANSACTION_MILLIS);
+    dueAt = Saturating.add(clock.millis(), everyMillis);
   }
 
   /**
@@ -36,11 +49,12 @@ final class Checkpointer {
    * @return each source's position, which is empty for its start
    */
   List<byte[]> resume(List<? extends Source> sources) {
-    Checkpoint checkpoint = options.folder().foundFor(job).orElse(null);
+    Checkpoint checkpoint = options.folder().foundFor(job, transactions).orElse(null);
     if (checkpoint == null) {
-      List<byte[]> starts = Collections.nCopies(sources.size(), new byte[0]);
+      List<byte[]> starts = sources.stream().map(Source::startPosition).toList();
+      startTransactions(Optional.empty());
       sink.start(null);
-      // So that the first real checkpoint has one to fall back on.
+      // A restart must begin at the same rows, and the next checkpoint needs one to fall back on.
       write(starts);
       return starts;
     }
@@ -51,9 +65,16 @@ final class Checkpointer {
         sources.get(input).resume(positions.get(input));
       }
     }
+    startTransactions(Optional.of(checkpoint));
     sink.start(positions.get(sources.size()));
     options.onResume().accept(engine.rowsRead());
     return positions.subList(0, sources.size());
+  }
+
+  private void startTransactions(Optional<Checkpoint> resumed) {
+    if (transactions != null) {
+      transactions.start(resumed.map(Checkpoint::transaction));
+    }
   }
 
   long rowsUntilDue() {
@@ -71,10 +92,6 @@ final class Checkpointer {
     return clock.millis() >= dueAt;
   }
 
-  boolean isToldToStop() {
-    return options.stop().getAsBoolean();
-  }
-
   void take(List<Feed> feeds) {
     List<byte[]> positions = new ArrayList<>();
     for (Feed feed : feeds) {
@@ -90,9 +107,13 @@ final class Checkpointer {
     sink.flush();
     List<byte[]> positions = new ArrayList<>(sourcePositions);
     positions.add(sink.position());
-    options.folder().write(job, positions, engine::save, sink::sync);
+    if (transactions == null) {
+      options.folder().write(job, positions, engine::save, sink::sync);
+    } else {
+      options.folder().commit(job, positions, engine::save, sink::sync, transactions);
+    }
     rowsSinceLast = 0;
-    dueAt = Saturating.add(clock.millis(), options.every().millis());
+    dueAt = Saturating.add(clock.millis(), everyMillis);
   }
 
   void awaitPublished() {

@@ -4,19 +4,16 @@ import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 
 /**
  * How a run keeps checkpoints.
  *
  * @param settings what else the state depends on, such as how the inputs are read
- * @param stop says when to take a last checkpoint and stop, leaving windows open
  * @param onResume hears how many rows the checkpoint covered, once it has been accepted
  */
 public record Checkpointing(
     CheckpointFolder folder,
     CheckpointInterval every,
     Map<String, List<String>> settings,
-    BooleanSupplier stop,
     LongConsumer onResume) {}

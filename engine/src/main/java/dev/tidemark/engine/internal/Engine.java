@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal;
 
 import dev.tidemark.core.WatermarkGenerator;
+import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.engine.internal.stage.ReorderStage;
 import dev.tidemark.engine.internal.stage.Stage;
 import dev.tidemark.engine.internal.stage.WindowStage;
@@ -167,6 +168,11 @@ public final class Engine {
     return new RunReport(ledger(), inputs, statuses());
   }
 
+  /** By slot. */
+  public List<PartitionReport> partitions(int input) {
+    return inlets[input].partitions();
+  }
+
   /** For queries only. */
   public WatermarkGenerator generator(int input) {
     return inlets[input].generator();
@@ -247,6 +253,9 @@ public final class Engine {
         "after "
             + Texts.count(rowsRead(), "row")
             + excess
-            + " or with an idle timeout, or give Java a larger heap (-Xmx)");
+            + (slowest.status().reason() == WatermarkStatus.Reason.BACKLOG
+                ? " or with --max-drift"
+                : " or with an idle timeout")
+            + ", or give Java a larger heap (-Xmx)");
   }
 }

@@ -25,9 +25,11 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -205,6 +207,8 @@ final class Inlet {
     switch (batch.kind(row)) {
       case FUTURE -> onFuture(batch, row);
       case MALFORMED -> onMalformed(batch, row);
+      case BACKLOG -> generator.setBacklog(batch.partition(row), true);
+      case CAUGHT_UP -> generator.setBacklog(batch.partition(row), false);
       default ->
           generator
               .finishPartition(batch.partition(row))
@@ -277,6 +281,17 @@ final class Inlet {
         spec.watermarks().strategy().lossBudget().stream()
             .mapToObj(budget -> losses.judge(budget, tally.ledger()))
             .findAny());
+  }
+
+  List<PartitionReport> partitions() {
+    Set<Integer> idle = generator.idlePartitions();
+    List<PartitionReport> reports = new ArrayList<>();
+    for (String name : partitions.names()) {
+      reports.add(
+          new PartitionReport(
+              name, generator.partitionWatermark(reports.size()), idle.contains(reports.size())));
+    }
+    return reports;
   }
 
   StageStatus status() {

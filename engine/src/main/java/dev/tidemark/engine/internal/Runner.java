@@ -35,28 +35,27 @@ public final class Runner implements AutoCloseable {
 
   private final Engine engine;
   private final Sink sink;
-  private final InstantSource wallClock;
-  private final boolean live;
+  private final RunControl control;
+  private final boolean[] isLive;
   private final @Nullable Checkpointer checkpointer;
   private final List<Feed> feeds = new ArrayList<>();
   private final List<Feed> open = new ArrayList<>();
   private final long[] nextCheck;
 
-  private Runner(
-      Plan plan,
-      List<PartitionTable> partitions,
-      Sink sink,
-      InstantSource wallClock,
-      @Nullable Checkpointing checkpointing) {
+  private Runner(Plan plan, List<PartitionTable> partitions, Sink sink, RunControl control) {
     Graph graph = Wiring.of(plan, partitions, sink);
     this.engine = new Engine(graph, sink, plan.job().strict());
     this.sink = sink;
-    this.wallClock = wallClock;
-    live = plan.job().inputs().get(0).timeBase() == TimeBase.WALL_CLOCK;
+    this.control = control;
+    isLive = new boolean[partitions.size()];
+    for (int input = 0; input < isLive.length; input++) {
+      isLive[input] = plan.job().inputs().get(input).timeBase() == TimeBase.WALL_CLOCK;
+    }
+    Checkpointing checkpointing = control.checkpointing();
     checkpointer =
         checkpointing == null
             ? null
-            : new Checkpointer(checkpointing, graph, engine, sink, wallClock);
+            : new Checkpointer(checkpointing, graph, engine, sink, control.wallClock());
     nextCheck = new long[partitions.size()];
     Arrays.fill(nextCheck, Long.MIN_VALUE);
   }
@@ -65,16 +64,14 @@ public final class Runner implements AutoCloseable {
    * If a source fails, the rows before the failure have been judged and flushed.
    *
    * @param partitions for each input of the job, the table that its source gives slots from
-   * @param wallClock read only for live input and for checkpoints
    */
   public static Outcome run(
       Plan plan,
       List<PartitionTable> partitions,
       List<? extends Source> sources,
       Sink sink,
-      InstantSource wallClock,
-      @Nullable Checkpointing checkpointing) {
-    try (Runner runner = new Runner(plan, partitions, sink, wallClock, checkpointing)) {
+      RunControl control) {
+    try (Runner runner = new Runner(plan, partitions, sink, control)) {
       runner.start(plan, sources);
       return runner.readAll();
     }
@@ -83,7 +80,13 @@ public final class Runner implements AutoCloseable {
   /** Runs a job with one input, without checkpoints. */
   public static RunReport run(
       Job job, PartitionTable partitions, Source source, Sink sink, InstantSource wallClock) {
-    return run(new Plan(job), List.of(partitions), List.of(source), sink, wallClock, null).report();
+    return run(
+            new Plan(job),
+            List.of(partitions),
+            List.of(source),
+            sink,
+            new RunControl(wallClock, () -> false, null, engine -> {}))
+        .report();
   }
 
   /** Reads the source ahead on another thread, and passes each batch on the caller's. */
@@ -115,13 +118,23 @@ public final class Runner implements AutoCloseable {
 
   private Outcome readAll() {
     long resumedAtRow = engine.rowsRead();
-    while (!open.isEmpty() && !(checkpointer != null && checkpointer.isToldToStop())) {
-      if (live) {
+    boolean anyLive = false;
+    for (boolean live : isLive) {
+      anyLive |= live;
+    }
+    control.observer().accept(engine);
+    while (!open.isEmpty() && !control.stop().getAsBoolean()) {
+      if (anyLive) {
         stepLive();
       } else {
         stepReplay();
       }
     }
+    if (checkpointer == null) {
+      engine.finish();
+      open.clear();
+    }
+    control.observer().accept(engine);
     sink.flush();
     if (checkpointer != null) {
       checkpointer.take(feeds);
@@ -167,17 +180,23 @@ public final class Runner implements AutoCloseable {
     if (batch == null) {
       return true;
     }
-    long now = wallClock.millis();
-    engine.passTime(feed.input, now, batch.silentMillis());
-    if (now >= nextCheck[feed.input]) {
-      engine.periodicCheck(feed.input);
-      nextCheck[feed.input] = now + CHECK_EVERY_MILLIS;
+    if (isLive[feed.input]) {
+      passTime(feed.input, batch.silentMillis());
     }
     while (feed.hasRows()) {
       give(feed, Long.MAX_VALUE);
     }
     afterBatch();
     return batch.isCaughtUp();
+  }
+
+  private void passTime(int input, long silentMillis) {
+    long now = control.wallClock().millis();
+    engine.passTime(input, now, silentMillis);
+    if (now >= nextCheck[input]) {
+      engine.periodicCheck(input);
+      nextCheck[input] = now + CHECK_EVERY_MILLIS;
+    }
   }
 
   private @Nullable EventBatch fetch(Feed feed) {
@@ -200,6 +219,7 @@ public final class Runner implements AutoCloseable {
 
   private void afterBatch() {
     sink.flush();
+    control.observer().accept(engine);
     if (checkpointer != null && checkpointer.isDueByClock()) {
       checkpointer.take(feeds);
     }

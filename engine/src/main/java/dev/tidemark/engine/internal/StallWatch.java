@@ -83,6 +83,7 @@ final class StallWatch {
     if (settings.idleTimeout() == null
         && holder != lastSpeaker
         && status.reason() != WatermarkStatus.Reason.NO_PROPOSAL
+        && status.reason() != WatermarkStatus.Reason.BACKLOG
         && named.size() < MOST_PARTITIONS_NAMED
         && named.add(holder)) {
       warnings.accept(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.engine.internal.stage.DedupStage;
 import dev.tidemark.engine.internal.stage.FilterStage;
 import dev.tidemark.engine.internal.stage.JoinStage;
+import dev.tidemark.engine.internal.stage.JudgeStage;
 import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.OutputStage;
 import dev.tidemark.engine.internal.stage.ReorderStage;
@@ -121,7 +122,9 @@ public final class Wiring {
           side(join.left(), join.leftKey()),
           side(join.right(), join.rightKey()));
     }
-    return new UnionStage(spec.name());
+    return spec instanceof StageSpec.Judge
+        ? new JudgeStage(spec.name())
+        : new UnionStage(spec.name());
   }
 
   private JoinStage.Side side(String stream, List<String> key) {

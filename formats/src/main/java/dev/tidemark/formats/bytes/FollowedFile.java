@@ -1,4 +1,5 @@
 package dev.tidemark.formats.bytes;
+import java.util.function.BiConsumer;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -25,7 +26,7 @@ final class FollowedFile extends BlockInputStream {
   private static final byte[] UTF8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final Path path;
-  private final LongConsumer onRestart;
+  private final BiConsumer<Long, @Nullable Object> onRestart;
   private final AtomicBoolean caughtUp;
   private FileChannel file;
   private @Nullable Object identity;
@@ -39,9 +40,9 @@ final class FollowedFile extends BlockInputStream {
 
   /**
    * @param first the file to start in, which may be one that the path was rotated to
-   * @param onRestart hears how much text had been delivered when new contents begin
+   * @param onRestart hears how much text had been delivered when new contents begin, and their file key
    */
-  FollowedFile(Path path, Path first, AtomicBoolean caughtUp, LongConsumer onRestart)
+  FollowedFile(Path path, Path first, AtomicBoolean caughtUp, BiConsumer<Long, @Nullable Object> onRestart)
       throws IOException {
     this.path = path;
     this.caughtUp = caughtUp;
@@ -72,7 +73,7 @@ final class FollowedFile extends BlockInputStream {
       if (delivered == 0) {
         delivered -= UTF8_MARK.length;
       } else {
-        onRestart.accept(delivered + UTF8_MARK.length);
+        onRestart.accept(delivered + UTF8_MARK.length, identity);
       }
     }
   }
@@ -133,7 +134,7 @@ final class FollowedFile extends BlockInputStream {
     lastRead = new byte[0];
     boolean brokeOff = last != '\n' && last != '\r' && last != 0;
     delivered += brokeOff ? 1 : 0;
-    onRestart.accept(delivered);
+    onRestart.accept(delivered, identity);
     return brokeOff;
   }
 

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file or pipe whose start can be looked at, any number of times, before it is read once. */
-public sealed interface Input permits FileInput, PipeInput {
+public sealed interface Input permits FileInput, PipeInput, SampleInput {
   /** What {@link #size} returns for a pipe or a followed file. */
   long UNKNOWN_SIZE = -1;
 
@@ -27,7 +27,8 @@ public sealed interface Input permits FileInput, PipeInput {
     }
     if (path.contains("://")) {
       throw new UsageException(
-          path + " is not a file; give a file's path, or - for standard input");
+          path
+              + " is not a file; give a file's path, - for standard input, or one topic like kafka://localhost:9092/orders");
     }
     Path file = Path.of(path);
     if (!Files.exists(file)) {
@@ -42,6 +43,11 @@ public sealed interface Input permits FileInput, PipeInput {
     return Files.isRegularFile(file)
         ? new FileInput(file, charset, stop)
         : new PipeInput(nameOf(path), () -> new FileInputStream(path), charset, stop);
+  }
+
+  /** Text that stands for a stream's start, or for the whole of it. */
+  static Input ofSample(String name, byte[] text, boolean isWhole) {
+    return new SampleInput(name, text, isWhole);
   }
 
   /** What {@link #name} will be for that path. */

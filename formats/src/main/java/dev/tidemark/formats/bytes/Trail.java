@@ -1,4 +1,8 @@
 package dev.tidemark.formats.bytes;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
+import java.util.NavigableMap;
+import static java.util.Objects.requireNonNull;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,7 +20,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -28,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A replayed file must be the same as before. If its size and date say so, it is not read again;
  * if only its date has changed, as after a copy, the part that had been read is checked against its
- * checksums. A followed file grows, so it is known only by the bytes before the place, and it is
+ * checksums. A followed file grows, so it is known by its identity and the bytes before the place, and it is
  * looked for under its rotated names too.
  */
 public final class Trail {
@@ -37,7 +41,10 @@ public final class Trail {
     private final Anchor anchor;
     private final Fingerprint fingerprint;
 
-    private Place(Anchor anchor, Fingerprint fingerprint) {
+    /** Which file a followed path stood for; null in a replay. */
+private final @Nullable String identity;
+
+private Place(Anchor anchor, Fingerprint fingerprint, @Nullable String identity) { this.identity = identity;
       this.anchor = anchor;
       this.fingerprint = fingerprint;
     }
@@ -49,7 +56,7 @@ public final class Trail {
      */
     public void save(Place readUpTo, DataOutput out) throws IOException {
       anchor.save(out);
-      readUpTo.fingerprint.save(out);
+      readUpTo.fingerprint.save(out); if (identity != null) { out.writeUTF(identity); }
     }
   }
 
@@ -57,8 +64,8 @@ public final class Trail {
   private final @Nullable Charset charset;
   private final boolean isFollowed;
 
-  /** For a followed file, the offsets at which its replacements began. The fetcher adds them. */
-  private final NavigableSet<Long> restarts = new ConcurrentSkipListSet<>();
+  /** For a followed path, the offset at which each file began, and its identity. The fetcher adds them. */
+private final NavigableMap<Long, String> restarts = new ConcurrentSkipListMap<>();
 
   private final CRC32C checksum = new CRC32C();
   private Fingerprint earlier;
@@ -71,7 +78,7 @@ public final class Trail {
     this.charset = charset;
     this.isFollowed = isFollowed;
     this.startFile = file;
-    this.earlier = Fingerprint.of(file);
+    this.earlier = Fingerprint.of(file); if (isFollowed) { restarts.put(0L, identityOf(file)); }
   }
 
   /** Takes the next bytes of the text. */
@@ -82,19 +89,20 @@ public final class Trail {
 
   public Place place() {
     if (isFollowed) {
-      long restart = requireNonNullElse(restarts.floor(reached.offset()), 0L);
-      restarts.headSet(restart, false).clear();
-      return new Place(reached.from(restart), earlier);
-    }
+      Map.Entry<Long, String> restart = requireNonNull(restarts.floorEntry(reached.offset()));
+restarts.headMap(restart.getKey(), false).clear();
+return new Place(reached.from(restart.getKey()), earlier, restart.getValue()); }
     Fingerprint.Stretch stretch =
         new Fingerprint.Stretch(start.offset(), reached.offset(), (int) checksum.getValue());
-    return new Place(reached, earlier.plus(List.of(stretch)));
+    return new Place(reached, earlier.plus(List.of(stretch)), null);
   }
 
   /** Says that the text from that offset on is a new file's. */
-  void onRestart(long offset) {
-    restarts.add(offset);
-  }
+  void onRestart(long offset, @Nullable Object fileKey) { restarts.put(offset, String.valueOf(fileKey)); }
+
+private static String identityOf(Path path) {
+ try { return String.valueOf(Files.readAttributes(path, BasicFileAttributes.class).fileKey()); } catch (IOException gone) { return ""; }
+}
 
   /**
    * Makes reading start at the saved place.
@@ -107,7 +115,7 @@ public final class Trail {
     Fingerprint saved = Fingerprint.read(in);
     try {
       if (isFollowed) {
-        startFile = findFollowed();
+        startFile = findFollowed(in.readUTF()); restarts.put(0L, identityOf(startFile));
       } else {
         checkUnchanged(saved);
         earlier = earlier.plus(saved.stretches());
@@ -137,12 +145,12 @@ public final class Trail {
     }
   }
 
-  private Path findFollowed() throws IOException {
-    if (holdsStart(file)) {
-      return file;
-    }
-    List<Path> rotated = rotatedFiles();
-    if (!rotated.isEmpty() && holdsStart(rotated.get(0))) {
+  private Path findFollowed(String identity) throws IOException {
+List<Path> rotated = rotatedFiles();
+// A new file may well begin with the same bytes, such as a header.
+boolean wasRenamed = !identityOf(file).equals(identity) && rotated.stream().anyMatch(other -> identityOf(other).equals(identity));
+if (!wasRenamed && holdsStart(file)) { return file; }
+    if (!rotated.isEmpty() && (!wasRenamed || identityOf(rotated.get(0)).equals(identity)) && holdsStart(rotated.get(0))) {
       return rotated.get(0);
     }
     throw changed(

@@ -17,7 +17,7 @@ final class CsvWriter implements TableWriter {
     this.destination = destination;
     this.out = destination.buffer();
     this.rawText = rawText;
-    if (!destination.isContinued()) {
+    if (!destination.skipsHeader()) {
       for (String column : columns) {
         text(column);
       }

@@ -15,7 +15,7 @@ public final class Destination extends OutputStream {
   private final String name;
   private final OutputStream stream;
   private final boolean ownsStream;
-  private boolean isContinued;
+  private boolean skipsHeader;
   private final Bytes buffer = new Bytes();
 
   private Destination(String name, OutputStream stream, boolean ownsStream) {
@@ -32,7 +32,7 @@ public final class Destination extends OutputStream {
   /** Writes on at the end of a file that already has its header. */
   static Destination continued(Path path) {
     Destination destination = open(path, true);
-    destination.isContinued = true;
+    destination.skipsHeader = true;
     return destination;
   }
 
@@ -44,8 +44,15 @@ public final class Destination extends OutputStream {
     }
   }
 
-  boolean isContinued() {
-    return isContinued;
+  /** A stream whose rows each stand alone. */
+  static Destination withoutHeader(String name, OutputStream stream) {
+    Destination destination = stream(name, stream);
+    destination.skipsHeader = true;
+    return destination;
+  }
+
+  boolean skipsHeader() {
+    return skipsHeader;
   }
 
   /** The stream is flushed but never closed. */

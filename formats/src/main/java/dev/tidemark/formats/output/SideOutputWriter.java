@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Writes one row for each event that is late, partial, future or malformed. */
-public final class SideOutputWriter implements AutoCloseable {
+public final class SideOutputWriter {
   private static final List<String> COLUMNS =
       List.of("row", "reason", "partition", "event_time", "watermark", "detail", "record");
 
@@ -48,10 +48,5 @@ public final class SideOutputWriter implements AutoCloseable {
     } else {
       table.missing();
     }
-  }
-
-  @Override
-  public void close() {
-    table.close();
   }
 }

@@ -14,8 +14,11 @@ record PatternLayout(LinePattern pattern, List<WantedField> wanted) implements L
 
   @Override
   public RecordReader reader(String name, ByteSource bytes, int bufferBytes) {
-    RecordScanner scanner = new PatternScanner(pattern, pattern.header().positionsOf(wanted));
-    return new RecordReader(name, bytes, bufferBytes, scanner, wanted.size(), 1);
+    return new RecordReader(name, bytes, bufferBytes, newScanner(), wanted.size(), 1);
+  }
+
+  RecordScanner newScanner() {
+    return new PatternScanner(pattern, pattern.header().positionsOf(wanted));
   }
 
   @Override

@@ -13,6 +13,7 @@ public final class ScannedRecord {
   }
 
   private final Bytes scratch = new Bytes();
+  private final Bytes widened = new Bytes();
   final int[] starts;
   final int[] ends;
   final boolean[] escaped;
@@ -119,5 +120,22 @@ public final class ScannedRecord {
   /** What is wrong with the record as a whole, in which case it has no fields. */
   public @Nullable String problem() {
     return problem;
+  }
+
+  /** Gives one field a value from outside the record. */
+  public void replaceField(int field, Bytes value) {
+    if (bytes != widened.array()) {
+      widened.clear();
+      for (int other = 0; other < starts.length; other++) {
+        int start = widened.length();
+        widened.append(bytes, starts[other], ends[other] - starts[other]);
+        starts[other] = start;
+        ends[other] = widened.length();
+      }
+    }
+    starts[field] = widened.length();
+    widened.append(value.array(), 0, value.length());
+    ends[field] = widened.length();
+    bytes = widened.array();
   }
 }

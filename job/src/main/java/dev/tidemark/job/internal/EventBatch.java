@@ -28,7 +28,11 @@ public final class EventBatch {
     /** Unreadable; its problem says why. */
     MALFORMED,
     /** Not a row of data: its partition has no more events. */
-    PARTITION_END;
+    PARTITION_END,
+    /** Not a row of data: its partition has unread events, and so cannot go idle. */
+    BACKLOG,
+    /** Not a row of data: its partition has no unread events. */
+    CAUGHT_UP;
 
     private static final Kind[] ALL = values();
   }
@@ -102,6 +106,14 @@ public final class EventBatch {
   public void endMalformedRow(String problem) {
     problems[size] = problem;
     endRow(Kind.MALFORMED);
+  }
+
+  /** Adds a row that is not data, but tells the engine something about a partition. */
+  public void addNotice(Kind kind, int partition) {
+    int row = startRow();
+    partitions[row] = partition;
+    records.set(row, 0, 0, 0);
+    endRow(kind);
   }
 
   /** Copies a row of another batch, and returns its index here. */

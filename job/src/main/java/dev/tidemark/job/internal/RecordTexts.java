@@ -39,6 +39,19 @@ public final class RecordTexts {
     ends[row] = end;
   }
 
+  /** Like {@link #set}, for a record of a log. An offset is kept as a line below 0. */
+  public void setOffset(int row, long offset, int start, int end) {
+    set(row, ~offset, start, end);
+  }
+
+  public int start(int row) {
+    return starts[row];
+  }
+
+  public int end(int row) {
+    return ends[row];
+  }
+
   /** Only a source that reads several inputs names them. */
   public void setInputName(int row, String name) {
     inputNames[row] = name;
@@ -71,11 +84,12 @@ public final class RecordTexts {
     return Texts.decode(text.array(), starts[row], ends[row]);
   }
 
-  /** Such as {@code line 12} or {@code b.csv line 12}; empty for a row that is not from a file. */
+  /** Such as {@code b.csv line 12} or {@code partition 2 offset 7}; empty if it has none. */
   public String place(int row) {
     if (lines[row] == 0) {
       return "";
     }
-    return (inputNames[row] == null ? "" : inputNames[row] + " ") + "line " + lines[row];
+    return (inputNames[row] == null ? "" : inputNames[row] + " ")
+        + (lines[row] > 0 ? "line " + lines[row] : "offset " + ~lines[row]);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.job.internal;
 
+import dev.tidemark.job.TransactionalSink;
 import org.jspecify.annotations.Nullable;
 
 /** Takes all that a run produces, in order, on the engine's thread. */
@@ -39,4 +40,9 @@ public interface Sink {
 
   /** Makes all up to the last {@link #position} survive a power cut. Called on another thread. */
   default void sync() {}
+
+  /** The outputs that a checkpoint must commit, if there are any. */
+  default @Nullable TransactionalSink transactions() {
+    return null;
+  }
 }

@@ -20,6 +20,11 @@ public interface Source extends AutoCloseable {
     throw new UnsupportedOperationException("this source gives no bookmarks");
   }
 
-  @Override
+  /**
+ * The position before the first row, for a job's first checkpoint; empty if opening the source again would start there anyway. Called before the first read, and not after {@link #resume}.
+ */
+default byte[] startPosition() { return new byte[0]; }
+
+@Override
   void close();
 }

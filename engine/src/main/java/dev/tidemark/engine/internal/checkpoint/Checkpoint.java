@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.checkpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Stored;
@@ -129,6 +131,11 @@ public final class Checkpoint {
   /** As they were given to {@link CheckpointFolder#write}. */
   public List<byte[]> positions() {
     return positions;
+  }
+
+  /** For one that {@link CheckpointFolder#commit} wrote, the position of its sink. */
+  public String transaction() {
+    return new String(positions.get(positions.size() - 1), UTF_8);
   }
 
   /** Has the state read, which must take exactly the bytes that were written. */

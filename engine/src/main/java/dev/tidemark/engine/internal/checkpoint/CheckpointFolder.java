@@ -1,6 +1,9 @@
 package dev.tidemark.engine.internal.checkpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Stored;
 import java.io.FileOutputStream;
@@ -69,14 +72,18 @@ public final class CheckpointFolder implements AutoCloseable {
       }
       return opened;
     } catch (IOException e) {
-      throw new TidemarkException(
-          "cannot use the checkpoint folder "
-              + folder
-              + " ("
-              + e
-              + "); check the path and its permissions",
-          e);
+      throw unusable(folder, e);
     }
+  }
+
+  private static TidemarkException unusable(Path folder, IOException e) {
+    return new TidemarkException(
+        "cannot use the checkpoint folder "
+            + folder
+            + " ("
+            + e
+            + "); check the path and its permissions",
+        e);
   }
 
   private static Path createdFolder(Path folder) throws IOException {
@@ -126,12 +133,31 @@ public final class CheckpointFolder implements AutoCloseable {
   }
 
   /**
-   * The checkpoint for that job to resume from.
+   * The checkpoint for that job to resume from. If the last run ended while it was committing one,
+   * the sink says whether that one counts.
    *
    * @throws UsageException if it is from another job
    */
-  public Optional<Checkpoint> foundFor(JobIdentity job) {
-    Optional<String> difference = found().flatMap(checkpoint -> checkpoint.job().difference(job));
+  public Optional<Checkpoint> foundFor(JobIdentity job, @Nullable TransactionalSink transactions) {
+    found().ifPresent(checkpoint -> checkSameJob(checkpoint, job));
+    try {
+      Checkpoint inDoubt =
+          Files.exists(prepared()) ? Checkpoint.read(prepared()).orElse(null) : null;
+      if (inDoubt != null) {
+        checkSameJob(inDoubt, job);
+        if (transactions != null && transactions.wasCommitted(inDoubt.transaction())) {
+          confirm(prepared(), ++lastNumber);
+          latest = Checkpoint.read(fileOf(lastNumber)).orElseThrow();
+        }
+      }
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+    return found();
+  }
+
+  private void checkSameJob(Checkpoint checkpoint, JobIdentity job) {
+    Optional<String> difference = checkpoint.job().difference(job);
     if (difference.isPresent()) {
       throw new UsageException(
           "the checkpoint in "
@@ -140,7 +166,30 @@ public final class CheckpointFolder implements AutoCloseable {
               + difference.get()
               + "; run the job as it was, or give this one another folder");
     }
-    return found();
+  }
+
+  /**
+   * Writes a checkpoint and commits the sink's transaction with it, and returns when both are done.
+   * It is on disk before the commit, but gets its real name only afterwards.
+   */
+  public void commit(
+      JobIdentity job,
+      List<byte[]> positions,
+      Stored.Writing state,
+      Runnable syncOutputs,
+      TransactionalSink transactions) {
+    List<byte[]> all = new ArrayList<>(positions);
+    all.add(transactions.prepare().getBytes(UTF_8));
+    writeUnfinished(job, all, state);
+    try {
+      makeDurable(syncOutputs);
+      Files.move(unfinished(), prepared(), StandardCopyOption.ATOMIC_MOVE);
+      syncFolder();
+      transactions.commit();
+      confirm(prepared(), ++lastNumber);
+    } catch (IOException e) {
+      throw abandon(e);
+    }
   }
 
   /**
@@ -150,18 +199,25 @@ public final class CheckpointFolder implements AutoCloseable {
    */
   public void write(
       JobIdentity job, List<byte[]> positions, Stored.Writing state, Runnable syncOutputs) {
+    writeUnfinished(job, positions, state);
+    long number = ++lastNumber;
+    publishing =
+        CompletableFuture.runAsync(
+            () -> publish(number, syncOutputs),
+            task -> new Thread(task, "tidemark-checkpoint").start());
+  }
+
+  private void writeUnfinished(JobIdentity job, List<byte[]> positions, Stored.Writing state) {
     awaitPublished();
-    long number = lastNumber + 1;
     try (OutputStream out = new FileOutputStream(unfinished().toFile())) {
       Checkpoint.write(out, job, positions, state);
     } catch (IOException e) {
       throw abandon(e);
     }
-    lastNumber = number;
-    publishing =
-        CompletableFuture.runAsync(
-            () -> publish(number, syncOutputs),
-            task -> new Thread(task, "tidemark-checkpoint").start());
+  }
+
+  private Path prepared() {
+    return folder.resolve("prepared");
   }
 
   private Path unfinished() {
@@ -169,19 +225,27 @@ public final class CheckpointFolder implements AutoCloseable {
   }
 
   private void publish(long number, Runnable syncOutputs) {
-    syncOutputs.run();
     try {
-      try (FileChannel file = FileChannel.open(unfinished(), StandardOpenOption.WRITE)) {
-        file.force(true);
-      }
-      Files.move(unfinished(), fileOf(number), StandardCopyOption.ATOMIC_MOVE);
-      syncFolder();
-      kept.add(number);
-      while (kept.size() > KEPT) {
-        Files.deleteIfExists(fileOf(kept.removeFirst()));
-      }
+      makeDurable(syncOutputs);
+      confirm(unfinished(), number);
     } catch (IOException e) {
       throw abandon(e);
+    }
+  }
+
+  private void makeDurable(Runnable syncOutputs) throws IOException {
+    syncOutputs.run();
+    try (FileChannel file = FileChannel.open(unfinished(), StandardOpenOption.WRITE)) {
+      file.force(true);
+    }
+  }
+
+  private void confirm(Path file, long number) throws IOException {
+    Files.move(file, fileOf(number), StandardCopyOption.ATOMIC_MOVE);
+    syncFolder();
+    kept.add(number);
+    while (kept.size() > KEPT) {
+      Files.deleteIfExists(fileOf(kept.removeFirst()));
     }
   }
 

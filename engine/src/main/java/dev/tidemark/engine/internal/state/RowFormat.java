@@ -1,7 +1,5 @@
 package dev.tidemark.engine.internal.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.job.Codec;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Stored;
@@ -24,12 +22,15 @@ public record RowFormat(int textFields, int valueColumns, @Nullable Codec<?> cod
   @SuppressWarnings("unchecked") // The typed API attaches only events of the codec's type.
   public void saveAttachment(@Nullable Object attachment, DataOutput out) throws IOException {
     if (codec != null) {
-      ((Codec<Object>) codec).write(requireNonNull(attachment), out);
+      out.writeBoolean(attachment != null);
+      if (attachment != null) {
+        ((Codec<Object>) codec).write(attachment, out);
+      }
     }
   }
 
   public @Nullable Object restoreAttachment(DataInput in) throws IOException {
-    return codec == null ? null : codec.read(in);
+    return codec == null || !in.readBoolean() ? null : codec.read(in);
   }
 
   /** Saves a row of an input, with all that the side output may need of it. */

@@ -36,7 +36,7 @@ class CheckpointFolderTest {
   private int latest() {
     int[] state = new int[1];
     try (CheckpointFolder checkpoints = CheckpointFolder.open(folder, warnings::add)) {
-      checkpoints.foundFor(JOB).orElseThrow().restore(in -> state[0] = in.readInt());
+      checkpoints.foundFor(JOB, null).orElseThrow().restore(in -> state[0] = in.readInt());
     }
     return state[0];
   }
@@ -106,7 +106,8 @@ class CheckpointFolderTest {
     write(1);
     try (CheckpointFolder checkpoints = CheckpointFolder.open(folder, warnings::add)) {
       assertThatThrownBy(
-              () -> checkpoints.foundFor(new JobIdentity(Map.of("the window", List.of("20s")))))
+              () ->
+                  checkpoints.foundFor(new JobIdentity(Map.of("the window", List.of("20s"))), null))
           .hasMessageContaining("for the window it had '10s', and this job has '20s'");
       assertThatThrownBy(this::latest).hasMessageContaining("in use by another run");
     }

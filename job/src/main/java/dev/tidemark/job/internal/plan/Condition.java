@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  */
 public record Condition(String column, Operator operator, List<String> operands) {
   private static final Pattern FORM =
-      Pattern.compile("(?is)(.+?)(<=|>=|!=|==|=|<|>|\\snot\\s+in\\s|\\sin\\s)(.*)");
+      Pattern.compile("(?is)(.+?)(<=|>=|!=|<>|==|=|<|>|\\snot\\s+in\\s|\\sin\\s)(.*)");
   private static final Pattern LISTED =
       Pattern.compile("\\G\\s*('[^']*'|\"[^\"]*\"|[^,]*?)\\s*(,|$)");
   private static final Pattern SECOND_TEST =
@@ -56,13 +56,13 @@ public record Condition(String column, Operator operator, List<String> operands)
   /** Reads {@code amount >= 100}, {@code status = paid} or {@code country not in FR, DE}. */
   public static Condition parse(String text) {
     Matcher form = FORM.matcher(text.strip());
-    if (!form.matches()) {
+    if (!form.matches() || form.group(3).strip().matches("(?s)[<>=~].*")) {
       throw new IllegalArgumentException(
           Texts.quote(text)
               + " is not a condition; write it like amount >= 100, status = paid or country in FR, DE");
     }
     String symbol =
-        form.group(2).strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ").replace("==", "=");
+        form.group(2).strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ").replace("==", "=").replace("<>", "!=");
     Operator operator =
         Arrays.stream(Operator.values())
             .filter(each -> each.symbol.equals(symbol))

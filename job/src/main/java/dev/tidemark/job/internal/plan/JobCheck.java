@@ -24,7 +24,7 @@ final class JobCheck {
       known.remove(output.stream());
     }
     for (String stream : known) {
-      if (!job.isRead(stream)) {
+      if (!job.isRead(stream) && !(job.stage(stream).orElse(null) instanceof StageSpec.Judge)) {
         throw new JobMistake(
             new Use(stream, ""),
             "nothing reads "

@@ -51,6 +51,19 @@ public sealed interface StageSpec {
     }
   }
 
+  /** Only counts the rows that are below the watermark. It ends a stream, and has no output. */
+  record Judge(String name, String input) implements StageSpec {
+    @Override
+    public List<String> from() {
+      return List.of(input);
+    }
+
+    @Override
+    public String description() {
+      return "judge";
+    }
+  }
+
   /** Passes rows on in order of event time. */
   record Reorder(String name, String input) implements StageSpec {
     @Override

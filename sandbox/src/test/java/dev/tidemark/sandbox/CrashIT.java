@@ -1,4 +1,4 @@
-package dev.tidemark.cli;
+package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -104,8 +104,8 @@ class CrashIT {
   private void assertFinishesAs(Map<String, byte[]> whole, int leastResumedRow) throws Exception {
     assertEnds(start(RESUMABLE), 0, "resuming after row");
     whole.forEach((name, bytes) -> assertThat(folder.resolve(name)).hasBinaryContent(bytes));
-    JsonNode summary = Call.json(folder.resolve("summary.json"));
-    JsonNode expected = Call.json(folder.resolve("whole.json"));
+    JsonNode summary = Tidemark.json(folder.resolve("summary.json"));
+    JsonNode expected = Tidemark.json(folder.resolve("whole.json"));
     for (String field :
         List.of(
             "read",

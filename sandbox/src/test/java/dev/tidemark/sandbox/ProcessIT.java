@@ -1,4 +1,4 @@
-package dev.tidemark.cli;
+package dev.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -119,6 +119,6 @@ class ProcessIT {
 
     assertThat(results.readLine()).endsWith(",b,1");
     assertEnds(0, "Read 2 rows");
-    assertThat(Call.json(folder.resolve("summary.json")).get("counted").asInt()).isEqualTo(2);
+    assertThat(Tidemark.json(folder.resolve("summary.json")).get("counted").asInt()).isEqualTo(2);
   }
 }

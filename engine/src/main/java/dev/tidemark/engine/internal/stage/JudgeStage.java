@@ -1,0 +1,15 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.job.internal.EventBatch;
+
+/** Only tells rows that are on time from those below the watermark. It keeps and emits nothing. */
+public final class JudgeStage extends Stage {
+  public JudgeStage(String name) {
+    super(name, "watch");
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    return isBehind(batch.time(row), passage) ? late(batch.time(row) + 1, passage) : Fate.COUNTED;
+  }
+}

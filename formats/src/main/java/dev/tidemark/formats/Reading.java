@@ -1,0 +1,81 @@
+package dev.tidemark.formats;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.number.NumberReader;
+import dev.tidemark.formats.records.Layout;
+import dev.tidemark.formats.records.Sample;
+import dev.tidemark.formats.records.WantedField;
+import dev.tidemark.formats.time.TimeDetector;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.formats.time.TimeParser;
+import dev.tidemark.job.internal.PartitionTable;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How one input is written, as far as a look at its start can tell. */
+record Reading(Layout layout, TimeFormat timeFormat, RowDecoder decoder) {
+  /**
+   * Empty if live input has shown too little.
+   *
+   * @param related another input's time format, as evidence for dates that could be read two ways
+   */
+  static Optional<Reading> of(
+      Input input,
+      ReadOptions options,
+      List<WantedField> wanted,
+      @Nullable TimeFormat related,
+      boolean live,
+      PartitionTable partitions,
+      Notices notices) {
+    Layout layout =
+        Layout.detect(
+                Sample.of(input), options.layout(), wanted, text -> couldBeTime(text, options))
+            .orElse(null);
+    if (layout == null) {
+      return Optional.empty();
+    }
+    layout.checkFields(input, notices::warning);
+    Columns columns = options.columns();
+    Survey survey = new Survey(input, layout, options, notices);
+    TimeFormat time = options.timeFormat();
+    if (time == null) {
+      time = survey.timeFormat(Columns.TIME_FIELD, "--time-format", related, live).orElse(null);
+      if (time == null) {
+        return Optional.empty();
+      }
+    }
+    TimeFormat arrival = requireNonNullElse(options.arrivalFormat(), time);
+    if (columns.arrival() != null
+        && options.arrivalFormat() == null
+        && options.timeFormat() == null) {
+      arrival =
+          survey.timeFormat(columns.arrivalField(), "--arrival-format", time, live).orElse(time);
+    }
+    NumberReader[] numbers = new NumberReader[columns.values().size()];
+    for (int value = 0; value < numbers.length; value++) {
+      numbers[value] = survey.numberReader(columns.valueField(value));
+    }
+    for (String note : layout.notes()) {
+      notices.note(input.name() + ": " + note);
+    }
+    RowDecoder decoder =
+        new RowDecoder(
+            columns,
+            layout::label,
+            time.newParser(options.zone(), notices::warning),
+            arrival.newParser(options.zone(), notices::warning),
+            numbers,
+            new TextFields(partitions, notices));
+    return Optional.of(new Reading(layout, time, decoder));
+  }
+
+  private static boolean couldBeTime(String text, ReadOptions options) {
+    TimeFormat given = options.timeFormat();
+    return given == null
+        ? TimeDetector.couldBeTime(text)
+        : given.newParser(options.zone(), warning -> {}).parse(text) != TimeParser.UNREADABLE;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tidemark.formats.records;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the wanted fields in a message: bytes that are exactly one record, line breaks and all. */
+public final class MessageScanner {
+  private final @Nullable RecordScanner scanner;
+  private final ScannedRecord record;
+
+  /**
+   * @param layout null if no field comes from the message itself, which may then be anything
+   */
+  public MessageScanner(@Nullable Layout layout, int fields) {
+    record = new ScannedRecord(fields);
+    if (layout instanceof JsonLayout json) {
+      scanner = new JsonScanner(false, JsonPath.root(json.wanted()), fields);
+    } else if (layout instanceof DelimitedLayout table) {
+      scanner =
+          new DelimitedScanner(
+              table.separator(), table.header(), table.wanted(), table.allowShortRows());
+    } else {
+      scanner = layout instanceof PatternLayout lines ? lines.newScanner() : null;
+    }
+  }
+
+  /** The line of a sample that the layout takes as its header, from 1; 0 if it has none. */
+  public static long headerLine(Layout layout) {
+    return layout instanceof DelimitedLayout table
+            && table.header().names().stream().anyMatch(name -> !name.isEmpty())
+        ? table.firstLine() - 1
+        : 0;
+  }
+
+  /** The record is valid until the next call. It has a problem unless the message is one record. */
+  public ScannedRecord scan(byte[] buffer, int start, int end) {
+    int from = start;
+    while (from < end
+        && buffer[from] >= 0
+        && buffer[from] <= ' '
+        && (scanner instanceof JsonScanner || Lines.isBreak(buffer[from]))) {
+      from++;
+    }
+    record.setData(buffer, from, end, 0);
+    if (scanner == null) {
+      Arrays.fill(record.starts, 0);
+      Arrays.fill(record.ends, 0);
+    } else if (from == end) {
+      record.problem = "its value is empty";
+    } else if (scanner instanceof JsonScanner && buffer[from] != '{') {
+      record.problem = "its value is not a JSON object";
+    } else {
+      scanOne(scanner, buffer, from, end);
+    }
+    return record;
+  }
+
+  private void scanOne(RecordScanner with, byte[] buffer, int from, int end) {
+    try {
+      int next = with.scan(buffer, from, end, true, record);
+      if (!record.isData) {
+        record.problem = "its value holds no record";
+      } else if (record.problem == null && next < end && Lines.hasText(buffer, next, end)) {
+        record.problem = "its value holds more than one record";
+      }
+    } catch (BrokenInputException e) {
+      record.problem = String.valueOf(e.getMessage()).replace("; mend it there", "");
+    }
+  }
+}

@@ -1,0 +1,279 @@
+package dev.tidemark.kafka.internal.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.TransactionalSink;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.kafka.internal.cluster.ClientSettings;
+import dev.tidemark.kafka.internal.cluster.Consumers;
+import dev.tidemark.kafka.internal.cluster.OffsetsReader;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes to topics of one cluster, through one producer. Once {@link #start} has been called, it
+ * writes in transactions.
+ *
+ * <p>Each transaction also commits its checkpoint's number, as the metadata of an offset in a group
+ * that has the transactional id as its name. So the cluster itself says which checkpoint the
+ * visible results belong to. One thread owns it.
+ */
+public final class TopicWriter implements TransactionalSink, AutoCloseable {
+  /** Checkpoints come at least every 30 s, and a broker allows 15 minutes unless told otherwise. */
+  private static final int TRANSACTION_TIMEOUT_MILLIS = 120_000;
+
+  private record Position(long number, String transactionalId) {
+    static Position parse(String text) {
+      String[] parts = text.split(" ", 2);
+      return new Position(Long.parseLong(parts[0]), parts[1]);
+    }
+
+    @Override
+    public String toString() {
+      return number + " " + transactionalId;
+    }
+  }
+
+  private final TopicAddress address;
+  private final ClientSettings settings;
+  private @Nullable KafkaProducer<byte[], byte[]> producer;
+  private @Nullable KafkaConsumer<byte[], byte[]> ledger;
+  private @Nullable Position position;
+  private boolean isInTransaction;
+  private volatile @Nullable Exception failure;
+  private final Callback onSent =
+      (metadata, problem) -> failure = failure == null ? problem : failure;
+
+  /**
+   * Checks that the topics exist, and writes nothing yet.
+   *
+   * @throws UsageException if one is unknown, or they are not all at the same servers
+   */
+  public TopicWriter(List<TopicAddress> topics, ClientSettings settings) {
+    this.address = topics.get(0);
+    this.settings = settings;
+    for (TopicAddress topic : topics) {
+      if (!topic.servers().equals(address.servers())) {
+        throw new UsageException(
+            "the outputs "
+                + address
+                + " and "
+                + topic
+                + " are written in one transaction; give both the same servers");
+      }
+      try (OffsetsReader reader = new OffsetsReader(topic, settings)) {
+        reader.read(false);
+      }
+    }
+  }
+
+  private KafkaProducer<byte[], byte[]> newProducer(String transactionalId) {
+    int patience =
+        (int)
+            Math.max(settings.outageTimeout().toMillis(), settings.callTimeout().toMillis() + 1000);
+    Map<String, ?> defaults =
+        Map.of(
+            "batch.size",
+            1 << 16,
+            "linger.ms",
+            10,
+            "max.block.ms",
+            patience,
+            "delivery.timeout.ms",
+            patience,
+            "transaction.timeout.ms",
+            TRANSACTION_TIMEOUT_MILLIS);
+    Map<String, ?> fixed =
+        Map.of("acks", "all", "enable.idempotence", true, "transactional.id", transactionalId);
+    return new KafkaProducer<>(
+        settings.forClient(address, defaults, fixed),
+        new ByteArraySerializer(),
+        new ByteArraySerializer());
+  }
+
+  /**
+   * The record's timestamp is the time of writing: retention would remove one with an old event
+   * time.
+   */
+  public void send(String topic, byte @Nullable [] key, byte[] value) {
+    attempt(
+        () -> {
+          if (producer == null) {
+            producer = newProducer("");
+          }
+          begin();
+          Future<?> unused = producer.send(new ProducerRecord<>(topic, key, value), onSent);
+        });
+  }
+
+  private void begin() {
+    if (position != null && !isInTransaction) {
+      requireNonNull(producer).beginTransaction();
+      isInTransaction = true;
+    }
+  }
+
+  /** Throws what kept an earlier record from its topic, if anything has. */
+  public void check() {
+    attempt(() -> {});
+  }
+
+  private void attempt(Runnable action) {
+    Exception failed = failure;
+    if (failed == null) {
+      try {
+        action.run();
+        failed = failure;
+      } catch (KafkaException e) {
+        failure = e;
+        failed = e;
+      }
+    }
+    if (failed != null) {
+      throw explain(failed);
+    }
+  }
+
+  private TidemarkException explain(Exception problem) {
+    for (Throwable cause = problem; cause != null; cause = cause.getCause()) {
+      if (cause instanceof ProducerFencedException
+          || cause instanceof InvalidProducerEpochException) {
+        return new TidemarkException(
+            "cannot write "
+                + address
+                + ": the transaction timed out, or another run has taken over its transactional id; nothing is lost or doubled, so stop any other run, and run again",
+            problem);
+      }
+    }
+    return settings.explain("write", address, problem);
+  }
+
+  /** Ends whatever transaction an earlier run left open, and fences that run if it still lives. */
+  private OptionalLong takeOver(String transactionalId) {
+    if (ledger == null) {
+      producer = newProducer(transactionalId);
+      producer.initTransactions();
+      ledger = Consumers.ofGroup(address, settings, transactionalId);
+    }
+    OffsetAndMetadata committed = ledger.committed(Set.of(marker())).get(marker());
+    return committed == null || !committed.metadata().matches("\\d{1,18}")
+        ? OptionalLong.empty()
+        : OptionalLong.of(Long.parseLong(committed.metadata()));
+  }
+
+  private TopicPartition marker() {
+    return new TopicPartition(address.topic(), 0);
+  }
+
+  private OptionalLong lastCommitted(String transactionalId) {
+    try {
+      return takeOver(transactionalId);
+    } catch (KafkaException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public boolean wasCommitted(String text) {
+    Position asked = Position.parse(text);
+    OptionalLong committed = lastCommitted(asked.transactionalId());
+    if (committed.isEmpty() && asked.number() > 1) {
+      throw new TidemarkException(
+          "the last run ended during a commit, and the cluster no longer knows how that went, as the offsets of group "
+              + Texts.quote(asked.transactionalId())
+              + " have expired or been deleted; start again with a new checkpoint folder and a new output topic");
+    }
+    return committed.equals(OptionalLong.of(asked.number()));
+  }
+
+  @Override
+  public void start(Optional<String> resumed) {
+
+    Position from = resumed.map(Position::parse).orElse(null);
+    String id = from != null ? from.transactionalId() : newTransactionalId();
+    if (from == null && ledger != null) {
+      // A first checkpoint that never committed had an id of its own.
+      close();
+    }
+    long committed = lastCommitted(id).orElse(0);
+    if (from != null && committed > from.number()) {
+      throw new TidemarkException(
+          address
+              + " already has results from after this checkpoint, and resuming would repeat them; restore the latest checkpoint, or start again with a new checkpoint folder and a new output topic");
+    }
+    position = from != null ? from : new Position(0, id);
+  }
+
+  /** The user's own id is a prefix, for the sake of access rules; each job must have its own. */
+  private String newTransactionalId() {
+    return settings.get("transactional.id").orElse("tidemark") + "-" + UUID.randomUUID();
+  }
+
+  @Override
+  public String prepare() {
+    Position last = requireNonNull(position, "start has not been called");
+    attempt(() -> requireNonNull(producer).flush());
+    return new Position(last.number() + 1, last.transactionalId()).toString();
+  }
+
+  @Override
+  public void commit() {
+    Position last = requireNonNull(position, "start has not been called");
+    Position next = new Position(last.number() + 1, last.transactionalId());
+    attempt(
+        () -> {
+          begin();
+          KafkaProducer<byte[], byte[]> open = requireNonNull(producer);
+          open.sendOffsetsToTransaction(
+              Map.of(marker(), new OffsetAndMetadata(0, Long.toString(next.number()))),
+              requireNonNull(ledger).groupMetadata());
+          open.commitTransaction();
+          isInTransaction = false;
+        });
+    position = next;
+  }
+
+  /**
+   * Without transactions, waits until every record is in its topic. With them, aborts the open one.
+   */
+  @Override
+  public void close() {
+    KafkaProducer<byte[], byte[]> open = producer;
+    try {
+      if (open != null && position == null && failure == null) {
+        attempt(open::flush);
+      }
+    } finally {
+      if (open != null) {
+        // Closing aborts an open transaction, so that readers need not wait for its timeout.
+        open.close(isInTransaction ? settings.callTimeout() : Duration.ofMillis(200));
+      }
+      if (ledger != null) {
+        ledger.close(CloseOptions.timeout(Duration.ofMillis(200)));
+      }
+      producer = null;
+      ledger = null;
+    }
+  }
+}

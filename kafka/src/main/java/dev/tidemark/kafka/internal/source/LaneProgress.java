@@ -1,0 +1,76 @@
+package dev.tidemark.kafka.internal.source;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** How far one partition has been made into rows: all that a checkpoint needs of it. */
+final class LaneProgress {
+  static final long NO_END = Long.MAX_VALUE;
+
+  /** The offset to go on from. */
+  long next;
+
+  /** Where a bounded read stops. */
+  long end;
+
+  /** Whether the engine has been told of the partition, and of its end. */
+  boolean isAnnounced;
+
+  boolean isFinished;
+
+  /**
+   * How far it has got in event time. That takes three rows in a row, so that one wrong timestamp
+   * cannot make it seem ahead of the others for good.
+   */
+  long reached = Long.MIN_VALUE;
+
+  private long last = Long.MIN_VALUE;
+  private long beforeLast = Long.MIN_VALUE;
+
+  LaneProgress(long next, long end) {
+    this.next = next;
+    this.end = end;
+  }
+
+  void onEvent(long time) {
+    reached = Math.max(reached, Math.min(time, Math.min(last, beforeLast)));
+    beforeLast = last;
+    last = time;
+  }
+
+  /** Where it holds the others: like {@link #reached}, but known from its first row on. */
+  long holdsAt() {
+    return reached != Long.MIN_VALUE ? reached : last;
+  }
+
+  LaneProgress copy() {
+    LaneProgress copy = new LaneProgress(next, end);
+    copy.isAnnounced = isAnnounced;
+    copy.isFinished = isFinished;
+    copy.reached = reached;
+    copy.last = last;
+    copy.beforeLast = beforeLast;
+    return copy;
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeLong(next);
+    out.writeLong(end);
+    out.writeBoolean(isAnnounced);
+    out.writeBoolean(isFinished);
+    out.writeLong(reached);
+    out.writeLong(last);
+    out.writeLong(beforeLast);
+  }
+
+  static LaneProgress read(DataInput in) throws IOException {
+    LaneProgress progress = new LaneProgress(in.readLong(), in.readLong());
+    progress.isAnnounced = in.readBoolean();
+    progress.isFinished = in.readBoolean();
+    progress.reached = in.readLong();
+    progress.last = in.readLong();
+    progress.beforeLast = in.readLong();
+    return progress;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tidemark.kafka.internal.source;
+
+import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Where a new job begins to read. {@code toString} gives the form that {@link #parse} reads. */
+public final class StartPosition {
+  public static final StartPosition EARLIEST = parse("earliest");
+
+  private final String text;
+  private final @Nullable Supplier<Instant> time;
+  private final Map<Integer, Long> offsets;
+
+  private StartPosition(String text, @Nullable Supplier<Instant> time, Map<Integer, Long> offsets) {
+    this.text = text;
+    this.time = time;
+    this.offsets = offsets;
+  }
+
+  /**
+   * Reads {@code earliest}, {@code latest}, an instant, {@code 2h-ago}, or offsets like {@code
+   * 0=5,1=9}.
+   */
+  public static StartPosition parse(String given) {
+    String text = given.strip();
+    if (text.equals("earliest") || text.equals("latest")) {
+      return new StartPosition(text, null, Map.of());
+    }
+    if (text.matches("\\d{1,9}=\\d{1,18}(,\\d{1,9}=\\d{1,18})*")) {
+      Map<Integer, Long> offsets = new HashMap<>();
+      for (String pair : text.split(",", -1)) {
+        offsets.put(
+            Integer.parseInt(pair.replaceAll("=.*", "")),
+            Long.parseLong(pair.replaceAll(".*=", "")));
+      }
+      return new StartPosition(text, null, offsets);
+    }
+    try {
+      if (text.matches(".*[- ]ago")) {
+        Duration ago = Durations.parse(text.substring(0, text.length() - "-ago".length()));
+        return new StartPosition(
+            text, () -> MonotonicClock.INSTANCE.instant().minus(ago), Map.of());
+      }
+      Instant instant = OffsetDateTime.parse(text).toInstant();
+      return new StartPosition(text, () -> instant, Map.of());
+    } catch (DateTimeException | IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          Texts.quote(text)
+              + " is not a start; use earliest, latest, a time like 2024-01-31T10:00:00Z or 2h-ago, or offsets like 0=5,1=9",
+          e);
+    }
+  }
+
+  /** Each partition's first offset. One that given offsets leave out starts at its earliest. */
+  Map<TopicPartition, Long> resolve(
+      KafkaConsumer<?, ?> consumer, List<TopicPartition> partitions, Duration timeout) {
+    for (int partition : offsets.keySet()) {
+      if (partition >= partitions.size()) {
+        throw new UsageException(
+            "--start names partition "
+                + partition
+                + ", and the topic has "
+                + Texts.count(partitions.size(), "partition")
+                + ", from 0");
+      }
+    }
+    if (!offsets.isEmpty()) {
+ consumer.endOffsets(partitions, timeout).forEach((partition, end) -> {
+  if (offsets.getOrDefault(partition.partition(), 0L) > end) { throw new UsageException("--start: partition " + partition.partition() + " can be read only up to offset " + end + "; tidemark offsets shows what there is"); }
+ });
+}
+if (time == null && !text.equals("latest")) {
+      Map<TopicPartition, Long> starts =
+          new HashMap<>(consumer.beginningOffsets(partitions, timeout));
+      starts.replaceAll(
+          (partition, earliest) -> offsets.getOrDefault(partition.partition(), earliest));
+      return starts;
+    }
+    Map<TopicPartition, Long> starts = new HashMap<>(consumer.endOffsets(partitions, timeout));
+    if (time != null) {
+      long millis = Math.max(0, time.get().toEpochMilli());
+      consumer
+          .offsetsForTimes(
+              partitions.stream()
+                  .collect(Collectors.toMap(partition -> partition, partition -> millis)),
+              timeout)
+          .forEach(
+              (partition, found) ->
+                  starts.merge(
+                      partition, found == null ? Long.MAX_VALUE : found.offset(), Math::min));
+    }
+    return starts;
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tidemark.kafka.internal.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.formats.MessageDecoder;
+import dev.tidemark.formats.MessageSample;
+import dev.tidemark.formats.Notices;
+import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.records.RecordReader;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Bytes;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Stored;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads records whose values are text, in any layout that a file may have. The sample that told the
+ * layout goes into checkpoints, since retention may have removed it from the topic by a restart.
+ */
+public final class TextDecoder implements RecordDecoder {
+  /** Fewer records than this may all be poison, so a failure to read them is not final. */
+  private static final int LEAST_TELLING_RECORDS = 20;
+
+  private static final int MOST_SAMPLE_BYTES = 1 << 16;
+
+  private final String name;
+  private final ReadOptions options;
+  private final List<String> header;
+  private final Notices notices;
+  private final EventBatch scratch;
+  private final boolean hasArrivals;
+  private @Nullable MessageDecoder decoder;
+  private byte[] state = {};
+  private boolean hasWarned;
+
+  /**
+   * @param header the names of the columns of CSV values, if the user gave them
+   */
+  public TextDecoder(
+      TopicAddress address, ReadOptions options, List<String> header, Notices notices) {
+    this.name = "topic " + address.topic();
+    this.options = options;
+    this.header = header;
+    this.notices = notices;
+    scratch = new EventBatch(options.columns().values().size());
+    hasArrivals = options.columns().arrival() != null;
+  }
+
+  @Override
+  public boolean prepare(List<byte[]> first, boolean isAll) {
+    if (decoder != null) {
+      return true;
+    }
+    List<byte[]> values = new ArrayList<>();
+    int bytes = 0;
+    for (byte[] value : first) { if (bytes < MOST_SAMPLE_BYTES || values.size() < 2) { values.add(value); bytes += value.length; } }
+boolean isWhole = isAll && !values.isEmpty() && values.size() == first.size();
+boolean isFinal = !values.isEmpty() && (isAll || first.size() >= LEAST_TELLING_RECORDS);
+    try {
+      detect(values, isWhole);
+      if (decoder == null && isFinal) {
+        detect(values, true);
+      }
+    } catch (UsageException misfit) {
+      UsageException explained = withHintForCsv(misfit, values);
+      if (isFinal) {
+        throw explained;
+      }
+      if (!hasWarned) {
+        hasWarned = true;
+        notices.warning(
+            "waiting for more records, as the first cannot be read: " + explained.getMessage());
+      }
+    }
+    return decoder != null;
+  }
+
+  @Override public boolean canDecode(ConsumerRecord<byte[], byte[]> record) { return decoder != null || record.value() == null || record.value().length == 0; }
+
+private UsageException withHintForCsv(UsageException misfit, List<byte[]> values) {
+    boolean isJson = values.stream().anyMatch(value -> value.length > 0 && value[0] == '{');
+    return isJson || !header.isEmpty()
+        ? misfit
+        : new UsageException(
+            misfit.getMessage()
+                + ". CSV values have no header: name their columns with --header a,b,c, or give positions",
+            misfit);
+  }
+
+  private void detect(List<byte[]> values, boolean isWhole) {
+    decoder =
+        MessageDecoder.detect(new MessageSample(name, values, header, isWhole), options, notices)
+            .orElse(null);
+    if (decoder != null) {
+      state =
+          Stored.toBytes(
+              out -> {
+                out.writeBoolean(isWhole);
+                out.writeInt(values.size());
+                for (byte[] value : values) {
+                  Stored.writeBytes(value, out);
+                }
+              });
+    }
+  }
+
+  @Override
+  public byte[] state() {
+    return state;
+  }
+
+  @Override
+  public void restore(byte[] saved) {
+    Stored.fromBytes(
+        saved,
+        in -> {
+          boolean isWhole = in.readBoolean();
+          List<byte[]> values = new ArrayList<>();
+          for (int left = in.readInt(); left > 0; left--) {
+            values.add(Stored.readBytes(in));
+          }
+          detect(values, isWhole);
+        });
+  }
+
+  /** What to call a column in results: as the user did, unless a header has its name. */
+  public String label(String column) {
+    boolean byPosition =
+        column.matches("[1-9]\\d{0,8}")
+            && Integer.parseInt(column) <= header.size()
+            && !header.contains(column);
+    return byPosition
+        ? header.get(Integer.parseInt(column) - 1)
+        : column.equals(MessageDecoder.KEY) ? "key" : column;
+  }
+
+  @Override
+  public boolean decode(ConsumerRecord<byte[], byte[]> record, EventBatch batch, int row) {
+    Bytes text = batch.records().text();
+    int start = text.length();
+    boolean fits = record.value() != null && record.value().length <= RecordReader.MAX_RECORD_BYTES;
+    if (fits) {
+      text.append(record.value());
+    }
+    batch.records().setOffset(row, record.offset(), start, text.length());
+    if (!fits) {
+      batch.endMalformedRow(
+          record.value() == null
+              ? "it is a tombstone, which has no value"
+              : "its value is longer than the limit of 8 MiB");
+      return true;
+    }
+    if (decoder == null) { batch.endMalformedRow("its value is empty"); return true; }
+return decoder.decode(record.key(), record.timestamp(), batch, row);
+  }
+
+  @Override
+  public long arrivalOf(ConsumerRecord<byte[], byte[]> record) {
+    if (!hasArrivals) {
+      return record.timestamp();
+    }
+    scratch.clear();
+    return decode(record, scratch, scratch.startRow()) && scratch.isEvent(0)
+        ? scratch.arrival(0)
+        : Long.MIN_VALUE;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.tidemark.kafka.internal.source;
+
+import dev.tidemark.job.internal.Bookmark;
+import dev.tidemark.job.internal.Stored;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The partitions' progress at the start of a batch, and what each of its rows added to that. */
+final class TopicBookmark implements Bookmark {
+  /** In place of an offset: the row tells of the partition, or of its end. */
+  static final long ANNOUNCED = -1;
+
+  static final long FINISHED = -2;
+
+  /** In place of a time: the row is not an event. */
+  static final long NO_TIME = Long.MIN_VALUE;
+
+  /** A position, read back. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+  record Position(String topicId, byte[] decoderState, List<LaneProgress> partitions) {
+    static Position read(byte[] position) {
+      List<Position> read = new ArrayList<>();
+      Stored.fromBytes(
+          position,
+          in -> {
+            read.add(new Position(Stored.readText(in), Stored.readBytes(in), new ArrayList<>()));
+            for (int left = in.readInt(); left > 0; left--) {
+              read.get(0).partitions().add(LaneProgress.read(in));
+            }
+          });
+      return read.get(0);
+    }
+  }
+
+  private final Position start;
+
+  /** Three for each row: its partition, its offset and its time. */
+  private long[] rows = new long[3 * 64];
+
+  private int size;
+
+  TopicBookmark(String topicId, byte[] decoderState, List<Lane> lanes) {
+    start =
+        new Position(
+            topicId, decoderState, lanes.stream().map(lane -> lane.progress.copy()).toList());
+  }
+
+  void add(int partition, long offset, long time) {
+    if (size == rows.length) {
+      rows = Arrays.copyOf(rows, 8 * size);
+    }
+    rows[size++] = partition;
+    rows[size++] = offset;
+    rows[size++] = time;
+  }
+
+  static void apply(LaneProgress progress, long offset, long time) {
+    if (offset == ANNOUNCED) {
+      progress.isAnnounced = true;
+    } else if (offset == FINISHED) {
+      progress.isFinished = true;
+    } else {
+      progress.next = offset + 1;
+      if (time != NO_TIME) {
+        progress.onEvent(time);
+      }
+    }
+  }
+
+  @Override
+  public byte[] after(int count) {
+    List<LaneProgress> partitions = start.partitions().stream().map(LaneProgress::copy).toList();
+    for (int at = 0; at < 3 * count; at += 3) {
+      apply(partitions.get((int) rows[at]), rows[at + 1], rows[at + 2]);
+    }
+    return Stored.toBytes(
+        out -> {
+          Stored.writeText(start.topicId(), out);
+          Stored.writeBytes(start.decoderState(), out);
+          out.writeInt(partitions.size());
+          for (LaneProgress progress : partitions) {
+            progress.save(out);
+          }
+        });
+  }
+}

@@ -1,0 +1,355 @@
+package dev.tidemark.kafka.internal.source;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.formats.Notices;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.kafka.internal.cluster.EndsWatch;
+import dev.tidemark.kafka.internal.cluster.OffsetsReader;
+import dev.tidemark.kafka.internal.cluster.PartitionOffsets;
+import dev.tidemark.kafka.internal.cluster.Standing;
+import dev.tidemark.kafka.internal.cluster.TopicOffsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * A topic as one stream with a watermark for each partition. The engine is told which partitions
+ * have a backlog, and only the others can go idle.
+ */
+public final class TopicSource implements Source {
+    private static final int SAMPLE_RECORDS = 200;
+  private static final Duration WAIT = Duration.ofMillis(50);
+
+  /** A longer read means that this process was frozen, and could not have heard. */
+  private static final long LONGEST_CREDIBLE_READ_MILLIS = 300;
+
+  private static final long OUTAGE_WARNING_MILLIS = 5_000;
+
+  /**
+   * How one partition is being read.
+   *
+   * @param lag the offsets that can be read and have not been
+   */
+  public record Reading(int partition, OptionalLong lag, Standing standing) {}
+
+  private final TopicOptions options;
+  private final PartitionTable partitions;
+  private final RecordDecoder decoder;
+  private final Notices notices;
+  private final String topicId;
+  private final int partitionsAtOpening;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final Alignment alignment;
+  private final Fetcher fetcher;
+  private final EndsWatch ends;
+  private boolean isDecoderReady;
+  private boolean endsOnOutage = true;
+  private boolean isClosed;
+
+  /** How long it has been listening in vain. */
+  private long outageMillis;
+
+  private boolean hasWarnedOfOutage;
+  private volatile List<Reading> readings = List.of();
+
+  /**
+   * Finds the topic, and reads nothing yet.
+   *
+   * @throws TidemarkException if no broker answers, or the topic is unknown or forbidden
+   */
+  public TopicSource(
+      TopicOptions options, PartitionTable partitions, RecordDecoder decoder, Notices notices) {
+    this.options = options;
+    this.partitions = partitions;
+    this.decoder = decoder;
+    this.notices = notices;
+    alignment = new Alignment(options);
+    OffsetsReader reader = new OffsetsReader(options.address(), options.settings());
+    TopicOffsets offsets;
+    try {
+      offsets = reader.read(false);
+      fetcher = new Fetcher(options, offsets.partitions().size(), lanes);
+    } catch (RuntimeException e) {
+      reader.close();
+      throw options.settings().explain("read", options.address(), e);
+    }
+    topicId = offsets.id();
+    partitionsAtOpening = offsets.partitions().size();
+    ends = new EndsWatch(reader, offsets, options.idleTimeout());
+    IntStream.range(0, partitionsAtOpening).mapToObj(Integer::toString).forEach(partitions::slotOf);
+  }
+
+  public TopicOptions options() {
+    return options;
+  }
+
+  /** Any thread may ask. */
+  public List<Reading> readings() {
+    return readings;
+  }
+
+  /** For a monitor, which should outlast the trouble that it reports. */
+  public void outlastOutages() {
+    endsOnOutage = false;
+  }
+
+  @Override
+  public synchronized void resume(byte[] position) {
+    TopicBookmark.Position saved = TopicBookmark.Position.read(position);
+    if (!saved.topicId().equals(topicId)) {
+      throw new UsageException(
+          "the checkpoint is from another topic than "
+              + options.address()
+              + ", or from before it was deleted and made again; give another checkpoint folder");
+    }
+    if (saved.decoderState().length > 0) {
+      decoder.restore(saved.decoderState());
+    }
+    saved.partitions().forEach(this::addLane);
+    fetcher.assign(0);
+  }
+
+  /** Settles what "latest" and "the end" are, which by a restart would be other offsets. */
+@Override public synchronized byte[] startPosition() {
+ try { discoverPartitions(); } catch (KafkaException e) { throw options.settings().explain("read", options.address(), e); }
+ return new TopicBookmark(topicId, decoder.state(), lanes).after(0);
+}
+
+private void addLane(LaneProgress progress) {
+    int partition = lanes.size();
+    lanes.add(
+        new Lane(
+            new TopicPartition(options.address().topic(), partition),
+            partitions.slotOf(Integer.toString(partition)),
+            progress));
+  }
+
+  /** Adds lanes up to that number of partitions. */
+  private void begin(int count, StartPosition start) {
+    int known = lanes.size();
+    List<TopicPartition> names =
+        IntStream.range(known, count)
+            .mapToObj(partition -> new TopicPartition(options.address().topic(), partition))
+            .toList();
+    Duration timeout = options.settings().callTimeout();
+    Map<TopicPartition, Long> starts = start.resolve(fetcher.consumer(), names, timeout);
+    Map<TopicPartition, Long> stops =
+        options.untilEnd() ? fetcher.consumer().endOffsets(names, timeout) : Map.of();
+    for (TopicPartition name : names) {
+      addLane(
+          new LaneProgress(
+              requireNonNull(starts.get(name)), stops.getOrDefault(name, LaneProgress.NO_END)));
+    }
+    fetcher.assign(known);
+  }
+
+  @Override
+  public synchronized boolean read(EventBatch batch) {
+    if (isClosed) {
+      return false;
+    }
+    try {
+      return readSome(batch);
+    } catch (KafkaException e) {
+      throw options.settings().explain("read", options.address(), e);
+    }
+  }
+
+  private boolean readSome(EventBatch batch) {
+    long start = MonotonicClock.INSTANCE.millis();
+    discoverPartitions();
+    isDecoderReady = isDecoderReady || prepareDecoder();
+    LaneMerger rows = new LaneMerger(options, topicId, lanes, alignment, decoder, batch);
+    // A partition holds the watermark from the start, and has a backlog until it shows none.
+    for (Lane lane : lanes) {
+      if (options.untilEnd() ? !lane.progress.isAnnounced : lane.toldBacklog == null) {
+        rows.tellBacklog(lane, true);
+      }
+    }
+    boolean moved = fill(rows, batch);
+    long listened =
+        Math.min(MonotonicClock.INSTANCE.millis() - start, LONGEST_CREDIBLE_READ_MILLIS);
+    updateStandings(batch, rows, listened);
+    checkContact(moved, listened);
+    return !hasEnded();
+  }
+
+  private boolean hasEnded() {
+    return lanes.stream().allMatch(lane -> lane.progress.isFinished);
+  }
+
+  /** Waits for records only while it has no row at all. Returns whether any partition moved on. */
+  private boolean fill(LaneMerger rows, EventBatch batch) {
+    boolean moved = rows.merge();
+    while (!batch.isFull() && fetcher.fetch(moved ? Duration.ZERO : WAIT)) {
+      moved = true;
+      if (!rows.merge()) {
+        break;
+      }
+    }
+    return moved;
+  }
+
+  private void discoverPartitions() {
+    TopicOffsets now = ends.latest().orElseThrow();
+    if (!now.id().equals(topicId)) {
+      throw new TidemarkException(
+          options.address()
+              + " was deleted and made again while it was being read; start again, with a new checkpoint folder if there is one");
+    }
+    if (lanes.isEmpty()) {
+      begin(partitionsAtOpening, options.start());
+      warnOfRecordsLeftOut(now);
+    } else if (!options.untilEnd()
+        && now.partitions().size() > lanes.size()
+        && now.partitions().stream()
+            .skip(lanes.size())
+            .allMatch(partition -> partition.logStart().isPresent())) {
+      int known = lanes.size();
+      now.partitions().stream()
+          .skip(known)
+          .forEach(
+              partition ->
+                  addLane(
+                      new LaneProgress(partition.logStart().orElseThrow(), LaneProgress.NO_END)));
+      fetcher.assign(known);
+      notices.note(
+          options.address().topic() + " now has " + Texts.count(lanes.size(), "partition"));
+    }
+  }
+
+  private void warnOfRecordsLeftOut(TopicOffsets offsets) {
+    for (PartitionOffsets partition : offsets.partitions()) {
+      long waiting =
+          partition.unreplicated().orElse(0)
+              + (options.readsCommitted() ? partition.undecided().orElse(0) : 0);
+      if (options.untilEnd() && waiting > 0) {
+        notices.warning(
+            "partition "
+                + partition.partition()
+                + " is read without its last "
+                + Texts.count(waiting, "offset")
+                + ", held up by "
+                + (options.readsCommitted() && partition.undecided().orElse(0) > 0
+                    ? "an open transaction"
+                    : "replication")
+                + "; tidemark offsets says why");
+        return;
+      }
+    }
+  }
+
+  private boolean prepareDecoder() {
+    
+    fetcher.fetch(WAIT);
+    boolean isAll = lanes.stream().allMatch(lane -> lane.fetchedUpTo >= lane.progress.end);
+    if (options.untilEnd()
+        && lanes.stream().anyMatch(lane -> lane.fetched.isEmpty() && !lane.isUsedUp())) {
+      return false;
+    }
+    int each =
+        Math.max(
+            1,
+            SAMPLE_RECORDS
+                    / (int)
+                        Math.max(1, lanes.stream().filter(lane -> !lane.fetched.isEmpty()).count())
+                + 1);
+    Function<Lane, Stream<byte[]>> valuesOf = lane -> lane.fetched.stream().map(ConsumerRecord::value).filter(value -> value != null && value.length > 0);
+List<byte[]> first = lanes.stream().flatMap(lane -> valuesOf.apply(lane).limit(each)).toList();
+return decoder.prepare(first, isAll && first.size() == lanes.stream().flatMap(valuesOf).count()); }
+
+  private void updateStandings(EventBatch batch, LaneMerger rows, long listenedMillis) {
+    long limit = alignment.limit(lanes);
+    List<Reading> now = new ArrayList<>();
+    for (Lane lane : lanes) {
+      lane.standing = standingOf(lane, limit);
+      boolean hasBacklog = lane.standing != Standing.CAUGHT_UP;
+      if (!options.untilEnd()) {
+        lane.silentMillis += hasBacklog ? 0 : listenedMillis;
+        if (!Boolean.valueOf(hasBacklog).equals(lane.toldBacklog)) {
+          rows.tellBacklog(lane, hasBacklog);
+        }
+      }
+      int partition = lane.partition.partition();
+      OptionalLong end =
+          lane.standing == Standing.UNREACHABLE
+              ? OptionalLong.empty()
+              : ends.readableEnd(partition, options.readsCommitted());
+      now.add(
+          new Reading(
+              partition,
+              PartitionOffsets.distance(OptionalLong.of(lane.position()), end),
+              lane.standing));
+    }
+    readings = now;
+    batch.addSilence(listenedMillis);
+    batch.setCaughtUp(lanes.stream().noneMatch(lane -> lane.standing == Standing.READING));
+  }
+
+  private Standing standingOf(Lane lane, long limit) {
+    if (lane.progress.isFinished) {
+      return Standing.FINISHED;
+    }
+    if (!lane.fetched.isEmpty()) {
+      return lane.progress.reached > limit ? Standing.PAUSED : Standing.READING;
+    }
+    return ends.standing(lane.partition.partition(), lane.fetchedUpTo, options.readsCommitted());
+  }
+
+  /** A bounded read needs every partition. A live one goes on while any can be reached. */
+  private void checkContact(boolean moved, long listenedMillis) {
+    outageMillis += listenedMillis;
+    boolean anyAnswers =
+        lanes.stream()
+            .anyMatch(
+                lane -> lane.standing != Standing.UNREACHABLE && lane.standing != Standing.PAUSED);
+    if (moved || (options.untilEnd() ? hasEnded() : anyAnswers)) {
+      outageMillis = 0;
+      hasWarnedOfOutage = false;
+    }
+    TidemarkException failure = ends.failure().orElse(null);
+    if (failure instanceof UsageException && endsOnOutage) {
+      throw new TidemarkException(
+          options.address() + " was deleted while it was being read", failure);
+    }
+
+    if (endsOnOutage && outageMillis > options.settings().outageTimeout().toMillis()) {
+      throw new TidemarkException(
+          "nothing could be read from "
+              + options.address()
+              + " for "
+              + Durations.formatRoughly(outageMillis)
+              + "; check the brokers with tidemark offsets. The client property default.api.timeout.ms says how long to wait");
+    }
+    if (outageMillis > OUTAGE_WARNING_MILLIS && !hasWarnedOfOutage) {
+      hasWarnedOfOutage = true;
+      notices.warning(options.address() + " does not answer; still trying");
+    }
+  }
+
+  /** Waits for a read on another thread to return, which it soon does. */
+  @Override
+  public synchronized void close() {
+    if (!isClosed) {
+      isClosed = true;
+      ends.close();
+      fetcher.close();
+    }
+  }
+}

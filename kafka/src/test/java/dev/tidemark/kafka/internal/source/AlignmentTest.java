@@ -1,0 +1,58 @@
+package dev.tidemark.kafka.internal.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.kafka.internal.cluster.ClientSettings;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class AlignmentTest {
+  private final Alignment alignment =
+      new Alignment(
+          new TopicOptions(
+              new TopicAddress("h:1", "t"),
+              ClientSettings.NONE,
+              StartPosition.EARLIEST,
+              false,
+              true,
+              Duration.ofMillis(30),
+              Duration.ofMillis(5), null));
+
+  private static Lane laneAt(long... times) {
+    Lane lane = new Lane(new TopicPartition("t", 0), 0, new LaneProgress(0, LaneProgress.NO_END));
+    Arrays.stream(times).forEach(lane.progress::onEvent);
+    return lane;
+  }
+
+  @Test
+  void aSlowPartitionThatGoesIdleOrEndsReleasesTheFast() {
+    Lane slow = laneAt(10);
+    List<Lane> lanes = List.of(laneAt(100, 100, 100), slow);
+    assertThat(alignment.limit(lanes)).isEqualTo(40);
+
+    slow.silentMillis = 6;
+    assertThat(alignment.limit(lanes)).isEqualTo(130);
+    slow.silentMillis = 0;
+    slow.progress.isFinished = true;
+    assertThat(alignment.limit(lanes)).isEqualTo(130);
+  }
+
+  @Test
+  void somePartitionMayAlwaysGoOn() {
+    Random dice = new Random(1);
+    for (int round = 0; round < 2000; round++) {
+      List<Lane> lanes =
+          Stream.generate(() -> laneAt(dice.longs(dice.nextInt(6), -200, 200).toArray()))
+              .limit(1 + dice.nextInt(4))
+              .toList();
+
+      assertThat(lanes).anyMatch(lane -> lane.progress.reached <= alignment.limit(lanes));
+    }
+  }
+}
