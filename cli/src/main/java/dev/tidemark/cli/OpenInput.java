@@ -50,7 +50,8 @@ record OpenInput(Source source, PartitionTable partitions, UnaryOperator<String>
             input.topic.untilEnd,
             input.topic.readsCommitted(),
             watermarks.maxDrift,
-            watermarks.idle, watermarks.maxFuture);
+            watermarks.idle,
+            watermarks.maxFuture);
     TextDecoder decoder = new TextDecoder(options.address(), reading, input.topic.header, terminal);
     PartitionTable partitions = new PartitionTable();
     return new OpenInput(

@@ -1,5 +1,4 @@
 package dev.tidemark.cli;
-import dev.tidemark.job.internal.Texts;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -13,6 +12,7 @@ import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.Texts;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import dev.tidemark.kafka.internal.sink.TopicWriter;
 import java.util.ArrayDeque;
@@ -125,8 +125,15 @@ final class OutputTables implements AutoCloseable {
       return Destination.stream("standard output", terminal.stdout());
     }
     Anchor end = resumeAt.get(target);
-long later = end == null ? 0 : target.file().toFile().length() - end.offset();
-if (later > 0) { terminal.note("removing the last " + Texts.count(later, "byte") + " of " + target + ", which are from after the checkpoint"); }
+    long later = end == null ? 0 : target.file().toFile().length() - end.offset();
+    if (later > 0) {
+      terminal.note(
+          "removing the last "
+              + Texts.count(later, "byte")
+              + " of "
+              + target
+              + ", which are from after the checkpoint");
+    }
     return end == null
         ? Destination.file(target.file())
         : requireNonNull(files.get(target)).resume(end);

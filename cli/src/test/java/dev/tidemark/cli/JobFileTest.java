@@ -168,8 +168,10 @@ class JobFileTest {
         Arguments.of(
             INPUTS + JOIN + "  f: {filter: id = a or id = b, columns: id}\n",
             "holds several tests"),
-        Arguments.of(INPUTS + JOIN + "  f: {filter: id => 5, columns: id}\n", "line 18: 'id => 5' is not a condition"),
-Arguments.of("out: orders.csv\n" + job, "would overwrite the input"),
+        Arguments.of(
+            INPUTS + JOIN + "  f: {filter: id => 5, columns: id}\n",
+            "line 18: 'id => 5' is not a condition"),
+        Arguments.of("out: orders.csv\n" + job, "would overwrite the input"),
         Arguments.of("out: job.yaml\n" + job, "would overwrite the input"),
         Arguments.of(
             "input: orders.csv\nwindo: x\n",

@@ -84,13 +84,18 @@ final class FileSource implements Source {
   }
 
   /** A followed file may have been rotated by the next run, which must then find this one. */
-@Override public byte[] startPosition() {
- if (!live) { return new byte[0]; }
- FileBookmark.Between start = new FileBookmark.Between(requireNonNull(trail).place(), new byte[0]);
- return new FileBookmark(start, start, 0).after(0);
-}
+  @Override
+  public byte[] startPosition() {
+    if (!live) {
+      return new byte[0];
+    }
+    FileBookmark.Between start =
+        new FileBookmark.Between(requireNonNull(trail).place(), new byte[0]);
+    return new FileBookmark(start, start, 0).after(0);
+  }
 
-@Override public void resume(byte[] position) {
+  @Override
+  public void resume(byte[] position) {
     Stored.fromBytes(
         position,
         in -> {

@@ -51,9 +51,13 @@ final class FollowingSource implements Source {
     return true;
   }
 
-  @Override public byte[] startPosition() { return rows.startPosition(); }
+  @Override
+  public byte[] startPosition() {
+    return rows.startPosition();
+  }
 
-@Override public void resume(byte[] position) {
+  @Override
+  public void resume(byte[] position) {
     rows.resume(position);
   }
 

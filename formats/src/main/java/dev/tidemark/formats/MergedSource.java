@@ -51,12 +51,17 @@ final class MergedSource implements Source {
     bookmark = new MergedBookmark(progress);
   }
 
-  @Override public byte[] startPosition() {
- for (Lane lane : all) { byte[] start = lane.file.startPosition(); progress[lane.order] = new MergedBookmark.Progress(rows -> start, 0, false); }
- return new MergedBookmark(progress).after(0);
-}
+  @Override
+  public byte[] startPosition() {
+    for (Lane lane : all) {
+      byte[] start = lane.file.startPosition();
+      progress[lane.order] = new MergedBookmark.Progress(rows -> start, 0, false);
+    }
+    return new MergedBookmark(progress).after(0);
+  }
 
-@Override public void resume(byte[] position) {
+  @Override
+  public void resume(byte[] position) {
     Stored.fromBytes(
         position,
         in -> {

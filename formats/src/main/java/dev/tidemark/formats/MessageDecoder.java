@@ -57,11 +57,7 @@ public final class MessageDecoder {
     List<WantedField> asked = options.columns().wanted();
     String[] ofEnvelope =
         asked.stream()
-            .map(
-                field ->
-                    isOfEnvelope(field)
-                        ? field.reference()
-                        : "")
+            .map(field -> isOfEnvelope(field) ? field.reference() : "")
             .toArray(String[]::new);
 
     WantedField standIn =
@@ -83,8 +79,10 @@ public final class MessageDecoder {
           new MessageDecoder(
               new MessageScanner(null, asked.size()), decoder, new byte[0], ofEnvelope));
     }
-    if (sample.values().isEmpty()) { return Optional.empty(); }
-// A layout must find every field, so one that is in the value stands in for those that are not.
+    if (sample.values().isEmpty()) {
+      return Optional.empty();
+    }
+    // A layout must find every field, so one that is in the value stands in for those that are not.
     List<WantedField> wanted =
         IntStream.range(0, asked.size())
             .mapToObj(
@@ -127,8 +125,10 @@ public final class MessageDecoder {
   public boolean decode(byte @Nullable [] key, long timestamp, EventBatch batch, int row) {
     RecordTexts texts = batch.records();
     byte[] buffer = texts.text().array();
-    if (isHeader(buffer, texts.start(row), texts.end(row))) { return false; }
-ScannedRecord record = scanner.scan(buffer, texts.start(row), texts.end(row));
+    if (isHeader(buffer, texts.start(row), texts.end(row))) {
+      return false;
+    }
+    ScannedRecord record = scanner.scan(buffer, texts.start(row), texts.end(row));
     if (usesEnvelope && record.problem() == null) {
       if (timestamp == NO_TIMESTAMP && ofEnvelope[Columns.TIME_FIELD].equals(TIMESTAMP)) {
         batch.endMalformedRow("it has no timestamp (-1); take the time from a field, with --time");
@@ -137,13 +137,19 @@ ScannedRecord record = scanner.scan(buffer, texts.start(row), texts.end(row));
       addEnvelope(record, key, timestamp);
     }
     String problem = decoder.decode(record, batch, row);
-    if (problem != null) { batch.endMalformedRow(problem); }
-return true; }
+    if (problem != null) {
+      batch.endMalformedRow(problem);
+    }
+    return true;
+  }
 
-private boolean isHeader(byte[] buffer, int start, int end) {
- return headerRow.length > 0 && end > start && buffer[start] == headerRow[0] && Math.abs(end - start - headerRow.length) <= 2
-   && Arrays.equals(MessageSample.asLine(Arrays.copyOfRange(buffer, start, end)), headerRow);
-}
+  private boolean isHeader(byte[] buffer, int start, int end) {
+    return headerRow.length > 0
+        && end > start
+        && buffer[start] == headerRow[0]
+        && Math.abs(end - start - headerRow.length) <= 2
+        && Arrays.equals(MessageSample.asLine(Arrays.copyOfRange(buffer, start, end)), headerRow);
+  }
 
   private void addEnvelope(ScannedRecord record, byte @Nullable [] key, long timestamp) {
     for (int field = 0; field < ofEnvelope.length; field++) {

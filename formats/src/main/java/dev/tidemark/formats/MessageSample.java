@@ -33,11 +33,11 @@ public record MessageSample(
   }
 
   static byte[] asLine(byte[] value) {
-    return Texts.decode(value, 0, value.length).replaceAll("^[\\r\\n]+|[\\r\\n]+$", "").replaceAll("[\\r\\n\\x00]", " ")
+    return Texts.decode(value, 0, value.length)
+        .replaceAll("^[\\r\\n]+|[\\r\\n]+$", "")
+        .replaceAll("[\\r\\n\\x00]", " ")
         .getBytes(UTF_8);
   }
-
-  
 
   Text asText(List<WantedField> wanted, LayoutOptions layout) {
     List<byte[]> lines =
@@ -70,13 +70,17 @@ public record MessageSample(
   }
 
   /** One object is enough if it has the wanted field, and a stray one among CSV is not. */
-private static boolean isJson(List<byte[]> lines, WantedField field) {
- String member = '"' + field.reference().split("[.\\[]", -1)[0];
- List<byte[]> objects = lines.stream().filter(MessageSample::isObject).toList();
- return 2 * objects.size() > lines.size() || objects.stream().anyMatch(line -> new String(line, UTF_8).contains(member));
-}
+  private static boolean isJson(List<byte[]> lines, WantedField field) {
+    String member = '"' + field.reference().split("[.\\[]", -1)[0];
+    List<byte[]> objects = lines.stream().filter(MessageSample::isObject).toList();
+    return 2 * objects.size() > lines.size()
+        || objects.stream().anyMatch(line -> new String(line, UTF_8).contains(member));
+  }
 
-private static boolean isObject(byte[] line) { String text = new String(line, UTF_8).strip(); return text.startsWith("{") && text.endsWith("}"); }
+  private static boolean isObject(byte[] line) {
+    String text = new String(line, UTF_8).strip();
+    return text.startsWith("{") && text.endsWith("}");
+  }
 
   private static boolean namesAll(byte[] line, List<WantedField> wanted) {
     List<String> cells =

@@ -180,9 +180,13 @@ public final class TextInput implements Source {
     }
   }
 
-  @Override public byte[] startPosition() { return rows.startPosition(); }
+  @Override
+  public byte[] startPosition() {
+    return rows.startPosition();
+  }
 
-@Override public void resume(byte[] position) {
+  @Override
+  public void resume(byte[] position) {
     rows.resume(position);
   }
 

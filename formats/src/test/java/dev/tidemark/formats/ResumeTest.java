@@ -193,17 +193,26 @@ class ResumeTest {
     }
   }
 
-  @Test void aFollowedFileIsFoundAgainFromItsVeryStart() throws IOException {
- Path log = Files.writeString(folder.resolve("log"), "time,k,v\n");
- Path other = Files.writeString(folder.resolve("other"), "time,k,v\n");
- byte[] start;
- try (Pass first = new Pass(true, null, log, other)) { start = first.input.startPosition(); }
- Files.writeString(Files.move(log, folder.resolve("log.1")), "1700000000,a,1\n", StandardOpenOption.APPEND);
- Files.writeString(log, "time,k,v\n1700000001,b,2\n");
- try (Pass second = new Pass(true, start, log, other)) { assertThat(second.upTo(2).rows).map(row -> row.substring(row.length() - 3)).containsExactly("1 a", "2 b"); }
-}
+  @Test
+  void aFollowedFileIsFoundAgainFromItsVeryStart() throws IOException {
+    Path log = Files.writeString(folder.resolve("log"), "time,k,v\n");
+    Path other = Files.writeString(folder.resolve("other"), "time,k,v\n");
+    byte[] start;
+    try (Pass first = new Pass(true, null, log, other)) {
+      start = first.input.startPosition();
+    }
+    Files.writeString(
+        Files.move(log, folder.resolve("log.1")), "1700000000,a,1\n", StandardOpenOption.APPEND);
+    Files.writeString(log, "time,k,v\n1700000001,b,2\n");
+    try (Pass second = new Pass(true, start, log, other)) {
+      assertThat(second.upTo(2).rows)
+          .map(row -> row.substring(row.length() - 3))
+          .containsExactly("1 a", "2 b");
+    }
+  }
 
-@ParameterizedTest @ValueSource(strings = {"",  "\uFEFF"})
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF"})
   void aFollowedFileIsFoundAgainAfterGrowthAndRotation(String mark) throws IOException {
     Path log =
         Files.writeString(folder.resolve("log"), mark + "time,k,v\n1700000000,a,1\n1700000001,b");

@@ -81,7 +81,8 @@ public final class KafkaInput<E> implements AutoCloseable {
             builder.untilEnd,
             builder.readsCommitted,
             builder.maxDrift,
-            builder.idleTimeout, builder.maxFuture);
+            builder.idleTimeout,
+            builder.maxFuture);
     source = new TopicSource(options, partitions, decoder, Notices.NONE);
   }
 
@@ -143,12 +144,18 @@ public final class KafkaInput<E> implements AutoCloseable {
   }
 
   /**
- * Where reading has got to, as text for a checkpoint. With a start that moves, such as {@code latest}, take the first checkpoint before the first poll.
- */
-public String position() {
- Bookmark bookmark = batch.bookmark();
- if (bookmark == null && !resumedFrom.isEmpty()) { return resumedFrom; }
- return FORMAT + Base64.getEncoder().encodeToString(bookmark == null ? source.startPosition() : bookmark.after(delivered)); }
+   * Where reading has got to, as text for a checkpoint. With a start that moves, such as {@code
+   * latest}, take the first checkpoint before the first poll.
+   */
+  public String position() {
+    Bookmark bookmark = batch.bookmark();
+    if (bookmark == null && !resumedFrom.isEmpty()) {
+      return resumedFrom;
+    }
+    return FORMAT
+        + Base64.getEncoder()
+            .encodeToString(bookmark == null ? source.startPosition() : bookmark.after(delivered));
+  }
 
   @Override
   public void close() {
@@ -171,7 +178,7 @@ public String position() {
     private @Nullable Duration maxDrift;
     private @Nullable TimestampExtractor<? super E> times;
     private @Nullable Duration idleTimeout;
-private @Nullable Duration maxFuture;
+    private @Nullable Duration maxFuture;
     private BiConsumer<ConsumerRecord<byte[], byte[]>, RuntimeException> onMalformed =
         (record, problem) -> {};
 
@@ -221,10 +228,15 @@ private @Nullable Duration maxFuture;
       return this;
     }
 
-    /** The job's future limit, if it has one, so that wrong timestamps get no partition held back. */
-public Builder<E> maxFuture(Duration limit) { maxFuture = Duration.ofMillis(Durations.nonNegativeMillis(limit, "the future limit")); return this; }
+    /**
+     * The job's future limit, if it has one, so that wrong timestamps get no partition held back.
+     */
+    public Builder<E> maxFuture(Duration limit) {
+      maxFuture = Duration.ofMillis(Durations.nonNegativeMillis(limit, "the future limit"));
+      return this;
+    }
 
-/** Hears of each record that the parser could not read. The ledger counts it either way. */
+    /** Hears of each record that the parser could not read. The ledger counts it either way. */
     public Builder<E> onMalformed(
         BiConsumer<ConsumerRecord<byte[], byte[]>, RuntimeException> consumer) {
       onMalformed = requireNonNull(consumer, "consumer");

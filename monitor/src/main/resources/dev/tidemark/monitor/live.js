@@ -75,7 +75,7 @@ function inputView() {
     part('.remedy').textContent = input.remedy ?? '';
     const lowestFirst = [...partitions].sort((a, b) => (Date.parse(a.watermark) || 0) - (Date.parse(b.watermark) || 0));
     const shown = partitions.length > PARTITIONS_SHOWN ? lowestFirst.slice(0, PARTITIONS_SHOWN) : partitions;
-    part('tbody').replaceChildren(...shown.map(partition => partitionRow(partition, input)));
+    part('.scroll tbody').replaceChildren(...shown.map(partition => partitionRow(partition, input)));
     trail(seconds, input.watermark && input.high_mark ? Math.max(0, Date.parse(input.high_mark) - Date.parse(input.watermark)) / 1000 : null);
     waiting(seconds, sum(partitions, p => p.lag), sum(partitions, p => unreplicated(p.offsets)), sum(partitions, p => undecided(p.offsets)));
   };

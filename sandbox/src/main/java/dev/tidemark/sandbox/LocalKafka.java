@@ -166,8 +166,6 @@ public final class LocalKafka implements AutoCloseable {
         .redirectOutput(logOf(node).toFile());
   }
 
-  
-
   /** Shuts a node down in good order, which hands its partitions to other replicas. */
   public void stop(int node) throws InterruptedException {
     process(node).destroy();
@@ -209,6 +207,9 @@ public final class LocalKafka implements AutoCloseable {
   public KafkaProducer<String, String> producer(Map<String, ?> settings) {
     Map<String, Object> all = new HashMap<>(settings);
     all.put("bootstrap.servers", servers());
+    // On a topic that is just made, a second batch can overtake a refused first, which then
+    // expires.
+    all.put("max.in.flight.requests.per.connection", 1);
     return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
   }
 

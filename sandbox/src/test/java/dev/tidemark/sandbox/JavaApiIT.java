@@ -22,7 +22,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -102,7 +101,7 @@ class JavaApiIT extends KafkaTest {
     String results = address;
     createTopic(2);
     for (int second = 0; second < 30_000; second++) {
-      Future<?> unused = sendLater(second % 2, null, second == 5 ? null : event(second));
+      sendLater(second % 2, null, second == 5 ? null : event(second));
     }
     flush();
 

@@ -45,6 +45,7 @@ abstract class KafkaTest {
   @TempDir Path folder;
   String topic;
   String address;
+  private final List<Future<?>> unconfirmed = new ArrayList<>();
   private final List<Process> started = new ArrayList<>();
 
   @BeforeAll
@@ -85,12 +86,16 @@ abstract class KafkaTest {
     return "{\"t\":" + seconds + "}";
   }
 
-  Future<?> sendLater(int partition, String key, String value) {
-    return producer.send(new ProducerRecord<>(topic, partition, key, value));
+  void sendLater(int partition, String key, String value) {
+    unconfirmed.add(producer.send(new ProducerRecord<>(topic, partition, key, value)));
   }
 
-  void flush() {
-    producer.flush();
+  /** Returns when the broker has all that was sent. */
+  void flush() throws Exception {
+    for (Future<?> sent : unconfirmed) {
+      sent.get();
+    }
+    unconfirmed.clear();
   }
 
   void send(int partition, long... seconds) throws Exception {

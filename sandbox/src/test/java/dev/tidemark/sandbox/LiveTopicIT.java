@@ -74,19 +74,22 @@ class LiveTopicIT extends KafkaTest {
     assertThat(awaitCounts(run.process(), 3)).containsExactly("3", "1", "4");
   }
 
-  @Test void aCrashBeforeTheFirstIntervalResumesFromWhatWasTheLatestThen() throws Exception {
- createTopic(1);
- send(0, 1);
- String call = "run " + address + TO_FILE + " --start latest --checkpoint state --checkpoint-every 1h";
- Live first = listen(call);
- first.await("/read", "0");
- first.process().destroyForcibly().waitFor();
- send(0, 2, 3, 12);
+  @Test
+  void aCrashBeforeTheFirstIntervalResumesFromWhatWasTheLatestThen() throws Exception {
+    createTopic(1);
+    send(0, 1);
+    String call =
+        "run " + address + TO_FILE + " --start latest --checkpoint state --checkpoint-every 1h";
+    Live first = listen(call);
+    first.await("/read", "0");
+    first.process().destroyForcibly().waitFor();
+    send(0, 2, 3, 12);
 
- assertThat(awaitCounts(start(call), 1)).containsExactly("2");
-}
+    assertThat(awaitCounts(start(call), 1)).containsExactly("2");
+  }
 
-@Test void quietAdvanceClosesTheLastWindowAndANewPartitionIsFound() throws Exception {
+  @Test
+  void quietAdvanceClosesTheLastWindowAndANewPartitionIsFound() throws Exception {
     createTopic(1);
     send(0, 3, 8);
     Live run = listen("run " + address + TO_FILE + " --advance-when-quiet");
@@ -229,16 +232,16 @@ class LiveTopicIT extends KafkaTest {
                   && charts.size() == 3
                   && charts.stream().allMatch(pixels -> (Long) pixels > 300));
 
-      assertThat(browser.executeScript("return document.querySelector('tr.holder').innerText"))
+      assertThat(
+              browser.executeScript("return document.querySelector('.scroll tr.holder').innerText"))
           .asString()
-          .containsPattern("^1\\s*behind transaction");
+          .containsPattern("^1\\s+behind transaction");
       assertThat(browser.findElement(By.id("alerts")).getText())
           .contains("<img src=x onerror=alert(1)>");
       assertThat(browser.findElements(By.tagName("img"))).isEmpty();
-      assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).allMatch(entry -> entry.getMessage().contains("getImageData"));
-      Files.write(
-          Path.of("target", "live.png"),
-          browser.getScreenshotAs(org.openqa.selenium.OutputType.BYTES));
+      assertThat(browser.manage().logs().get(LogType.BROWSER).getAll())
+          .allMatch(entry -> entry.getMessage().contains("getImageData"));
+
     } finally {
       browser.quit();
     }

@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.Test;
@@ -73,7 +72,8 @@ class ReplicaFaultsIT extends KafkaTest {
   }
 
   /** Node 3 is here for this test alone, and stays down. */
-@Test @Timeout(300)
+  @Test
+  @Timeout(300)
   void killsAndAFailoverLoseAndDoubleNothing() throws Exception {
     createTopic(1, Map.of(), 3, 2);
     String results = address;
@@ -82,15 +82,14 @@ class ReplicaFaultsIT extends KafkaTest {
     createTopic(3, Map.of("min.insync.replicas", "2"), 3, 2);
     Random dice = new Random(7);
     for (int row = 0; row < 120_000; row++) {
-      Future<?> unused =
-          sendLater(
-              row % 3,
-              null,
-              "{\"t\":"
-                  + (row - (long) (dice.nextExponential() * 300))
-                  + ",\"k\":"
-                  + dice.nextInt(20)
-                  + "}");
+      sendLater(
+          row % 3,
+          null,
+          "{\"t\":"
+              + (row - (long) (dice.nextExponential() * 300))
+              + ",\"k\":"
+              + dice.nextInt(20)
+              + "}");
     }
     flush();
     String job =
@@ -125,21 +124,20 @@ class ReplicaFaultsIT extends KafkaTest {
     Process last = start(resumable);
     Tidemark.await(last, () -> err().contains("resuming"));
     kafka.stop(3);
-      assertThat(last.waitFor()).as(err()).isZero();
-      awaitInSync(1);
-      assertThat(run("offsets " + address).out())
-          .contains(
-              "only 1 of its replicas is in sync, below the minimum of 2", "bring back broker 3");
-      assertThat(run(resumable).err()).contains("resuming after row 120,000");
+    assertThat(last.waitFor()).as(err()).isZero();
+    awaitInSync(1);
+    assertThat(run("offsets " + address).out())
+        .contains(
+            "only 1 of its replicas is in sync, below the minimum of 2", "bring back broker 3");
+    assertThat(run(resumable).err()).contains("resuming after row 120,000");
 
-      assertThat(committedValues(results))
-          .isEqualTo(Files.readAllLines(folder.resolve("whole.jsonl")));
-      assertThat(committedValues(lost))
-          .isNotEmpty()
-          .isEqualTo(Files.readAllLines(folder.resolve("whole-lost.jsonl")));
-      assertThat(folder.resolve("rises.csv"))
-          .hasSameBinaryContentAs(folder.resolve("whole-rises.csv"));
-    
+    assertThat(committedValues(results))
+        .isEqualTo(Files.readAllLines(folder.resolve("whole.jsonl")));
+    assertThat(committedValues(lost))
+        .isNotEmpty()
+        .isEqualTo(Files.readAllLines(folder.resolve("whole-lost.jsonl")));
+    assertThat(folder.resolve("rises.csv"))
+        .hasSameBinaryContentAs(folder.resolve("whole-rises.csv"));
   }
 
   @Test

@@ -97,7 +97,7 @@ class TopicReplayIT extends KafkaTest {
             "{\"t\":1}{\"t\":2}",
             "{\"t\":",
             "{\n  \"t\": 3,\n  \"v\": 1.5\n}\n")) {
-      Future<?> unused = sendLater(0, "key", value);
+      sendLater(0, "key", value);
     }
     flush();
 
@@ -119,20 +119,30 @@ class TopicReplayIT extends KafkaTest {
     assertThat(folder.resolve("side.csv")).content().contains("no timestamp (-1)");
   }
 
-  @Test void aLongRunOfTombstonesDoesNotDecideTheLayout() throws Exception {
- createTopic(1);
- for (int i = 0; i < 9000; i++) { Future<?> unused = sendLater(0, "key", null); }
- for (String value : List.of("{}", "3\ta\t", "4\ta\t")) { sendLater(0, null, value).get(); }
+  @Test
+  void aLongRunOfTombstonesDoesNotDecideTheLayout() throws Exception {
+    createTopic(1);
+    for (int i = 0; i < 9000; i++) {
+      sendLater(0, "key", null);
+    }
+    for (String value : List.of("{}", "3\ta\t", "4\ta\t")) {
+      sendLater(0, null, value);
+      flush();
+    }
 
- assertThat(replay(SECONDS + " --header t,k,note --key k")).endsWith("00:00:10Z,a,2\n");
- assertThat(summary().get("malformed").asInt()).isEqualTo(9001);
-}
+    assertThat(replay(SECONDS + " --header t,k,note --key k")).endsWith("00:00:10Z,a,2\n");
+    assertThat(summary().get("malformed").asInt()).isEqualTo(9001);
+  }
 
-@Test void aHeaderThatCameAsARecordNamesTheColumns() throws Exception {
+  @Test
+  void aHeaderThatCameAsARecordNamesTheColumns() throws Exception {
     createTopic(2);
-    sendLater(0, null, "3;a").get();
-    sendLater(1, null, "t;k").get();
-    sendLater(1, null, "4;a").get();
+    sendLater(0, null, "3;a");
+    flush();
+    sendLater(1, null, "t;k");
+    flush();
+    sendLater(1, null, "4;a");
+    flush();
 
     assertThat(replay(SECONDS + " --key k")).endsWith("00:00:10Z,a,2\n");
     assertThat(summary().get("read").asInt()).isEqualTo(2);
@@ -203,7 +213,7 @@ class TopicReplayIT extends KafkaTest {
     createTopic(2);
     for (int partition = 0; partition < 2; partition++) {
       for (int second = 0; second < 30_000; second++) {
-        Future<?> unused = sendLater(partition, null, event(second == 77 ? 999_999_999 : second));
+        sendLater(partition, null, event(second == 77 ? 999_999_999 : second));
       }
       flush();
     }

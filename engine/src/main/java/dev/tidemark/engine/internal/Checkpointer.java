@@ -8,7 +8,6 @@ import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,4 @@
 package dev.tidemark.formats.bytes;
-import java.util.function.BiConsumer;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,7 +11,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongConsumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +39,11 @@ final class FollowedFile extends BlockInputStream {
 
   /**
    * @param first the file to start in, which may be one that the path was rotated to
-   * @param onRestart hears how much text had been delivered when new contents begin, and their file key
+   * @param onRestart hears how much text had been delivered when new contents begin, and their file
+   *     key
    */
-  FollowedFile(Path path, Path first, AtomicBoolean caughtUp, BiConsumer<Long, @Nullable Object> onRestart)
+  FollowedFile(
+      Path path, Path first, AtomicBoolean caughtUp, BiConsumer<Long, @Nullable Object> onRestart)
       throws IOException {
     this.path = path;
     this.caughtUp = caughtUp;

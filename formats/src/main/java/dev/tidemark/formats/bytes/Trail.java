@@ -1,10 +1,6 @@
 package dev.tidemark.formats.bytes;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Map;
-import java.util.NavigableMap;
-import static java.util.Objects.requireNonNull;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
@@ -17,9 +13,11 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A replayed file must be the same as before. If its size and date say so, it is not read again;
  * if only its date has changed, as after a copy, the part that had been read is checked against its
- * checksums. A followed file grows, so it is known by its identity and the bytes before the place, and it is
- * looked for under its rotated names too.
+ * checksums. A followed file grows, so it is known by its identity and the bytes before the place,
+ * and it is looked for under its rotated names too.
  */
 public final class Trail {
   /** A place, with what was known of the file when it was reached. Immutable. */
@@ -42,9 +40,10 @@ public final class Trail {
     private final Fingerprint fingerprint;
 
     /** Which file a followed path stood for; null in a replay. */
-private final @Nullable String identity;
+    private final @Nullable String identity;
 
-private Place(Anchor anchor, Fingerprint fingerprint, @Nullable String identity) { this.identity = identity;
+    private Place(Anchor anchor, Fingerprint fingerprint, @Nullable String identity) {
+      this.identity = identity;
       this.anchor = anchor;
       this.fingerprint = fingerprint;
     }
@@ -56,7 +55,10 @@ private Place(Anchor anchor, Fingerprint fingerprint, @Nullable String identity)
      */
     public void save(Place readUpTo, DataOutput out) throws IOException {
       anchor.save(out);
-      readUpTo.fingerprint.save(out); if (identity != null) { out.writeUTF(identity); }
+      readUpTo.fingerprint.save(out);
+      if (identity != null) {
+        out.writeUTF(identity);
+      }
     }
   }
 
@@ -64,8 +66,11 @@ private Place(Anchor anchor, Fingerprint fingerprint, @Nullable String identity)
   private final @Nullable Charset charset;
   private final boolean isFollowed;
 
-  /** For a followed path, the offset at which each file began, and its identity. The fetcher adds them. */
-private final NavigableMap<Long, String> restarts = new ConcurrentSkipListMap<>();
+  /**
+   * For a followed path, the offset at which each file began, and its identity. The fetcher adds
+   * them.
+   */
+  private final NavigableMap<Long, String> restarts = new ConcurrentSkipListMap<>();
 
   private final CRC32C checksum = new CRC32C();
   private Fingerprint earlier;
@@ -78,7 +83,10 @@ private final NavigableMap<Long, String> restarts = new ConcurrentSkipListMap<>(
     this.charset = charset;
     this.isFollowed = isFollowed;
     this.startFile = file;
-    this.earlier = Fingerprint.of(file); if (isFollowed) { restarts.put(0L, identityOf(file)); }
+    this.earlier = Fingerprint.of(file);
+    if (isFollowed) {
+      restarts.put(0L, identityOf(file));
+    }
   }
 
   /** Takes the next bytes of the text. */
@@ -90,19 +98,26 @@ private final NavigableMap<Long, String> restarts = new ConcurrentSkipListMap<>(
   public Place place() {
     if (isFollowed) {
       Map.Entry<Long, String> restart = requireNonNull(restarts.floorEntry(reached.offset()));
-restarts.headMap(restart.getKey(), false).clear();
-return new Place(reached.from(restart.getKey()), earlier, restart.getValue()); }
+      restarts.headMap(restart.getKey(), false).clear();
+      return new Place(reached.from(restart.getKey()), earlier, restart.getValue());
+    }
     Fingerprint.Stretch stretch =
         new Fingerprint.Stretch(start.offset(), reached.offset(), (int) checksum.getValue());
     return new Place(reached, earlier.plus(List.of(stretch)), null);
   }
 
   /** Says that the text from that offset on is a new file's. */
-  void onRestart(long offset, @Nullable Object fileKey) { restarts.put(offset, String.valueOf(fileKey)); }
+  void onRestart(long offset, @Nullable Object fileKey) {
+    restarts.put(offset, String.valueOf(fileKey));
+  }
 
-private static String identityOf(Path path) {
- try { return String.valueOf(Files.readAttributes(path, BasicFileAttributes.class).fileKey()); } catch (IOException gone) { return ""; }
-}
+  private static String identityOf(Path path) {
+    try {
+      return String.valueOf(Files.readAttributes(path, BasicFileAttributes.class).fileKey());
+    } catch (IOException gone) {
+      return "";
+    }
+  }
 
   /**
    * Makes reading start at the saved place.
@@ -115,7 +130,8 @@ private static String identityOf(Path path) {
     Fingerprint saved = Fingerprint.read(in);
     try {
       if (isFollowed) {
-        startFile = findFollowed(in.readUTF()); restarts.put(0L, identityOf(startFile));
+        startFile = findFollowed(in.readUTF());
+        restarts.put(0L, identityOf(startFile));
       } else {
         checkUnchanged(saved);
         earlier = earlier.plus(saved.stretches());
@@ -146,11 +162,17 @@ private static String identityOf(Path path) {
   }
 
   private Path findFollowed(String identity) throws IOException {
-List<Path> rotated = rotatedFiles();
-// A new file may well begin with the same bytes, such as a header.
-boolean wasRenamed = !identityOf(file).equals(identity) && rotated.stream().anyMatch(other -> identityOf(other).equals(identity));
-if (!wasRenamed && holdsStart(file)) { return file; }
-    if (!rotated.isEmpty() && (!wasRenamed || identityOf(rotated.get(0)).equals(identity)) && holdsStart(rotated.get(0))) {
+    List<Path> rotated = rotatedFiles();
+    // A new file may well begin with the same bytes, such as a header.
+    boolean wasRenamed =
+        !identityOf(file).equals(identity)
+            && rotated.stream().anyMatch(other -> identityOf(other).equals(identity));
+    if (!wasRenamed && holdsStart(file)) {
+      return file;
+    }
+    if (!rotated.isEmpty()
+        && (!wasRenamed || identityOf(rotated.get(0)).equals(identity))
+        && holdsStart(rotated.get(0))) {
       return rotated.get(0);
     }
     throw changed(

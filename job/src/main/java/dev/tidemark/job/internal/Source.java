@@ -21,10 +21,13 @@ public interface Source extends AutoCloseable {
   }
 
   /**
- * The position before the first row, for a job's first checkpoint; empty if opening the source again would start there anyway. Called before the first read, and not after {@link #resume}.
- */
-default byte[] startPosition() { return new byte[0]; }
+   * The position before the first row, for a job's first checkpoint; empty if opening the source
+   * again would start there anyway. Called before the first read, and not after {@link #resume}.
+   */
+  default byte[] startPosition() {
+    return new byte[0];
+  }
 
-@Override
+  @Override
   void close();
 }

@@ -62,7 +62,12 @@ public record Condition(String column, Operator operator, List<String> operands)
               + " is not a condition; write it like amount >= 100, status = paid or country in FR, DE");
     }
     String symbol =
-        form.group(2).strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ").replace("==", "=").replace("<>", "!=");
+        form.group(2)
+            .strip()
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("\\s+", " ")
+            .replace("==", "=")
+            .replace("<>", "!=");
     Operator operator =
         Arrays.stream(Operator.values())
             .filter(each -> each.symbol.equals(symbol))

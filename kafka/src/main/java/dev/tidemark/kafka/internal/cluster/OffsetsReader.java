@@ -1,6 +1,4 @@
 package dev.tidemark.kafka.internal.cluster;
-import java.util.function.BooleanSupplier;
-import dev.tidemark.advisor.Question;
 
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.job.TidemarkException;
@@ -20,6 +18,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -62,7 +61,7 @@ public final class OffsetsReader implements AutoCloseable {
   private final BrokerLines lines;
   private final List<Node> seeds = new ArrayList<>();
   private Map<Integer, Node> brokers = Map.of();
-private Map<Asked, BrokerLines.Question> lastRound = Map.of();
+  private Map<Asked, BrokerLines.Question> lastRound = Map.of();
 
   public OffsetsReader(TopicAddress address, ClientSettings settings) {
     this.address = address;
@@ -184,12 +183,23 @@ private Map<Asked, BrokerLines.Question> lastRound = Map.of();
         }
       }
     }
-    // A broker that left the last round unanswered gets only a moment, or it would make every reading old.
-Map<Asked, BrokerLines.Question> before = lastRound;
-lastRound = questions;
-long momentOver = MonotonicClock.INSTANCE.millis() + RETRY_MILLIS;
-BooleanSupplier othersHaveAnswered = () -> MonotonicClock.INSTANCE.millis() > momentOver && questions.entrySet().stream().allMatch(asked -> asked.getValue().answer != null || isUnanswered(before.get(asked.getKey())));
-lines.ask(List.copyOf(questions.values()), Collections.min(List.of(settings.callTimeout(), LONGEST_WAIT_FOR_OFFSETS)), othersHaveAnswered);
+    // A broker that left the last round unanswered gets only a moment, or it would make every
+    // reading old.
+    Map<Asked, BrokerLines.Question> before = lastRound;
+    lastRound = questions;
+    long momentOver = MonotonicClock.INSTANCE.millis() + RETRY_MILLIS;
+    BooleanSupplier othersHaveAnswered =
+        () ->
+            MonotonicClock.INSTANCE.millis() > momentOver
+                && questions.entrySet().stream()
+                    .allMatch(
+                        asked ->
+                            asked.getValue().answer != null
+                                || wentUnanswered(asked.getKey(), before));
+    lines.ask(
+        List.copyOf(questions.values()),
+        Collections.min(List.of(settings.callTimeout(), LONGEST_WAIT_FOR_OFFSETS)),
+        othersHaveAnswered);
     Map<Asked, Map<Integer, Long>> answers = new HashMap<>();
     questions.forEach(
         (asked, question) ->
@@ -201,9 +211,12 @@ lines.ask(List.copyOf(questions.values()), Collections.min(List.of(settings.call
     return answers;
   }
 
-  private static boolean isUnanswered(BrokerLines.@Nullable Question question) { return question != null && question.answer == null; }
+  private static boolean wentUnanswered(Asked asked, Map<Asked, BrokerLines.Question> round) {
+    BrokerLines.Question question = round.get(asked);
+    return question != null && question.answer == null;
+  }
 
-private ListOffsetsRequest.Builder request(Offset offset, List<Integer> partitions) {
+  private ListOffsetsRequest.Builder request(Offset offset, List<Integer> partitions) {
     ListOffsetsRequest.Builder request =
         offset == Offset.LOG_END
             ? ListOffsetsRequest.Builder.forReplica(

@@ -22,7 +22,8 @@ final class Alignment {
     long slowest = Long.MAX_VALUE;
     for (int i = 0; driftMillis != Long.MAX_VALUE && i < lanes.size(); i++) {
       Lane lane = lanes.get(i);
-      if (!lane.progress.isFinished && (lane.silentMillis <= idleMillis || !lane.fetched.isEmpty())) {
+      if (!lane.progress.isFinished
+          && (lane.silentMillis <= idleMillis || !lane.fetched.isEmpty())) {
         slowest = Math.min(slowest, lane.progress.holdsAt());
       }
     }

@@ -70,7 +70,6 @@ final class Fetcher implements AutoCloseable {
           lane.fetched.add(record);
         }
       }
-      
     }
     records
         .nextOffsets()

@@ -1,7 +1,7 @@
 package dev.tidemark.kafka.internal.source;
+
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.core.internal.Saturating;
-
 import dev.tidemark.job.internal.EventBatch;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,7 +19,7 @@ final class LaneMerger {
   private final RecordDecoder decoder;
   private final EventBatch batch;
   private final TopicBookmark bookmark;
-private final long futureLimit;
+  private final long futureLimit;
 
   LaneMerger(
       TopicOptions options,
@@ -33,7 +33,10 @@ private final long futureLimit;
     this.alignment = alignment;
     this.decoder = decoder;
     this.batch = batch;
-futureLimit = options.maxFuture() == null || options.untilEnd() ? Long.MAX_VALUE : Saturating.add(MonotonicClock.INSTANCE.millis(), options.maxFuture().toMillis());
+    futureLimit =
+        options.maxFuture() == null || options.untilEnd()
+            ? Long.MAX_VALUE
+            : Saturating.add(MonotonicClock.INSTANCE.millis(), options.maxFuture().toMillis());
     for (Lane lane : lanes) {
       // Markers need not be read again, and retention may remove them.
       lane.progress.next =
@@ -86,8 +89,10 @@ futureLimit = options.maxFuture() == null || options.untilEnd() ? Long.MAX_VALUE
           }
           continue;
         }
-        if (!decoder.canDecode(lane.fetched.getFirst())) { return null; }
-lane.headArrival = decoder.arrivalOf(lane.fetched.getFirst());
+        if (!decoder.canDecode(lane.fetched.getFirst())) {
+          return null;
+        }
+        lane.headArrival = decoder.arrivalOf(lane.fetched.getFirst());
         lane.knowsHeadArrival = true;
       }
       first = first == null || comesBefore(lane, first) ? lane : first;
@@ -110,9 +115,9 @@ lane.headArrival = decoder.arrivalOf(lane.fetched.getFirst());
     batch.records().setInputName(row, lane.place);
     if (decoder.decode(record, batch, row)) {
       // As in the engine, a row that is set aside neither moves its partition nor ends its silence.
-boolean counts = batch.isEvent(row) && batch.time(row) <= futureLimit;
-lane.silentMillis = counts ? 0 : lane.silentMillis;
-note(lane, record.offset(), counts ? batch.time(row) : TopicBookmark.NO_TIME);
+      boolean counts = batch.isEvent(row) && batch.time(row) <= futureLimit;
+      lane.silentMillis = counts ? 0 : lane.silentMillis;
+      note(lane, record.offset(), counts ? batch.time(row) : TopicBookmark.NO_TIME);
     }
   }
 

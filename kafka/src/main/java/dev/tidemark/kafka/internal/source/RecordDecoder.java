@@ -7,14 +7,19 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** Makes rows of a topic's records. */
 public interface RecordDecoder {
   /**
- * Shows it the values of the first records, which will be decoded afterwards. Returns whether it has seen enough; if not, it is asked again.
- *
- * @param isAll whether no more will come
- */
-default boolean prepare(List<byte[]> first, boolean isAll) { return true; }
+   * Shows it the values of the first records, which will be decoded afterwards. Returns whether it
+   * has seen enough; if not, it is asked again.
+   *
+   * @param isAll whether no more will come
+   */
+  default boolean prepare(List<byte[]> first, boolean isAll) {
+    return true;
+  }
 
-/** False if that record has to wait until {@link #prepare} has seen enough. */
-default boolean canDecode(ConsumerRecord<byte[], byte[]> record) { return true; }
+  /** False if that record has to wait until {@link #prepare} has seen enough. */
+  default boolean canDecode(ConsumerRecord<byte[], byte[]> record) {
+    return true;
+  }
 
   /** Fills and ends the started row, and returns true; or returns false if the record is no row. */
   boolean decode(ConsumerRecord<byte[], byte[]> record, EventBatch batch, int row);

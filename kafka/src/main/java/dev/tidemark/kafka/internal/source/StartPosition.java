@@ -79,11 +79,21 @@ public final class StartPosition {
       }
     }
     if (!offsets.isEmpty()) {
- consumer.endOffsets(partitions, timeout).forEach((partition, end) -> {
-  if (offsets.getOrDefault(partition.partition(), 0L) > end) { throw new UsageException("--start: partition " + partition.partition() + " can be read only up to offset " + end + "; tidemark offsets shows what there is"); }
- });
-}
-if (time == null && !text.equals("latest")) {
+      consumer
+          .endOffsets(partitions, timeout)
+          .forEach(
+              (partition, end) -> {
+                if (offsets.getOrDefault(partition.partition(), 0L) > end) {
+                  throw new UsageException(
+                      "--start: partition "
+                          + partition.partition()
+                          + " can be read only up to offset "
+                          + end
+                          + "; tidemark offsets shows what there is");
+                }
+              });
+    }
+    if (time == null && !text.equals("latest")) {
       Map<TopicPartition, Long> starts =
           new HashMap<>(consumer.beginningOffsets(partitions, timeout));
       starts.replaceAll(

@@ -1,7 +1,5 @@
 package dev.tidemark.kafka.internal.source;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.formats.MessageDecoder;
 import dev.tidemark.formats.MessageSample;
 import dev.tidemark.formats.Notices;
@@ -57,9 +55,14 @@ public final class TextDecoder implements RecordDecoder {
     }
     List<byte[]> values = new ArrayList<>();
     int bytes = 0;
-    for (byte[] value : first) { if (bytes < MOST_SAMPLE_BYTES || values.size() < 2) { values.add(value); bytes += value.length; } }
-boolean isWhole = isAll && !values.isEmpty() && values.size() == first.size();
-boolean isFinal = !values.isEmpty() && (isAll || first.size() >= LEAST_TELLING_RECORDS);
+    for (byte[] value : first) {
+      if (bytes < MOST_SAMPLE_BYTES || values.size() < 2) {
+        values.add(value);
+        bytes += value.length;
+      }
+    }
+    boolean isWhole = isAll && !values.isEmpty() && values.size() == first.size();
+    boolean isFinal = !values.isEmpty() && (isAll || first.size() >= LEAST_TELLING_RECORDS);
     try {
       detect(values, isWhole);
       if (decoder == null && isFinal) {
@@ -79,9 +82,12 @@ boolean isFinal = !values.isEmpty() && (isAll || first.size() >= LEAST_TELLING_R
     return decoder != null;
   }
 
-  @Override public boolean canDecode(ConsumerRecord<byte[], byte[]> record) { return decoder != null || record.value() == null || record.value().length == 0; }
+  @Override
+  public boolean canDecode(ConsumerRecord<byte[], byte[]> record) {
+    return decoder != null || record.value() == null || record.value().length == 0;
+  }
 
-private UsageException withHintForCsv(UsageException misfit, List<byte[]> values) {
+  private UsageException withHintForCsv(UsageException misfit, List<byte[]> values) {
     boolean isJson = values.stream().anyMatch(value -> value.length > 0 && value[0] == '{');
     return isJson || !header.isEmpty()
         ? misfit
@@ -154,8 +160,11 @@ private UsageException withHintForCsv(UsageException misfit, List<byte[]> values
               : "its value is longer than the limit of 8 MiB");
       return true;
     }
-    if (decoder == null) { batch.endMalformedRow("its value is empty"); return true; }
-return decoder.decode(record.key(), record.timestamp(), batch, row);
+    if (decoder == null) {
+      batch.endMalformedRow("its value is empty");
+      return true;
+    }
+    return decoder.decode(record.key(), record.timestamp(), batch, row);
   }
 
   @Override

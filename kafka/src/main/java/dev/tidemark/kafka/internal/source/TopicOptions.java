@@ -20,4 +20,5 @@ public record TopicOptions(
     boolean untilEnd,
     boolean readsCommitted,
     @Nullable Duration maxDrift,
-    @Nullable Duration idleTimeout, @Nullable Duration maxFuture) {}
+    @Nullable Duration idleTimeout,
+    @Nullable Duration maxFuture) {}

@@ -1,6 +1,4 @@
 package dev.tidemark.kafka.internal.source;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,7 +21,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -33,7 +33,7 @@ import org.apache.kafka.common.TopicPartition;
  * have a backlog, and only the others can go idle.
  */
 public final class TopicSource implements Source {
-    private static final int SAMPLE_RECORDS = 200;
+  private static final int SAMPLE_RECORDS = 200;
   private static final Duration WAIT = Duration.ofMillis(50);
 
   /** A longer read means that this process was frozen, and could not have heard. */
@@ -126,12 +126,17 @@ public final class TopicSource implements Source {
   }
 
   /** Settles what "latest" and "the end" are, which by a restart would be other offsets. */
-@Override public synchronized byte[] startPosition() {
- try { discoverPartitions(); } catch (KafkaException e) { throw options.settings().explain("read", options.address(), e); }
- return new TopicBookmark(topicId, decoder.state(), lanes).after(0);
-}
+  @Override
+  public synchronized byte[] startPosition() {
+    try {
+      discoverPartitions();
+    } catch (KafkaException e) {
+      throw options.settings().explain("read", options.address(), e);
+    }
+    return new TopicBookmark(topicId, decoder.state(), lanes).after(0);
+  }
 
-private void addLane(LaneProgress progress) {
+  private void addLane(LaneProgress progress) {
     int partition = lanes.size();
     lanes.add(
         new Lane(
@@ -256,7 +261,7 @@ private void addLane(LaneProgress progress) {
   }
 
   private boolean prepareDecoder() {
-    
+
     fetcher.fetch(WAIT);
     boolean isAll = lanes.stream().allMatch(lane -> lane.fetchedUpTo >= lane.progress.end);
     if (options.untilEnd()
@@ -270,9 +275,15 @@ private void addLane(LaneProgress progress) {
                     / (int)
                         Math.max(1, lanes.stream().filter(lane -> !lane.fetched.isEmpty()).count())
                 + 1);
-    Function<Lane, Stream<byte[]>> valuesOf = lane -> lane.fetched.stream().map(ConsumerRecord::value).filter(value -> value != null && value.length > 0);
-List<byte[]> first = lanes.stream().flatMap(lane -> valuesOf.apply(lane).limit(each)).toList();
-return decoder.prepare(first, isAll && first.size() == lanes.stream().flatMap(valuesOf).count()); }
+    Function<Lane, Stream<byte[]>> valuesOf =
+        lane ->
+            lane.fetched.stream()
+                .map(ConsumerRecord::value)
+                .filter(value -> value != null && value.length > 0);
+    List<byte[]> first = lanes.stream().flatMap(lane -> valuesOf.apply(lane).limit(each)).toList();
+    return decoder.prepare(
+        first, isAll && first.size() == lanes.stream().flatMap(valuesOf).count());
+  }
 
   private void updateStandings(EventBatch batch, LaneMerger rows, long listenedMillis) {
     long limit = alignment.limit(lanes);

@@ -22,7 +22,8 @@ class AlignmentTest {
               false,
               true,
               Duration.ofMillis(30),
-              Duration.ofMillis(5), null));
+              Duration.ofMillis(5),
+              null));
 
   private static Lane laneAt(long... times) {
     Lane lane = new Lane(new TopicPartition("t", 0), 0, new LaneProgress(0, LaneProgress.NO_END));
