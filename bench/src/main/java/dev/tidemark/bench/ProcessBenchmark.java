@@ -57,14 +57,12 @@ public final class ProcessBenchmark {
   private static void checkpoints(int rows) throws IOException, InterruptedException {
     Path state = Race.FOLDER.resolve("state");
     String everySecond = TUMBLING + " --checkpoint " + state + " --checkpoint-every 1s";
-    for (int length : new int[] {rows, 10 * rows}) {
-      Path csv = Workload.EPOCH_CSV.file(Race.FOLDER, length);
-      Race.run(
-          length + " rows",
-          List.of(
-              run("tumbling", csv, TUMBLING), run("checkpoints", csv, everySecond).emptying(state)),
-          "checkpoints");
-    }
+    Path csv = Workload.EPOCH_CSV.file(Race.FOLDER, rows);
+    Race.run(
+        rows + " rows",
+        List.of(
+            run("tumbling", csv, TUMBLING), run("checkpoints", csv, everySecond).emptying(state)),
+        "checkpoints");
   }
 
   private static void join(int orders) throws IOException, InterruptedException {

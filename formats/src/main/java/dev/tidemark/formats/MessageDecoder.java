@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.RecordTexts;
+import dev.tidemark.job.internal.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,7 @@ public final class MessageDecoder {
   public static final String KEY = "record:key";
   public static final long NO_TIMESTAMP = -1;
 
+  private static final long LINE_BREAKS = Words.repeat('\n');
   private static final TimeFormat MILLIS = TimeFormat.parse("epoch-ms");
 
   private final MessageScanner scanner;
@@ -119,16 +121,19 @@ public final class MessageDecoder {
   }
 
   /**
-   * Ends the started row with the message, whose value is the row's record text, as an event or as
-   * malformed. Returns false instead if the message is the table's header.
+   * Ends the started row with the message, whose value is the row's record text and the last in the
+   * batch, as an event or as malformed. Returns false instead if the message is the table's header.
    */
   public boolean decode(byte @Nullable [] key, long timestamp, EventBatch batch, int row) {
     RecordTexts texts = batch.records();
-    byte[] buffer = texts.text().array();
-    if (isHeader(buffer, texts.start(row), texts.end(row))) {
+    Bytes text = texts.text();
+    if (isHeader(text.array(), texts.start(row), texts.end(row))) {
       return false;
     }
-    ScannedRecord record = scanner.scan(buffer, texts.start(row), texts.end(row));
+    // The scanners are fast only where a line break ends the record, with a word to spare.
+    text.appendWord(LINE_BREAKS, Long.BYTES);
+    ScannedRecord record = scanner.scan(text.array(), texts.start(row), text.length());
+    text.truncate(texts.end(row));
     if (usesEnvelope && record.problem() == null) {
       if (timestamp == NO_TIMESTAMP && ofEnvelope[Columns.TIME_FIELD].equals(TIMESTAMP)) {
         batch.endMalformedRow("it has no timestamp (-1); take the time from a field, with --time");

@@ -3,7 +3,6 @@ package dev.tidemark.kafka.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.TidemarkException;
-import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.kafka.internal.cluster.Consumers;
 import java.time.Duration;
@@ -18,7 +17,10 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Keeps the lanes supplied from one consumer, and pauses each lane that has enough waiting. */
 final class Fetcher implements AutoCloseable {
-  private static final int MOST_RECORDS_IN_ALL = 1 << 16;
+  /** Few enough for waiting records to stay in the cache, and to die young. */
+  private static final int RECORDS_IN_ALL = 4096;
+
+  private static final int LEAST_RECORDS_IN_EACH = 256;
 
   private final TopicOptions options;
   private final KafkaConsumer<byte[], byte[]> consumer;
@@ -28,7 +30,7 @@ final class Fetcher implements AutoCloseable {
   Fetcher(TopicOptions options, int partitions, List<Lane> lanes) {
     this.options = options;
     this.lanes = lanes;
-    enough = Math.max(64, Math.min(EventBatch.TARGET_ROWS, MOST_RECORDS_IN_ALL / 2 / partitions));
+    enough = Math.max(LEAST_RECORDS_IN_EACH, RECORDS_IN_ALL / partitions);
     consumer =
         Consumers.of(
             options.address(),
