@@ -73,7 +73,7 @@ class SketchesTest {
     long estimate = over(samples, Aggregate.distinct(Sample::user), count);
 
     assertThat((double) estimate)
-        .isCloseTo(exact, Offset.offset(count <= 300 ? 0 : 0.05 * (double) exact));
+        .isCloseTo((double) exact, Offset.offset(count <= 300 ? 0 : 0.05 * (double) exact));
     assertThat(over(samples, Aggregate.distinct(Sample::user), 1 + count / 7)).isEqualTo(estimate);
   }
 
