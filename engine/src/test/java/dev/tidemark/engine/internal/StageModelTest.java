@@ -87,7 +87,7 @@ class StageModelTest {
   }
 
   private static StageSpec.Join anyJoin(Random dice) {
-    long lower = dice.nextInt(40) - 25;
+    long lower = dice.nextInt(40) - 25L;
     return join("l", "r", lower, lower + dice.nextInt(20), dice.nextBoolean());
   }
 
@@ -168,7 +168,7 @@ class StageModelTest {
   void dedupKeepsOneOfEachRunOfTwins(int seed) {
     Random dice = new Random(seed * 31L);
     long delay = dice.nextInt(25);
-    long within = dice.nextInt(3) * dice.nextInt(10);
+    long within = (long) dice.nextInt(3) * dice.nextInt(10);
     List<Event> events = events(dice, 1, ROWS);
     List<Event> kept = new ArrayList<>();
     List<String> expected = new ArrayList<>();
