@@ -27,6 +27,8 @@
     <module>kafka</module>
     <module>monitor</module>
     <module>cli</module>
+    <module>flink</module>
+    <module>flink-runner</module>
     <module>sandbox</module>
     <module>examples</module>
     <module>bench</module>
@@ -82,6 +84,16 @@
       <dependency>
         <groupId>dev.tidemark</groupId>
         <artifactId>tidemark-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>tidemark-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>tidemark-flink-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -297,7 +309,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidemark</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidemark -XepOpt:NullAway:ExcludedFieldAnnotations=dev.tidemark.flink.runner.wire.Opened</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

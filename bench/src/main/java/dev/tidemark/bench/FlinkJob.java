@@ -1,5 +1,6 @@
 package dev.tidemark.bench;
 
+import dev.tidemark.flink.FlinkWatermarks;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -59,12 +60,32 @@ public final class FlinkJob {
 
   /** Takes the input, the output and the parallelism of the window operator. */
   public static void main(String[] args) throws Exception {
+    run(
+        args,
+        WatermarkStrategy.<Event>forBoundedOutOfOrderness(Duration.ofSeconds(5))
+            .withTimestampAssigner((event, previous) -> event.time));
+  }
+
+  /** The same job with a learned delay. */
+  public static final class WithBudget {
+    private WithBudget() {}
+
+    /** Takes the same arguments. */
+    public static void main(String[] args) throws Exception {
+      run(
+          args,
+          FlinkWatermarks.<Event>of(
+                  dev.tidemark.core.strategy.WatermarkStrategy.budget(0.01),
+                  (event, previous) -> event.time)
+              .forWindows(Duration.ofSeconds(10)));
+    }
+  }
+
+  private static void run(String[] args, WatermarkStrategy<Event> watermarks) throws Exception {
     StreamExecutionEnvironment env = localEnvironment();
     lines(env, Path.of(args[0]))
         .flatMap(new Parse())
-        .assignTimestampsAndWatermarks(
-            WatermarkStrategy.<Event>forBoundedOutOfOrderness(Duration.ofSeconds(5))
-                .withTimestampAssigner((event, previous) -> event.time))
+        .assignTimestampsAndWatermarks(watermarks)
         .keyBy(event -> event.key)
         .window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
         .aggregate(new CountAndSum(), new Print())

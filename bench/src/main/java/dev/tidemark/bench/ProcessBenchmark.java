@@ -28,6 +28,8 @@ public final class ProcessBenchmark {
       case "windows" -> windows(rows);
       case "checkpoints" -> checkpoints(rows);
       case "kafka" -> kafka(rows);
+      case "flink" -> flink(rows);
+      case "flink-state" -> FlinkState.measure();
       case "join" -> join(rows / 10);
       default ->
           throw new IllegalArgumentException("there is no race " + args[0] + "; see bench/run");
@@ -52,6 +54,22 @@ public final class ProcessBenchmark {
         "json-lines",
         "flink-1",
         "flink-2");
+  }
+
+  private static void flink(int rows) throws IOException, InterruptedException {
+    Path csv = Workload.EPOCH_CSV.file(Race.FOLDER, rows);
+    String onFlink = TUMBLING + " --runner flink --parallelism ";
+    Race.run(
+        rows + " rows",
+        List.of(
+            Race.peer("flink-1", FlinkJob.class, csv, 1),
+            Race.peer("flink-2", FlinkJob.class, csv, 2),
+            Race.peer("flink-1-budget", FlinkJob.WithBudget.class, csv, 1),
+            run("runner-1", csv, onFlink + 1),
+            run("runner-2", csv, onFlink + 2),
+            run("runner-2-start", Workload.EPOCH_CSV.file(Race.FOLDER, 1000), onFlink + 2)),
+        "runner-1",
+        "runner-2");
   }
 
   private static void checkpoints(int rows) throws IOException, InterruptedException {

@@ -29,6 +29,7 @@ final class Converters {
     register(commands, Duration.class, Durations::parse);
     register(commands, CheckpointInterval.class, CheckpointInterval::parse);
     register(commands, Target.class, Target::parse);
+    register(commands, RunnerChoice.class, RunnerChoice::parse);
     register(commands, Budget.class, Budget::parse);
     register(commands, PeerEngine.class, PeerEngine::parse);
 

@@ -235,6 +235,6 @@ final class InputOptions {
         arrivalFormat,
         zone,
         decimalMark,
-        charset);
+        charset == null ? null : charset.name());
   }
 }

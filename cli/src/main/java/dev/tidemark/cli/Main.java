@@ -37,6 +37,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "'tidemark COMMAND --help' gives a command's options, with examples."
     })
 public final class Main {
+  /** The system property that says that Flink's client chose the cluster. */
+  public static final String IN_FLINK_CLIENT = "tidemark.in.flink.client";
+
   static final int DONE = 0;
   static final int FAILED = 1;
   static final int WRONG_CALL = 2;
@@ -62,6 +65,14 @@ public final class Main {
       stop.onExit(status);
     }
     System.exit(status);
+  }
+
+  /** Runs a command inside another program, such as Flink's client, and returns its exit status. */
+  public static int execute(String... args) {
+    StopSignal deaf = new StopSignal();
+    // Signals are the other program's business, so to them this command has already ended.
+    deaf.onExit(DONE);
+    return execute(Terminal.system(), deaf, args);
   }
 
   static int execute(Terminal terminal, StopSignal stop, String... args) {

@@ -4,7 +4,6 @@ import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
-import dev.tidemark.job.internal.plan.Job;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,12 +21,14 @@ final class MalformedRows implements Sink {
   @Override
   public void setAside(SetAsideRow row) {
     if (!row.isReadable() && first.size() < ROWS_SHOWN) {
-      String detail =
-          (row.input().isEmpty() || row.input().equals(Job.INPUT) ? "" : row.input() + " ")
-              + row.detail();
-      first.add(detail);
-      terminal.warning("set aside " + detail);
+      note(row.detailWithInput());
     }
+  }
+
+  /** Takes the place and the cause of a row that could not be read. */
+  void note(String detail) {
+    first.add(detail);
+    terminal.warning("set aside " + detail);
   }
 
   @Override

@@ -36,22 +36,26 @@ record OpenInput(Source source, PartitionTable partitions, UnaryOperator<String>
     return new OpenInput(files, partitions, files::label);
   }
 
+  static TopicOptions topicOptions(
+      InputOptions input, WatermarkOptions watermarks, ClientOptions client) {
+    return new TopicOptions(
+        TopicAddress.parse(input.paths.get(0)),
+        client.settings(),
+        input.topic.start(),
+        input.topic.untilEnd,
+        input.topic.readsCommitted(),
+        watermarks.maxDrift,
+        watermarks.idle,
+        watermarks.maxFuture);
+  }
+
   static OpenInput ofTopic(
       InputOptions input,
       ReadOptions reading,
       WatermarkOptions watermarks,
       ClientOptions client,
       Terminal terminal) {
-    TopicOptions options =
-        new TopicOptions(
-            TopicAddress.parse(input.paths.get(0)),
-            client.settings(),
-            input.topic.start(),
-            input.topic.untilEnd,
-            input.topic.readsCommitted(),
-            watermarks.maxDrift,
-            watermarks.idle,
-            watermarks.maxFuture);
+    TopicOptions options = topicOptions(input, watermarks, client);
     TextDecoder decoder = new TextDecoder(options.address(), reading, input.topic.header, terminal);
     PartitionTable partitions = new PartitionTable();
     return new OpenInput(

@@ -53,7 +53,7 @@ final class OutputTables implements AutoCloseable {
   }
 
   /** In this class a null target is standard output, and a null format the target's usual one. */
-  private OutputFormat formatOf(@Nullable Target target, @Nullable OutputFormat given) {
+  OutputFormat formatOf(@Nullable Target target, @Nullable OutputFormat given) {
     if (target == null) {
       return requireNonNullElse(
           given, terminal.stdoutIsScreen() ? OutputFormat.TABLE : OutputFormat.CSV);

@@ -3,14 +3,13 @@ package dev.tidemark.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tidemark.cli.cluster.ClusterRunner;
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.engine.internal.Checkpointing;
 import dev.tidemark.engine.internal.RunControl;
 import dev.tidemark.engine.internal.Runner;
-import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
-import dev.tidemark.engine.internal.checkpoint.JobIdentity;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.UsageException;
@@ -105,12 +104,23 @@ final class RunCommand implements Callable<Integer> {
         jobFile == null ? requestFromOptions() : JobFile.read(jobFile, this, givenOptions());
     check(request);
     MalformedRows malformed = new MalformedRows(terminal);
+    ClusterRun onFlink = run.runner.isFlink() ? new ClusterRun(this, request, terminal) : null;
     Runner.Outcome outcome;
+    String flinkJob = null;
     try (CheckpointFolder folder =
         run.checkpoint == null ? null : CheckpointFolder.open(run.checkpoint, terminal::warning)) {
-      outcome = execute(request, folder, malformed);
+      if (onFlink == null) {
+        outcome = execute(request, folder, malformed);
+      } else {
+        Optional<ClusterRunner.Ended> ended = onFlink.execute(folder, stop, malformed);
+        if (ended.isEmpty()) {
+          return Main.DONE;
+        }
+        outcome = ended.get().outcome();
+        flinkJob = ended.get().jobId();
+      }
     }
-    summarize(request, outcome);
+    summarize(request, outcome, flinkJob);
     malformed.failIfAll(outcome.report().ledger().read(), outcome.report().ledger().malformed());
     return Main.DONE;
   }
@@ -136,6 +146,13 @@ final class RunCommand implements Callable<Integer> {
     } else if (run.checkpointEvery != null) {
       throw new UsageException("--checkpoint-every needs a folder; add --checkpoint FOLDER");
     }
+    if (run.parallelism != null
+        && (run.parallelism < 1 || run.parallelism > ClusterRunner.MAX_PARALLELISM)) {
+      throw new UsageException("--parallelism is from 1 to " + ClusterRunner.MAX_PARALLELISM);
+    }
+    if (run.parallelism != null && !run.runner.isFlink()) {
+      throw new UsageException("--parallelism is for Flink; add --runner flink, or leave it out");
+    }
     if (jobFile != null) {
       paths.add(jobFile.toString());
     }
@@ -149,14 +166,13 @@ final class RunCommand implements Callable<Integer> {
 
   private Runner.Outcome execute(
       RunRequest request, @Nullable CheckpointFolder folder, MalformedRows malformed) {
-    Optional<JobIdentity> resumed =
-        folder == null ? Optional.empty() : folder.found().map(Checkpoint::job);
+
     // Followed files take a signal as their end, once they have been read up to it. With
     // checkpoints it suspends the run instead, and a topic has no end to read up to.
     boolean stopsAtOnce =
         folder != null || request.inputs().stream().anyMatch(each -> each.reading().isTopic());
     BooleanSupplier never = () -> false;
-    try (RunInputs inputs = new RunInputs(request, run, terminal, resumed)) {
+    try (RunInputs inputs = new RunInputs(request, run, terminal, folder)) {
       if (inputs.isAnyLive()) {
         stop.listen();
       }
@@ -197,7 +213,7 @@ final class RunCommand implements Callable<Integer> {
         "resuming after row " + Texts.number(rows) + ", from the checkpoint in " + run.checkpoint);
   }
 
-  private void summarize(RunRequest request, Runner.Outcome outcome) {
+  private void summarize(RunRequest request, Runner.Outcome outcome, @Nullable String flinkJob) {
     if (outcome.isSuspended()) {
       terminal.say(
           "Stopped with the open windows kept in "
@@ -213,6 +229,9 @@ final class RunCommand implements Callable<Integer> {
       Map<String, @Nullable Object> fields = SummaryFields.of(outcome.report(), summary.results());
       if (run.checkpoint != null) {
         fields.put("resumed_at_row", outcome.resumedAtRow());
+      }
+      if (flinkJob != null) {
+        fields.put("flink_job_id", flinkJob);
       }
       JsonDocument.write(fields, output.summary);
     }

@@ -1,6 +1,9 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.engine.internal.Graph;
+import dev.tidemark.engine.internal.checkpoint.Checkpoint;
+import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.JobIdentity;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The inputs of a run: planned, checked and opened. */
 final class RunInputs implements AutoCloseable {
@@ -31,9 +35,12 @@ final class RunInputs implements AutoCloseable {
   private final List<ReadOptions> readings = new ArrayList<>();
 
   /**
-   * @param resumed the job of the checkpoint that the run will resume from, if there is one
+   * @param folder where the checkpoint is that the run will resume from, if there is one
    */
-  RunInputs(RunRequest request, RunOptions run, Terminal terminal, Optional<JobIdentity> resumed) {
+  RunInputs(
+      RunRequest request, RunOptions run, Terminal terminal, @Nullable CheckpointFolder folder) {
+    Optional<JobIdentity> resumed =
+        folder == null ? Optional.empty() : folder.found().map(Checkpoint::job);
     this.request = request;
     this.run = run;
     this.terminal = terminal;
@@ -131,6 +138,20 @@ final class RunInputs implements AutoCloseable {
         }
       }
     }
+  }
+
+  List<ClusterJob.Reading> forCluster(ClientOptions client) {
+    List<ClusterJob.Reading> inputs = new ArrayList<>();
+    for (RunRequest.In input : request.inputs()) {
+      InputOptions given = input.reading();
+      inputs.add(
+          new ClusterJob.Reading(
+              given.paths,
+              readings.get(inputs.size()),
+              given.isTopic() ? OpenInput.topicOptions(given, input.watermarks(), client) : null,
+              given.topic.header));
+    }
+    return inputs;
   }
 
   List<Source> sources() {

@@ -24,4 +24,17 @@ final class RunOptions {
       paramLabel = "INTERVAL",
       description = "Like 10s (the default) or 20000rows.")
   @Nullable CheckpointInterval checkpointEvery;
+
+  @Option(
+      names = "--runner",
+      paramLabel = "RUNNER",
+      description =
+          "embedded (the default), flink (a cluster in this process) or flink://HOST:PORT.")
+  RunnerChoice runner = RunnerChoice.EMBEDDED;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "On Flink, how many subtasks each stage has; 1 by default.")
+  @Nullable Integer parallelism;
 }

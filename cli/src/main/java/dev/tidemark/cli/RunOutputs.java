@@ -1,11 +1,8 @@
 package dev.tidemark.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tidemark.formats.output.ResultWriter;
-import dev.tidemark.formats.output.RowWriter;
-import dev.tidemark.formats.output.SideOutputWriter;
-import dev.tidemark.formats.output.WatermarkWriter;
+import dev.tidemark.cli.cluster.ClusterJob;
+import dev.tidemark.formats.output.OutputFormat;
+import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.ResultRow;
@@ -14,6 +11,7 @@ import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,10 +26,15 @@ final class RunOutputs implements Sink, AutoCloseable {
   private final Terminal terminal;
   private final MalformedRows malformed;
   private final OutputTables tables;
-  private final @Nullable ResultWriter[] results;
-  private final @Nullable RowWriter[] rows;
-  private @Nullable SideOutputWriter sideOutput;
-  private @Nullable WatermarkWriter watermarks;
+
+  /** One for each of the job's outputs, in their order. */
+  private final List<Sink> writers = new ArrayList<>();
+
+  private final List<Sink> accounts = new ArrayList<>();
+
+  /** A null target is standard output, and a null format the target's usual one. */
+  private record Table(
+      TableContents contents, @Nullable Target target, @Nullable OutputFormat format) {}
 
   RunOutputs(
       RunRequest request,
@@ -47,8 +50,6 @@ final class RunOutputs implements Sink, AutoCloseable {
     this.malformed = malformed;
     tables =
         new OutputTables(growing(request, options).values(), client, terminal, options.rawText);
-    results = new ResultWriter[request.outputs().size()];
-    rows = new RowWriter[request.outputs().size()];
   }
 
   /** The outputs that are written as the run goes on, by the option that names each. */
@@ -82,28 +83,50 @@ final class RunOutputs implements Sink, AutoCloseable {
     if (position != null) {
       tables.resume(position);
     }
-    for (int i = 0; i < results.length; i++) {
-      RunRequest.Out output = request.outputs().get(i);
+    for (Table table : allTables()) {
+      (writers.size() < request.outputs().size() ? writers : accounts)
+          .add(
+              table
+                  .contents()
+                  .writeTo(
+                      tables.at(table.target(), table.format(), table.contents().keyCells()),
+                      inputs.plan));
+    }
+  }
 
-      if (inputs.plan.job().stage(output.spec().stream()).orElse(null)
-          instanceof StageSpec.Window window) {
-        results[i] =
-            new ResultWriter(
-                tables.at(output.target(), output.format(), window.key().size()),
-                keyNames(window),
-                aggregateNames(window),
-                output.withChange());
-      } else {
-        rows[i] =
-            new RowWriter(tables.at(output.target(), output.format()), inputs.plan, output.spec());
-      }
+  List<ClusterJob.Table> forCluster() {
+    List<ClusterJob.Table> all = new ArrayList<>();
+    for (Table table : allTables()) {
+      Target target = table.target();
+      all.add(
+          new ClusterJob.Table(
+              table.contents(),
+              tables.formatOf(target, table.format()),
+              options.rawText,
+              target == null || target.isTopic() ? null : target.file().toAbsolutePath().toString(),
+              target != null && target.isTopic() ? TopicAddress.parse(target.name()) : null));
+    }
+    return all;
+  }
+
+  private List<Table> allTables() {
+    List<Table> all = new ArrayList<>();
+    for (RunRequest.Out output : request.outputs()) {
+      TableContents contents =
+          inputs.plan.job().stage(output.spec().stream()).orElse(null)
+                  instanceof StageSpec.Window window
+              ? new TableContents.Results(
+                  keyNames(window), aggregateNames(window), output.withChange())
+              : new TableContents.Rows(output.spec());
+      all.add(new Table(contents, output.target(), output.format()));
     }
     if (options.sideOutput != null) {
-      sideOutput = new SideOutputWriter(tables.at(options.sideOutput, null), request.isGraph());
+      all.add(new Table(new TableContents.SetAside(request.isGraph()), options.sideOutput, null));
     }
     if (options.watermarks != null) {
-      watermarks = new WatermarkWriter(tables.at(options.watermarks, null));
+      all.add(new Table(new TableContents.Watermarks(), options.watermarks, null));
     }
+    return all;
   }
 
   private List<String> keyNames(StageSpec.Window window) {
@@ -127,18 +150,18 @@ final class RunOutputs implements Sink, AutoCloseable {
 
   @Override
   public void result(ResultRow row) {
-    requireNonNull(results[row.output()]).write(row);
+    writers.get(row.output()).result(row);
   }
 
   @Override
   public void row(int output, EventBatch batch, int row) {
-    requireNonNull(rows[output]).write(batch, row);
+    writers.get(output).row(output, batch, row);
   }
 
   @Override
   public void setAside(SetAsideRow row) {
-    if (sideOutput != null) {
-      sideOutput.write(row);
+    for (int i = 0; i < accounts.size(); i++) {
+      accounts.get(i).setAside(row);
     }
     if (!inputs.plan.job().strict()) {
       malformed.setAside(row);
@@ -147,8 +170,8 @@ final class RunOutputs implements Sink, AutoCloseable {
 
   @Override
   public void watermark(long rowsRead, long watermark) {
-    if (watermarks != null) {
-      watermarks.write(rowsRead, watermark);
+    for (int i = 0; i < accounts.size(); i++) {
+      accounts.get(i).watermark(rowsRead, watermark);
     }
   }
 

@@ -100,14 +100,15 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
   }
 
   private static String watermark(InputReport input) {
-    WatermarkStatus status = input.status();
+
     String reached =
-        status.watermark().isMin()
+        input.watermark().isMin()
             ? "No window closed before the input ended, as there was no watermark"
-            : "The watermark ended at " + status.watermark().toInstant();
-    if (input.partitions() < 2) {
+            : "The watermark ended at " + input.watermark().toInstant();
+    if (input.partitions() < 2 || input.status().isEmpty()) {
       return reached + ".";
     }
+    WatermarkStatus status = input.status().get();
     boolean idleWouldHelp =
         input.spec().watermarks().idleTimeout() == null
             && !status.isAllQuiet()

@@ -33,7 +33,7 @@ final class SummaryFields {
             report.ledger(),
             times.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(times.getMin()),
             times.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(times.getMax()),
-            slowest.status().watermark(),
+            slowest.watermark(),
             slowest.heldBy());
     fields.put("duplicate", report.ledger().duplicate());
     fields.put("filtered", report.ledger().filtered());
@@ -97,7 +97,10 @@ final class SummaryFields {
   private static @Nullable String heldBecause(InputReport input) {
     return input.heldBy().isEmpty()
         ? null
-        : input.status().reason().name().toLowerCase(Locale.ROOT);
+        : input
+            .status()
+            .map(status -> status.reason().name().toLowerCase(Locale.ROOT))
+            .orElse(null);
   }
 
   private static @Nullable Long orNull(OptionalLong value) {

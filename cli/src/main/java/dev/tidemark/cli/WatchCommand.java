@@ -93,8 +93,7 @@ final class WatchCommand implements Callable<Integer> {
           "showing watermarks for a delay of 5s; --delay, --budget or --watermark gives your job's");
     }
     stop.listen();
-    try (RunInputs inputs =
-        new RunInputs(request(), new RunOptions(), terminal, Optional.empty())) {
+    try (RunInputs inputs = new RunInputs(request(), new RunOptions(), terminal, null)) {
       inputs.open(client, stop);
       ((TopicSource) inputs.sources().get(0)).outlastOutages();
       watch(inputs);

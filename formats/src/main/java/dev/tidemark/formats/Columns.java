@@ -1,6 +1,7 @@
 package dev.tidemark.formats;
 
 import dev.tidemark.formats.records.WantedField;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,8 @@ public record Columns(
     @Nullable String marker,
     List<String> texts,
     List<String> values,
-    Map<String, String> askedBy) {
+    Map<String, String> askedBy)
+    implements Serializable {
 
   static final int TIME_FIELD = 0;
   static final int NO_FIELD = -1;

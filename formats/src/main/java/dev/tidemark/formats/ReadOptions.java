@@ -3,6 +3,7 @@ package dev.tidemark.formats;
 import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.records.LayoutOptions;
 import dev.tidemark.formats.time.TimeFormat;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -21,7 +22,11 @@ public record ReadOptions(
     @Nullable TimeFormat arrivalFormat,
     ZoneId zone,
     @Nullable DecimalMark decimalMark,
-    @Nullable Charset charset) {
+    @Nullable String encoding)
+    implements Serializable {
+  @Nullable Charset charset() {
+    return encoding == null ? null : Charset.forName(encoding);
+  }
 
   /** Those columns, with everything else detected. */
   public static ReadOptions of(Columns columns) {
@@ -37,6 +42,6 @@ public record ReadOptions(
         arrival != null ? arrival : arrivalFormat,
         zone,
         decimalMark,
-        charset);
+        encoding);
   }
 }

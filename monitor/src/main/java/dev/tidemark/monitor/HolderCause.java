@@ -29,7 +29,7 @@ final class HolderCause {
       @Nullable Standing standing,
       Status.@Nullable Partition partition,
       Optional<TopicReport> topic) {
-    WatermarkStatus status = input.status();
+    WatermarkStatus status = input.status().orElseThrow();
     if (status.holder().isEmpty()) {
       return Optional.empty();
     }
@@ -72,7 +72,7 @@ final class HolderCause {
   }
 
   private static String whyWhenCaughtUp(InputReport input) {
-    WatermarkStatus status = input.status();
+    WatermarkStatus status = input.status().orElseThrow();
     WatermarkSettings settings = input.spec().watermarks();
     String idle =
         settings.idleTimeout() == null

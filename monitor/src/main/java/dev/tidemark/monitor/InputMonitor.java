@@ -60,10 +60,8 @@ final class InputMonitor implements AutoCloseable {
       Optional<Instant> highMark,
       boolean hasEnded,
       long now) {
-    if (roseAtMillis == Long.MIN_VALUE
-        || hasEnded
-        || !input.status().watermark().equals(watermark)) {
-      watermark = input.status().watermark();
+    if (roseAtMillis == Long.MIN_VALUE || hasEnded || !input.watermark().equals(watermark)) {
+      watermark = input.watermark();
       roseAtMillis = now;
     }
     Optional<TopicReport> report = report();
@@ -76,7 +74,7 @@ final class InputMonitor implements AutoCloseable {
               shown.size() < readings.size() ? readings.get(shown.size()) : null,
               report));
     }
-    int holder = input.status().holder().orElse(Integer.MAX_VALUE);
+    int holder = input.status().orElseThrow().holder().orElse(Integer.MAX_VALUE);
     return new Status.Input(
         input.spec().name(),
         topic == null ? "" : topic.options().address().topic(),

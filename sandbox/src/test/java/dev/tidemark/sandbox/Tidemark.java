@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,10 +30,17 @@ final class Tidemark {
   static Process start(Path folder, List<String> wrapper, String arguments) throws IOException {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx128m", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of("-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"));
     command.addAll(
-        List.of(
-            "-jar", Path.of("..", "cli", "target", "tidemark.jar").toAbsolutePath().toString()));
+        arguments.contains("--runner flink")
+            ? List.of(
+                "-cp",
+                LocalFlink.JOB_JAR + File.pathSeparator + LocalFlink.LIBRARIES,
+                "dev.tidemark.cli.Main")
+            : List.of(
+                "-Xmx128m",
+                "-jar",
+                Path.of("..", "cli", "target", "tidemark.jar").toAbsolutePath().toString()));
     command.addAll(List.of(arguments.split(" ", -1)));
     return new ProcessBuilder(command)
         .directory(folder.toFile())

@@ -78,11 +78,7 @@ public final class Audit {
     InputReport input =
         Runner.run(same, partitions, source, sink, MonotonicClock.INSTANCE).inputs().get(0);
     return new Result(
-        input.ledger(),
-        input.earliest(),
-        input.latest(),
-        input.status().watermark(),
-        input.heldBy());
+        input.ledger(), input.earliest(), input.latest(), input.watermark(), input.heldBy());
   }
 
   private void judge(EventBatch batch) {

@@ -133,6 +133,10 @@ public final class Engine {
     return read;
   }
 
+  long rowsRead(int input) {
+    return inlets[input].tally.read;
+  }
+
   public Ledger ledger() {
     Tally total = new Tally();
     for (Inlet inlet : inlets) {
@@ -225,11 +229,12 @@ public final class Engine {
 
   private TidemarkException overLimit(Stage largest) {
     InputReport slowest = report().slowest();
+    WatermarkStatus status = slowest.status().orElseThrow();
     String holder =
         (inlets.length > 1
                 ? " (input " + Texts.quote(slowest.spec().name()) + " has the lowest watermark)"
                 : "")
-            + (slowest.partitions() > 1 ? " (the watermark is " + slowest.status() + ")" : "");
+            + (slowest.partitions() > 1 ? " (the watermark is " + status + ")" : "");
     String limit = " the limit of " + (stateLimit >> 20) + " MiB for ";
     String excess =
         largest instanceof WindowStage window
@@ -253,7 +258,7 @@ public final class Engine {
         "after "
             + Texts.count(rowsRead(), "row")
             + excess
-            + (slowest.status().reason() == WatermarkStatus.Reason.BACKLOG
+            + (status.reason() == WatermarkStatus.Reason.BACKLOG
                 ? " or with --max-drift"
                 : " or with an idle timeout")
             + ", or give Java a larger heap (-Xmx)");

@@ -272,7 +272,8 @@ final class Inlet {
         tally.ledger(),
         anyReadable ? OptionalLong.of(tally.earliest) : OptionalLong.empty(),
         anyReadable ? OptionalLong.of(tally.latest) : OptionalLong.empty(),
-        status,
+        status.watermark(),
+        Optional.of(status),
         status.holder().isPresent() && partitions.size() > 0
             ? Optional.of(partitions.name(status.holder().getAsInt()))
             : Optional.empty(),

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal;
 
+import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.internal.plan.InputSpec;
@@ -11,6 +12,7 @@ import java.util.OptionalLong;
  *
  * @param earliest the lowest event time of a readable row
  * @param latest the highest
+ * @param status empty if the watermark was made on a cluster
  * @param heldBy the name of the partition that held the watermark, if the stream names partitions
  * @param windowSpanMillis the longest window that the input feeds, or 0
  */
@@ -19,7 +21,8 @@ public record InputReport(
     Ledger ledger,
     OptionalLong earliest,
     OptionalLong latest,
-    WatermarkStatus status,
+    Watermark watermark,
+    Optional<WatermarkStatus> status,
     Optional<String> heldBy,
     int partitions,
     long windowSpanMillis,

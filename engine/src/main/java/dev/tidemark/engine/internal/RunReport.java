@@ -15,8 +15,7 @@ public record RunReport(Ledger ledger, List<InputReport> inputs, List<StageStatu
   public InputReport slowest() {
     InputReport slowest = inputs.get(0);
     for (InputReport input : inputs) {
-      slowest =
-          input.status().watermark().compareTo(slowest.status().watermark()) < 0 ? input : slowest;
+      slowest = input.watermark().compareTo(slowest.watermark()) < 0 ? input : slowest;
     }
     return slowest;
   }

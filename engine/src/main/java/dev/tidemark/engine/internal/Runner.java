@@ -33,30 +33,34 @@ public final class Runner implements AutoCloseable {
    */
   public record Outcome(RunReport report, long resumedAtRow, boolean isSuspended) {}
 
-  private final Engine engine;
+  final Engine engine;
+  private final Graph graph;
+  private final boolean isAnyLive;
   private final Sink sink;
   private final RunControl control;
   private final boolean[] isLive;
   private final @Nullable Checkpointer checkpointer;
-  private final List<Feed> feeds = new ArrayList<>();
+  final List<Feed> feeds = new ArrayList<>();
   private final List<Feed> open = new ArrayList<>();
   private final long[] nextCheck;
 
-  private Runner(Plan plan, List<PartitionTable> partitions, Sink sink, RunControl control) {
-    Graph graph = Wiring.of(plan, partitions, sink);
-    this.engine = new Engine(graph, sink, plan.job().strict());
+  Runner(Graph graph, boolean strict, Sink sink, RunControl control) {
+    this.graph = graph;
+    this.engine = new Engine(graph, sink, strict);
     this.sink = sink;
     this.control = control;
-    isLive = new boolean[partitions.size()];
+    isLive = new boolean[graph.inputs.size()];
     for (int input = 0; input < isLive.length; input++) {
-      isLive[input] = plan.job().inputs().get(input).timeBase() == TimeBase.WALL_CLOCK;
+      isLive[input] = graph.inputs.get(input).spec().timeBase() == TimeBase.WALL_CLOCK;
     }
+    isAnyLive =
+        graph.inputs.stream().anyMatch(input -> input.spec().timeBase() == TimeBase.WALL_CLOCK);
     Checkpointing checkpointing = control.checkpointing();
     checkpointer =
         checkpointing == null
             ? null
             : new Checkpointer(checkpointing, graph, engine, sink, control.wallClock());
-    nextCheck = new long[partitions.size()];
+    nextCheck = new long[isLive.length];
     Arrays.fill(nextCheck, Long.MIN_VALUE);
   }
 
@@ -71,8 +75,9 @@ public final class Runner implements AutoCloseable {
       List<? extends Source> sources,
       Sink sink,
       RunControl control) {
-    try (Runner runner = new Runner(plan, partitions, sink, control)) {
-      runner.start(plan, sources);
+    try (Runner runner =
+        new Runner(Wiring.of(plan, partitions, sink), plan.job().strict(), sink, control)) {
+      runner.start(sources);
       return runner.readAll();
     }
   }
@@ -98,7 +103,7 @@ public final class Runner implements AutoCloseable {
     }
   }
 
-  private void start(Plan plan, List<? extends Source> sources) {
+  private void start(List<? extends Source> sources) {
     List<byte[]> positions;
     if (checkpointer == null) {
       sink.start(null);
@@ -106,8 +111,13 @@ public final class Runner implements AutoCloseable {
     } else {
       positions = checkpointer.resume(sources);
     }
+    startReading(sources, positions);
+  }
+
+  /** The sources have been resumed at those positions, each of which is empty for the start. */
+  void startReading(List<? extends Source> sources, List<byte[]> positions) {
     for (int input = 0; input < sources.size(); input++) {
-      int valueColumns = plan.shapeOf(plan.job().inputs().get(input).name()).values().size();
+      int valueColumns = graph.inputs.get(input).format().valueColumns();
       Feed feed = new Feed(input, sources.get(input), valueColumns, positions.get(input));
       feeds.add(feed);
       if (!engine.hasEnded(input)) {
@@ -118,17 +128,10 @@ public final class Runner implements AutoCloseable {
 
   private Outcome readAll() {
     long resumedAtRow = engine.rowsRead();
-    boolean anyLive = false;
-    for (boolean live : isLive) {
-      anyLive |= live;
-    }
+
     control.observer().accept(engine);
-    while (!open.isEmpty() && !control.stop().getAsBoolean()) {
-      if (anyLive) {
-        stepLive();
-      } else {
-        stepReplay();
-      }
+    while (hasOpenInputs() && !control.stop().getAsBoolean()) {
+      step();
     }
     if (checkpointer == null) {
       engine.finish();
@@ -140,6 +143,19 @@ public final class Runner implements AutoCloseable {
       checkpointer.take(feeds);
     }
     return new Outcome(engine.report(), resumedAtRow, !open.isEmpty());
+  }
+
+  boolean hasOpenInputs() {
+    return !open.isEmpty();
+  }
+
+  /** Reads a batch, or judges up to a batch of rows. */
+  void step() {
+    if (isAnyLive) {
+      stepLive();
+    } else {
+      stepReplay();
+    }
   }
 
   private Feed slowest() {

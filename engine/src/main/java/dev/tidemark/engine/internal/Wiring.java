@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.engine.internal.checkpoint.JobIdentity;
 import dev.tidemark.engine.internal.stage.DedupStage;
 import dev.tidemark.engine.internal.stage.FilterStage;
 import dev.tidemark.engine.internal.stage.JoinStage;
@@ -18,7 +19,6 @@ import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
-import dev.tidemark.job.internal.plan.ColumnIndex;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.OutputSpec;
@@ -54,6 +54,15 @@ public final class Wiring {
    */
   public static Graph of(Plan plan, List<PartitionTable> partitions, Sink sink) {
     return new Wiring(plan, sink).wire(partitions);
+  }
+
+  /** What a checkpoint of the job is known by, apart from how it reads and writes. */
+  public static JobIdentity identityOf(Plan plan) {
+    return of(
+            plan,
+            plan.job().inputs().stream().map(input -> new PartitionTable()).toList(),
+            result -> {})
+        .identity();
   }
 
   private Graph wire(List<PartitionTable> partitions) {
@@ -137,10 +146,11 @@ public final class Wiring {
     if (plan.shapeOf(stream).equals(shape)) {
       return stream(stream);
     }
-    ColumnIndex columns = plan.columnsOf(stream);
-    int[] values = shape.values().stream().mapToInt(columns::valueIndex).toArray();
     return graph.addStep(
-        ReshapeStage.picking(stream, columns.select(shape.texts()), values),
+        new ReshapeStage(
+            stream,
+            shape.values().size(),
+            ReshapeStage.Reshaping.picking(plan.columnsOf(stream), shape)),
         List.of(stream(stream)));
   }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.formats.records;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,8 @@ public record LayoutOptions(
     @Nullable LinePattern pattern,
     @Nullable Character separator,
     boolean noHeader,
-    boolean allowShortRows) {
+    boolean allowShortRows)
+    implements Serializable {
 
   public static final LayoutOptions DETECT = new LayoutOptions(null, null, null, false, false);
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.formats.records;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -8,7 +9,9 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** A regular expression whose named groups are the fields of a log line. */
-public final class LinePattern {
+public final class LinePattern implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** The inside of quotes, where Apache writes a quote as {@code \"}. */
   private static final String QUOTED = "(?:[^\"\\\\]++|\\\\.)*+";
 
@@ -97,5 +100,16 @@ public final class LinePattern {
   @Override
   public String toString() {
     return regex;
+  }
+
+  /** It travels to a cluster as its text. */
+  private Object writeReplace() {
+    return new AsText(toString());
+  }
+
+  private record AsText(String text) implements Serializable {
+    private Object readResolve() {
+      return parse(text);
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.formats.time;
 
 import dev.tidemark.job.internal.Texts;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +9,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** How a column writes its times, as the user said or as {@link TimeDetector} found. */
-public final class TimeFormat {
+public final class TimeFormat implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private interface ParserFactory {
     TimeParser create(LocalTimes localTimes, Consumer<String> warnings);
   }
@@ -93,5 +96,16 @@ public final class TimeFormat {
   @Override
   public String toString() {
     return text;
+  }
+
+  /** It travels to a cluster as its text. */
+  private Object writeReplace() {
+    return new AsText(toString());
+  }
+
+  private record AsText(String text) implements Serializable {
+    private Object readResolve() {
+      return parse(text);
+    }
   }
 }

@@ -25,6 +25,8 @@ public record SetAsideRow(
     PartitionTable partitions,
     EventBatch batch,
     int index) {
+  /** Follows the cause where one branch missed a row that another took. */
+  public static final String COUNTED_ELSEWHERE = "; it is counted in another stage";
 
   /**
    * A row of a job with one input and one window.
@@ -86,5 +88,19 @@ public record SetAsideRow(
   public String detail() {
     String place = batch.records().place(index);
     return place.isEmpty() ? cause.get() : place + ": " + cause.get();
+  }
+
+  /** The same, after the input's name if the user gave it one. */
+  public String detailWithInput() {
+    return (input.isEmpty() || input.equals("input") ? "" : input + " ") + detail();
+  }
+
+  /** Why a stage that takes nothing below its watermark sets a row aside. */
+  public static String behindCause(String stageKind, long watermark, long time) {
+    return "it came "
+        + Durations.formatRoughly(Saturating.subtract(watermark, time))
+        + " behind the watermark of the "
+        + stageKind
+        + " stage";
   }
 }

@@ -19,7 +19,7 @@ public enum Fate {
   }
 
   /** The one fate of a row that met these two in different branches. */
-  Fate and(Fate other) {
+  public Fate and(Fate other) {
     if ((isCounted() || other.isCounted()) && (isLoss() || other.isLoss())) {
       return PARTIAL;
     }

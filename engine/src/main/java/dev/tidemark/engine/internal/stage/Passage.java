@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.SetAsideRow;
 import org.jspecify.annotations.Nullable;
 
 /** What the stages report about one row on its way through them. It is reused for the next row. */
@@ -56,6 +57,6 @@ public final class Passage {
   /** For such a row, why, in plain words. */
   public String cause(Fate fate, EventBatch batch, int row) {
     String cause = miss == Fate.MALFORMED ? problem : missedBy().whyMissed(miss, bound, batch, row);
-    return fate == miss ? cause : cause + "; it is counted in another stage";
+    return fate == miss ? cause : cause + SetAsideRow.COUNTED_ELSEWHERE;
   }
 }

@@ -2,6 +2,8 @@ package dev.tidemark.engine.internal.stage;
 
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.FieldSelector;
+import dev.tidemark.job.internal.plan.ColumnIndex;
+import dev.tidemark.job.internal.plan.Shape;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each row the fields, values and attachment that the next stage needs. */
@@ -12,6 +14,20 @@ public final class ReshapeStage extends Stage {
      * Fills the started row 0 of {@code target}. Returns what is wrong with the row, if anything.
      */
     @Nullable String fill(EventBatch target, EventBatch batch, int row);
+
+    /** Picks the columns of that shape. It finds nothing wrong with any row. */
+    static Reshaping picking(ColumnIndex columns, Shape shape) {
+      FieldSelector fields = columns.select(shape.texts());
+      int[] values = shape.values().stream().mapToInt(columns::valueIndex).toArray();
+      return (target, batch, row) -> {
+        fields.select(batch, row);
+        fields.appendTo(target.fields());
+        for (int column = 0; column < values.length; column++) {
+          target.values(column).copy(0, batch.values(values[column]), row);
+        }
+        return null;
+      };
+    }
   }
 
   private final Reshaping reshaping;
@@ -21,21 +37,6 @@ public final class ReshapeStage extends Stage {
     super(name, "");
     this.reshaping = reshaping;
     this.reshaped = new EventBatch(valueColumns);
-  }
-
-  /** Picks those fields, and the values at those positions. */
-  public static ReshapeStage picking(String name, FieldSelector fields, int[] values) {
-    return new ReshapeStage(
-        name,
-        values.length,
-        (target, batch, row) -> {
-          fields.select(batch, row);
-          fields.appendTo(target.fields());
-          for (int column = 0; column < values.length; column++) {
-            target.values(column).copy(0, batch.values(values[column]), row);
-          }
-          return null;
-        });
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.tidemark.engine.internal.stage;
 
 import dev.tidemark.core.Watermark;
-import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.SetAsideRow;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -103,11 +103,7 @@ public abstract class Stage {
   }
 
   String whyMissed(Fate fate, long deadline, EventBatch batch, int row) {
-    return "it came "
-        + Durations.formatRoughly(Saturating.subtract(watermark, batch.time(row)))
-        + " behind the watermark of the "
-        + kind
-        + " stage";
+    return SetAsideRow.behindCause(kind, watermark, batch.time(row));
   }
 
   final void onInputAdvanced() {

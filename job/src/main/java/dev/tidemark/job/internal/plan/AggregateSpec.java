@@ -2,12 +2,13 @@ package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.job.Aggregator;
 import dev.tidemark.job.Codec;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregate of a job. {@code toString} gives the form that {@link #parse} reads. */
-public sealed interface AggregateSpec {
+public sealed interface AggregateSpec extends Serializable {
   /** The name of its column in results, such as {@code count} or {@code sum_amount}. */
   String label();
 

@@ -1,6 +1,7 @@
 package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.job.internal.Texts;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +15,8 @@ import java.util.regex.Pattern;
  *
  * @param operands one, except for {@code in} and {@code not in}
  */
-public record Condition(String column, Operator operator, List<String> operands) {
+public record Condition(String column, Operator operator, List<String> operands)
+    implements Serializable {
   private static final Pattern FORM =
       Pattern.compile("(?is)(.+?)(<=|>=|!=|<>|==|=|<|>|\\snot\\s+in\\s|\\sin\\s)(.*)");
   private static final Pattern LISTED =

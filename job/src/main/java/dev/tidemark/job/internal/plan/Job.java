@@ -1,6 +1,7 @@
 package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.job.Windows;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,8 @@ import java.util.Optional;
  * @param strict whether a malformed row ends the run instead of being set aside
  */
 public record Job(
-    List<InputSpec> inputs, List<StageSpec> stages, List<OutputSpec> outputs, boolean strict) {
+    List<InputSpec> inputs, List<StageSpec> stages, List<OutputSpec> outputs, boolean strict)
+    implements Serializable {
   /** The name of the one input of a {@link #windowed} job. */
   public static final String INPUT = "input";
 

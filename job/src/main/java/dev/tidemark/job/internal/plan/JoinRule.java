@@ -1,6 +1,7 @@
 package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.core.internal.Durations;
+import java.io.Serializable;
 import java.time.Duration;
 
 /**
@@ -9,7 +10,8 @@ import java.time.Duration;
  *
  * @param keepsUnmatchedLeft whether it is a left outer join
  */
-public record JoinRule(long lowerMillis, long upperMillis, boolean keepsUnmatchedLeft) {
+public record JoinRule(long lowerMillis, long upperMillis, boolean keepsUnmatchedLeft)
+    implements Serializable {
   private static final Duration LONGEST = Duration.ofDays(365_000_000);
 
   public JoinRule {

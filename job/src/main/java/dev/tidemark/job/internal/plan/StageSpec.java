@@ -2,14 +2,21 @@ package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.job.Windows;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** One step of a job. It reads inputs or earlier stages, by name, and is a stream itself. */
-public sealed interface StageSpec {
+public sealed interface StageSpec extends Serializable {
   String name();
 
   List<String> from();
+
+  /** As reports name it, such as {@code window}. */
+  default String kind() {
+    return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+  }
 
   /**
    * All that decides its results, apart from {@link #from}. Checkpoints store this text to know

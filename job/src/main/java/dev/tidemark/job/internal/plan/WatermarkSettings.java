@@ -1,6 +1,7 @@
 package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.core.strategy.WatermarkStrategy;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ public record WatermarkSettings(
     List<String> partitions,
     @Nullable Duration idleTimeout,
     @Nullable Duration maxFuture,
-    boolean advanceWhenQuiet) {
+    boolean advanceWhenQuiet)
+    implements Serializable {
 
   public WatermarkSettings {
     partitions = List.copyOf(partitions);

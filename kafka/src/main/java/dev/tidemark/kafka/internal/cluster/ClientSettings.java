@@ -6,6 +6,7 @@ import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,9 @@ import org.apache.kafka.common.errors.AuthorizationException;
 /**
  * The user's properties for Kafka's clients, such as those for TLS and SASL. It never prints one.
  */
-public final class ClientSettings {
+public final class ClientSettings implements Serializable {
+  private static final long serialVersionUID = 1;
+
   public static final ClientSettings NONE = new ClientSettings(new Properties());
 
   private static final long USUAL_CALL_MILLIS = 8_000;

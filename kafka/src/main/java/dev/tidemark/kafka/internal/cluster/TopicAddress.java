@@ -2,6 +2,7 @@ package dev.tidemark.kafka.internal.cluster;
 
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import java.io.Serializable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,7 +11,7 @@ import java.util.regex.Pattern;
  *
  * @param servers one or more of {@code HOST:PORT}, with commas between them
  */
-public record TopicAddress(String servers, String topic) {
+public record TopicAddress(String servers, String topic) implements Serializable {
   /** A constant, so that asking whether something is a topic loads no class. */
   public static final String SCHEME = "kafka://";
 

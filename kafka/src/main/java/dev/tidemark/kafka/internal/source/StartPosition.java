@@ -4,6 +4,7 @@ import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +19,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Where a new job begins to read. {@code toString} gives the form that {@link #parse} reads. */
-public final class StartPosition {
+public final class StartPosition implements Serializable {
+  private static final long serialVersionUID = 1;
+
   public static final StartPosition EARLIEST = parse("earliest");
 
   private final String text;
@@ -66,7 +69,7 @@ public final class StartPosition {
   }
 
   /** Each partition's first offset. One that given offsets leave out starts at its earliest. */
-  Map<TopicPartition, Long> resolve(
+  public Map<TopicPartition, Long> resolve(
       KafkaConsumer<?, ?> consumer, List<TopicPartition> partitions, Duration timeout) {
     for (int partition : offsets.keySet()) {
       if (partition >= partitions.size()) {
@@ -119,5 +122,16 @@ public final class StartPosition {
   @Override
   public String toString() {
     return text;
+  }
+
+  /** It travels to a cluster as its text. */
+  private Object writeReplace() {
+    return new AsText(toString());
+  }
+
+  private record AsText(String text) implements Serializable {
+    private Object readResolve() {
+      return parse(text);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.kafka.internal.source;
 
 import dev.tidemark.kafka.internal.cluster.ClientSettings;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +22,5 @@ public record TopicOptions(
     boolean readsCommitted,
     @Nullable Duration maxDrift,
     @Nullable Duration idleTimeout,
-    @Nullable Duration maxFuture) {}
+    @Nullable Duration maxFuture)
+    implements Serializable {}

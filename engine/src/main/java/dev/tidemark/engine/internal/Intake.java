@@ -1,0 +1,142 @@
+package dev.tidemark.engine.internal;
+
+import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.engine.internal.stage.Deadlines;
+import dev.tidemark.engine.internal.stage.Outlet;
+import dev.tidemark.engine.internal.stage.TapStage;
+import dev.tidemark.engine.internal.state.RowFormat;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.plan.InputSpec;
+import dev.tidemark.job.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads inputs for stages that run somewhere else, in the order and with the guards and watermarks
+ * that they have in the engine. One thread owns it.
+ */
+public final class Intake implements AutoCloseable {
+  /** Takes the rows and the watermarks. Inputs are given by their index in the job. */
+  public interface Listener {
+    /**
+     * @param number the row's place among its input's data rows, from 1
+     */
+    void event(int input, long number, EventBatch batch, int row);
+
+    void inputWatermark(int input, long watermark);
+  }
+
+  /** One of the job's inputs, opened. Its source must give bookmarks. */
+  public record Opened(int input, Source source, PartitionTable partitions) {}
+
+  private final List<Opened> inputs;
+  private final Runner runner;
+
+  /**
+   * @param rehearses whether to run the stages here too, only to learn each row's exact deadline;
+   *     then {@code inputs} must be all of the job's
+   * @param sink hears of warnings, and of rows that are set aside
+   */
+  public Intake(Plan plan, List<Opened> inputs, boolean rehearses, Listener listener, Sink sink) {
+    this.inputs = inputs;
+    Graph graph =
+        rehearses
+            ? Wiring.of(plan, inputs.stream().map(Opened::partitions).toList(), result -> {})
+            : new Graph();
+    for (int i = 0; i < inputs.size(); i++) {
+      int place = i;
+      int input = inputs.get(i).input();
+      InputSpec spec = plan.job().inputs().get(input);
+      Outlet out =
+          rehearses
+              ? graph.inputs.get(i).out()
+              : graph.addInput(
+                  spec, inputs.get(i).partitions(), RowFormat.of(plan.shapeOf(spec.name())));
+      graph.addStep(
+          new TapStage(
+              spec.name(),
+              (batch, row) -> listener.event(input, rowsRead(place), batch, row),
+              watermark -> listener.inputWatermark(input, watermark),
+              rehearses ? null : Deadlines.of(plan, spec.name())),
+          List.of(out));
+    }
+    runner =
+        new Runner(
+            graph,
+            plan.job().strict(),
+            sink,
+            new RunControl(MonotonicClock.INSTANCE, () -> false, null, engine -> {}));
+  }
+
+  private long rowsRead(int place) {
+    return runner.engine.rowsRead(place);
+  }
+
+  /**
+   * @param saved what {@link #save} gave in an earlier run, or nothing to read from the start
+   */
+  public void start(byte[] saved) {
+    List<byte[]> positions = new ArrayList<>();
+    if (saved.length == 0) {
+      inputs.forEach(input -> positions.add(input.source().startPosition()));
+    } else {
+      Stored.fromBytes(
+          saved,
+          in -> {
+            runner.engine.restore(in);
+            for (Opened input : inputs) {
+              byte[] position = Stored.readBytes(in);
+              positions.add(position);
+              if (position.length > 0) {
+                input.source().resume(position);
+              }
+            }
+          });
+    }
+    runner.startReading(inputs.stream().map(Opened::source).toList(), positions);
+  }
+
+  /** Takes in about a batch of rows, and returns whether there may be more. */
+  public boolean readSome() {
+    long enough = runner.engine.rowsRead() + EventBatch.TARGET_ROWS;
+    // A step that judges no row has fetched a batch. On quiet live input all steps are such.
+    for (int fetches = 0;
+        fetches < 2 && runner.hasOpenInputs() && runner.engine.rowsRead() < enough; ) {
+      long before = runner.engine.rowsRead();
+      runner.step();
+      fetches += runner.engine.rowsRead() == before ? 1 : 0;
+    }
+    return runner.hasOpenInputs();
+  }
+
+  /** Empty after a source has failed, when its position is not known. */
+  public Optional<byte[]> save() {
+    if (!runner.feeds.stream().allMatch(Feed::hasPosition)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Stored.toBytes(
+            out -> {
+              runner.engine.save(out);
+              for (Feed feed : runner.feeds) {
+                Stored.writeBytes(feed.position(), out);
+              }
+            }));
+  }
+
+  /** In the order of the inputs that were given. What stages do to a row is not in the ledgers. */
+  public List<InputReport> reports() {
+    return runner.engine.report().inputs();
+  }
+
+  @Override
+  public void close() {
+    runner.close();
+    inputs.forEach(input -> input.source().close());
+  }
+}

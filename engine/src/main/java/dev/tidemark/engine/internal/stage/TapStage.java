@@ -1,0 +1,42 @@
+package dev.tidemark.engine.internal.stage;
+
+import dev.tidemark.job.internal.EventBatch;
+import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Hands an input's rows and watermarks to stages that run somewhere else. */
+public final class TapStage extends Stage {
+  private final ObjIntConsumer<EventBatch> rows;
+  private final LongConsumer watermarks;
+  private final @Nullable Deadlines deadlines;
+
+  /**
+   * @param deadlines null if the input's other readers tell them
+   */
+  public TapStage(
+      String name,
+      ObjIntConsumer<EventBatch> rows,
+      LongConsumer watermarks,
+      @Nullable Deadlines deadlines) {
+    super(name, "");
+    this.rows = rows;
+    this.watermarks = watermarks;
+    this.deadlines = deadlines;
+  }
+
+  @Override
+  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+    rows.accept(batch, row);
+    if (deadlines != null) {
+      passage.limitDeadline(deadlines.of(batch, row));
+    }
+    return Fate.COUNTED;
+  }
+
+  @Override
+  long advance() {
+    watermarks.accept(watermark());
+    return watermark();
+  }
+}

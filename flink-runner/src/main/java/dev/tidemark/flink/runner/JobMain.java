@@ -1,0 +1,29 @@
+package dev.tidemark.flink.runner;
+
+import dev.tidemark.cli.Main;
+import dev.tidemark.job.TidemarkException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The job jar's entry point for {@code flink run}. It takes the arguments of {@code tidemark run}.
+ */
+public final class JobMain {
+  private JobMain() {}
+
+  public static void main(String[] args) {
+    System.setProperty(Main.IN_FLINK_CLIENT, "true");
+    List<String> command = new ArrayList<>(List.of(args));
+    if (command.isEmpty() || !command.get(0).equals("run")) {
+      command.add(0, "run");
+    }
+    if (command.stream().noneMatch(argument -> argument.matches("--runner(=.*)?"))) {
+      command.add(1, "--runner=flink");
+    }
+    // This may be a JobManager's JVM, so it must not be ended.
+    if (Main.execute(command.toArray(String[]::new)) != 0) {
+      throw new TidemarkException(
+          "the job did not run to its end; the reason is on standard error");
+    }
+  }
+}

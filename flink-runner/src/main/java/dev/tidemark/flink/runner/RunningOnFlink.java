@@ -1,0 +1,97 @@
+package dev.tidemark.flink.runner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.cli.cluster.ClusterJob;
+import dev.tidemark.cli.cluster.ClusterRunner;
+import dev.tidemark.flink.runner.ledger.LedgerOperator;
+import dev.tidemark.formats.output.Destination;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.plan.TimeBase;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A job that has been submitted. It passes on the job's standard output, and a request to stop. */
+final class RunningOnFlink {
+  private static final long LOOK_EVERY_MILLIS = 100;
+
+  private final JobClient client;
+  private final ClusterRunner.Launch launch;
+  private final @Nullable JobFolder folder;
+  private final boolean isLive;
+  private boolean wasSuspended;
+
+  RunningOnFlink(
+      JobClient client, ClusterJob job, ClusterRunner.Launch launch, @Nullable JobFolder folder) {
+    this.client = client;
+    this.launch = launch;
+    this.folder = folder;
+    isLive = job.job().inputs().stream().anyMatch(input -> input.timeBase() == TimeBase.WALL_CLOCK);
+  }
+
+  /** Returns the saved account, once the job has ended. */
+  byte[] await(Optional<CloseableIterator<byte[]>> stdout) throws Exception {
+    CompletableFuture<JobExecutionResult> result = client.getJobExecutionResult();
+    CompletableFuture<Void> printing =
+        CompletableFuture.runAsync(() -> stdout.ifPresent(this::print));
+    while (!result.isDone() && !launch.stop().getAsBoolean()) {
+      if (printing.isCompletedExceptionally() && client.getJobStatus().get() == JobStatus.RUNNING) {
+        client.cancel().get();
+        printing.get();
+      }
+      Thread.sleep(LOOK_EVERY_MILLIS);
+    }
+    if (!result.isDone()) {
+      stop();
+    }
+    List<byte[]> account = result.get().getAccumulatorResult(LedgerOperator.ACCUMULATOR);
+    printing.get();
+    return account != null ? account.get(0) : requireNonNull(folder).finalAccount();
+  }
+
+  private void print(Iterator<byte[]> chunks) {
+    Destination stdout = Destination.stream("standard output", launch.stdout());
+    while (chunks.hasNext()) {
+      byte[] chunk = chunks.next();
+      stdout.write(chunk, 0, chunk.length);
+      stdout.flush();
+    }
+  }
+
+  /**
+   * As in the embedded engine: with checkpoints the windows stay open, and without they are
+   * emitted.
+   */
+  private void stop() throws Exception {
+    if (client.getJobStatus().get() != JobStatus.RUNNING || (folder == null && !isLive)) {
+      client.cancel().get();
+      throw new TidemarkException("the job was cancelled before its input ended; run it again");
+    }
+    if (folder != null) {
+      client.stopWithSavepoint(false, "file:" + folder.path(), SavepointFormatType.NATIVE).get();
+      wasSuspended = true;
+      return;
+    }
+    // Flink drains a job only on the way to a savepoint.
+    Path unwanted = Path.of(System.getProperty("java.io.tmpdir"), "tidemark-" + client.getJobID());
+    try {
+      client.stopWithSavepoint(true, "file:" + unwanted, SavepointFormatType.NATIVE).get();
+    } finally {
+      FileUtils.deleteDirectoryQuietly(unwanted.toFile());
+    }
+  }
+
+  boolean wasSuspended() {
+    return wasSuspended;
+  }
+}

@@ -1,0 +1,209 @@
+package dev.tidemark.flink.runner;
+
+import dev.tidemark.cli.cluster.ClusterJob;
+import dev.tidemark.flink.runner.io.FilesSource;
+import dev.tidemark.flink.runner.io.TableOperator;
+import dev.tidemark.flink.runner.io.TopicIntake;
+import dev.tidemark.flink.runner.io.Topics;
+import dev.tidemark.flink.runner.ledger.BranchOperator;
+import dev.tidemark.flink.runner.ledger.LedgerOperator;
+import dev.tidemark.flink.runner.stage.StageOperator;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.ElementOperator;
+import dev.tidemark.flink.runner.wire.ElementType;
+import dev.tidemark.flink.runner.wire.Pick;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.formats.Notices;
+import dev.tidemark.job.internal.plan.OutputSpec;
+import dev.tidemark.job.internal.plan.StageSpec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lays a job out as Flink operators. The operators and their state are the same in both layouts,
+ * one chain or a graph with shuffles, so either can resume from a checkpoint of the other.
+ */
+final class Translation {
+  private static final KeySelector<Element, String> KEY = Element::key;
+
+  private final StreamExecutionEnvironment env;
+  private final Routes routes;
+
+  /** By stream, the operator that emits its rows. */
+  private final List<DataStream<Element>> streams = new ArrayList<>();
+
+  /** The operators whose elements for tables and for the ledger have to be picked up. */
+  private final Set<DataStream<Element>> senders = new LinkedHashSet<>();
+
+  Translation(StreamExecutionEnvironment env, ClusterJob job) {
+    this.env = env;
+    routes =
+        new Routes(
+            job,
+            env.getParallelism() == 1
+                && job.inputs().stream().allMatch(input -> input.topic() == null));
+  }
+
+  Routes routes() {
+    return routes;
+  }
+
+  /** Returns the bytes for standard output, if a table goes there. */
+  Optional<DataStream<byte[]>> build(@Nullable JobFolder folder, Notices notices) {
+    addInputs(notices);
+    for (int stream = streams.size(); stream < routes.streams(); stream++) {
+      streams.add(addStage(stream));
+    }
+    if (routes.hasBranches()) {
+      addOperator(
+          "branches",
+          keyed(routes.isChain() ? last() : gather(senders, Routes.BRANCHES, false)),
+          new BranchOperator(routes));
+    }
+    end(
+        gather(senders, Routes.LEDGER, false)
+            .transform(
+                "ledger",
+                ElementType.INSTANCE,
+                new LedgerOperator(routes, folder == null ? null : folder.path().toString())),
+        "ledger");
+    DataStream<byte[]> stdout = null;
+    for (int table = 0; table < routes.cluster().tables().size(); table++) {
+      DataStream<byte[]> printed = addTable(table, folder);
+      stdout = printed == null ? stdout : printed;
+    }
+    return Optional.ofNullable(stdout);
+  }
+
+  private void addInputs(Notices notices) {
+    DataStream<Element> files = null;
+    for (int input = 0; input < routes.job().inputs().size(); input++) {
+      if (routes.cluster().inputs().get(input).topic() != null) {
+        DataStream<Element> records =
+            Topics.read(env, routes, input, notices).uid("topic " + routes.name(input));
+        streams.add(
+            addOperator("intake " + routes.name(input), records, new TopicIntake(routes, input))
+                .setParallelism(records.getParallelism()));
+      } else {
+        if (files == null) {
+          files =
+              env.fromSource(
+                      new FilesSource(routes),
+                      WatermarkStrategy.noWatermarks(),
+                      "files",
+                      ElementType.INSTANCE)
+                  .uid("files")
+                  .setParallelism(1);
+          senders.add(files);
+        }
+        streams.add(files);
+      }
+    }
+  }
+
+  private DataStream<Element> addStage(int stream) {
+    StageSpec stage = routes.stage(stream);
+    StageOperator operator = StageOperator.of(routes, stream);
+    Set<DataStream<Element>> from = new LinkedHashSet<>();
+    stage.from().forEach(name -> from.add(streams.get(routes.stream(name))));
+    DataStream<Element> rows = routes.isChain() ? last() : gather(from, stream, true);
+    SingleOutputStreamOperator<Element> added =
+        addOperator("stage " + stage.name(), operator.isKeyed() ? keyed(rows) : rows, operator);
+    if (stage instanceof StageSpec.Reorder) {
+      return added.setParallelism(1);
+    }
+    // A stage without keys stays with what it reads, since spreading rows would change their order.
+    return operator.isKeyed()
+        ? added
+        : added.setParallelism(
+            from.stream().mapToInt(DataStream::getParallelism).min().orElseThrow());
+  }
+
+  private SingleOutputStreamOperator<Element> addOperator(
+      String name, DataStream<Element> input, ElementOperator operator) {
+    SingleOutputStreamOperator<Element> added =
+        input.transform(name, ElementType.INSTANCE, operator).uid(name);
+    if (routes.isChain()) {
+      senders.clear();
+    }
+    senders.add(added);
+    return added;
+  }
+
+  /** The end of the chain. */
+  private DataStream<Element> last() {
+    return senders.iterator().next();
+  }
+
+  private DataStream<Element> keyed(DataStream<Element> rows) {
+    return routes.isChain()
+        ? DataStreamUtils.reinterpretAsKeyedStream(rows, KEY, Types.STRING)
+        : rows.keyBy(KEY, Types.STRING);
+  }
+
+  private static DataStream<Element> gather(
+      Collection<DataStream<Element>> from, int address, boolean withWatermarks) {
+    return from.stream()
+        .<DataStream<Element>>map(
+            sender ->
+                sender
+                    .transform("pick", ElementType.INSTANCE, new Pick(address, withWatermarks))
+                    .setParallelism(sender.getParallelism()))
+        .reduce(Translation::union)
+        .orElseThrow();
+  }
+
+  @SuppressWarnings("unchecked") // An array for the varargs.
+  private static DataStream<Element> union(DataStream<Element> first, DataStream<Element> second) {
+    return first.union(second);
+  }
+
+  private @Nullable DataStream<byte[]> addTable(int index, @Nullable JobFolder folder) {
+    ClusterJob.Table table = routes.cluster().tables().get(index);
+    List<OutputSpec> outputs = routes.job().outputs();
+    Collection<DataStream<Element>> from =
+        index < outputs.size() && !routes.isChain()
+            ? List.of(streams.get(routes.stream(outputs.get(index).stream())))
+            : senders;
+    DataStream<Element> rows = gather(from, routes.addressOfTable(index), false);
+    String name = "table " + index;
+    if (table.topic() != null) {
+      // The same parallelism keeps the corrections of a result in order.
+      rows.sinkTo(Topics.sink(routes, index, folder == null ? null : folder.transactions()))
+          .name(name)
+          .uid(name)
+          .setParallelism(from.size() == 1 ? rows.getParallelism() : 1);
+      return null;
+    }
+    SingleOutputStreamOperator<byte[]> written =
+        rows.transform(
+            name,
+            PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO,
+            new TableOperator(routes, index));
+    end(written, name);
+    return table.file() == null ? written : null;
+  }
+
+  private static <T> void end(SingleOutputStreamOperator<T> operator, String uid) {
+    operator
+        .uid(uid)
+        .setParallelism(1)
+        .sinkTo(new DiscardingSink<>())
+        .name("end")
+        .setParallelism(1);
+  }
+}

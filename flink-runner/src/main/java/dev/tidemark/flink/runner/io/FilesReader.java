@@ -1,0 +1,253 @@
+package dev.tidemark.flink.runner.io;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.cli.cluster.ClusterJob;
+import dev.tidemark.engine.internal.InputReport;
+import dev.tidemark.engine.internal.Intake;
+import dev.tidemark.flink.runner.wire.Bookkeeper;
+import dev.tidemark.flink.runner.wire.Claim;
+import dev.tidemark.flink.runner.wire.Dispatcher;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.Figures;
+import dev.tidemark.flink.runner.wire.Figures.Count;
+import dev.tidemark.flink.runner.wire.Miss;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.Watermarks;
+import dev.tidemark.formats.Notices;
+import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.output.TableContents;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.ResultRow;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.TimeBase;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a job's files with the embedded engine's own intake, and addresses their rows. */
+final class FilesReader
+    implements SourceReader<Element, FilesSource.Progress>, Intake.Listener, Sink {
+  private final Routes routes;
+  private final Plan plan;
+  private final int[] inputs;
+  private final Bookkeeper books;
+  private final List<Dispatcher> dispatchers = new ArrayList<>();
+  private final List<PartitionTable> partitions = new ArrayList<>();
+  private final CompletableFuture<Void> assigned = new CompletableFuture<>();
+  private final Queue<Element> notes = new ConcurrentLinkedQueue<>();
+  private final boolean needsOrigins;
+  private final int watermarkTable;
+
+  private FilesSource.@Nullable Progress split;
+  private @Nullable Intake intake;
+  private @Nullable ReaderOutput<Element> output;
+  private List<InputReport> reported = List.of();
+  private int malformedNoted;
+
+  FilesReader(Routes routes) {
+    this.routes = routes;
+    plan = new Plan(routes.job());
+    inputs = inputsOf(routes).toArray();
+    books = new Bookkeeper(routes, 0, 1, this::emit);
+    needsOrigins = routes.needsOrigins();
+    watermarkTable = routes.table(TableContents.Watermarks.class);
+    for (int input = 0; input < routes.job().inputs().size(); input++) {
+      dispatchers.add(new Dispatcher(routes, plan, input, books, this::emit));
+      partitions.add(new PartitionTable());
+    }
+  }
+
+  static IntStream inputsOf(Routes routes) {
+    List<ClusterJob.Reading> all = routes.cluster().inputs();
+    return IntStream.range(0, all.size()).filter(input -> all.get(input).topic() == null);
+  }
+
+  private void emit(Element element) {
+    requireNonNull(output).collect(element);
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<Element> out) {
+    if (split == null) {
+      return InputStatus.NOTHING_AVAILABLE;
+    }
+    output = out;
+    try {
+      Intake reading = intake != null ? intake : open(split);
+      boolean hasMore = reading.readSome();
+      report(reading.reports());
+      return hasMore ? InputStatus.MORE_AVAILABLE : InputStatus.END_OF_INPUT;
+    } catch (TidemarkException e) {
+      // A bad row under --strict, or a changed file, would be the same after a restart.
+      throw new SuppressRestartsException(e);
+    }
+  }
+
+  private Intake open(FilesSource.Progress progress) {
+    List<Intake.Opened> opened = new ArrayList<>();
+    for (int input : inputs) {
+      opened.add(new Intake.Opened(input, openFiles(input), partitions.get(input)));
+    }
+    intake = new Intake(plan, opened, progress.rehearses(), this, this);
+    intake.start(progress.state());
+    reported = intake.reports();
+    return intake;
+  }
+
+  /** The client has opened the files too, and has said what it chose, so notes are dropped here. */
+  private TextInput openFiles(int input) {
+    Notices notices =
+        new Notices() {
+          @Override
+          public void note(String message) {}
+
+          @Override
+          public void warning(String message) {
+            FilesReader.this.warning(message);
+          }
+        };
+    ClusterJob.Reading reading = routes.cluster().inputs().get(input);
+    InputStream noStdin = InputStream.nullInputStream();
+    TextInput files =
+        routes.job().inputs().get(input).timeBase() == TimeBase.WALL_CLOCK
+            ? TextInput.follow(
+                reading.paths(),
+                noStdin,
+                reading.options(),
+                partitions.get(input),
+                notices,
+                () -> false)
+            : TextInput.replay(
+                reading.paths(), noStdin, reading.options(), partitions.get(input), notices);
+    files.keepBookmarks();
+    return files;
+  }
+
+  /** A source is not told before a barrier, so it reports after every batch. */
+  private void report(List<InputReport> reports) {
+    for (int i = 0; i < inputs.length; i++) {
+      InputReport now = reports.get(i);
+      Ledger before = reported.get(i).ledger();
+      Figures figures = books.of(inputs[i]);
+      figures.add(Count.RECEIVED, now.ledger().read() - before.read());
+      figures.add(Count.FUTURE, now.ledger().future() - before.future());
+      figures.add(Count.MALFORMED, now.ledger().malformed() - before.malformed());
+      figures.add(Count.BEHIND, now.ledger().behind() - before.behind());
+      now.earliest().ifPresent(figures::see);
+      now.latest().ifPresent(figures::see);
+      long watermark = now.watermark().timestamp();
+      figures.setStanding(
+          new Figures.Standing(watermark, watermark, now.heldBy().orElse(""), now.partitions()));
+    }
+    reported = reports;
+    books.report();
+    while (!notes.isEmpty()) {
+      emit(notes.remove());
+    }
+  }
+
+  @Override
+  public void event(int input, long number, EventBatch batch, int row) {
+    Claim.Origin origin =
+        needsOrigins
+            ? Claim.Origin.of(number, partitions.get(input).name(batch.partition(row)), batch, row)
+            : null;
+    books.of(input).raiseHighMark(batch.time(row));
+    dispatchers.get(input).send(batch, row, new Claim(input, Claim.WHOLE, origin));
+  }
+
+  @Override
+  public void inputWatermark(int input, long watermark) {
+    if (routes.isChain()) {
+      dispatchers.get(input).mark(watermark);
+    }
+  }
+
+  /**
+   * The input with the lowest watermark is always the one that is read, so each row meets its own.
+   */
+  @Override
+  public void watermark(long rows, long lowest) {
+    if (!routes.isChain()) {
+      requireNonNull(output).emitWatermark(new Watermark(Watermarks.toFlink(lowest)));
+    }
+    if (watermarkTable != Routes.NOWHERE) {
+      emit(new Element.Rise(watermarkTable, rows, lowest));
+    }
+  }
+
+  /** Rows that a stage turns down are set aside by its operator. */
+  @Override
+  public void setAside(SetAsideRow row) {
+    if (!row.stage().isEmpty()) {
+      return;
+    }
+    books.setAside(
+        routes.stream(row.input()),
+        Claim.Origin.of(row.number(), row.partition(), row.batch(), row.index()),
+        new Miss(row.reason(), "", row.time(), row.watermark(), row.cause().get()));
+    if (!row.isReadable() && malformedNoted < Element.Note.MOST_MALFORMED_ROWS) {
+      malformedNoted++;
+      emit(new Element.Note(true, row.detailWithInput()));
+    }
+  }
+
+  @Override
+  public void warning(String message) {
+    notes.add(new Element.Note(false, message));
+  }
+
+  @Override
+  public void result(ResultRow row) {}
+
+  @Override
+  public List<FilesSource.Progress> snapshotState(long checkpoint) {
+    if (split == null || intake == null) {
+      return split == null ? List.of() : List.of(split);
+    }
+    return List.of(
+        new FilesSource.Progress(
+            split.rehearses(),
+            intake.save().orElseThrow(() -> new IllegalStateException("an input has failed"))));
+  }
+
+  @Override
+  public void addSplits(List<FilesSource.Progress> splits) {
+    split = splits.get(0);
+    assigned.complete(null);
+  }
+
+  @Override
+  public CompletableFuture<Void> isAvailable() {
+    return assigned;
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public void notifyNoMoreSplits() {}
+
+  @Override
+  public void close() {
+    if (intake != null) {
+      intake.close();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.tidemark.flink.runner.io;
+
+import dev.tidemark.flink.runner.wire.Dispatcher;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.ElementOperator;
+import dev.tidemark.flink.runner.wire.Figures;
+import dev.tidemark.flink.runner.wire.Figures.Count;
+import dev.tidemark.flink.runner.wire.Miss;
+import dev.tidemark.flink.runner.wire.Opened;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.Watermarks;
+import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.plan.Plan;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.streaming.api.watermark.Watermark;
+
+/** Books what a topic's source has read, and addresses its rows. It is chained to the source. */
+public final class TopicIntake extends ElementOperator {
+  private static final long serialVersionUID = 1;
+
+  private final int input;
+  private long watermark = Long.MIN_VALUE;
+  private int malformedNoted;
+  @Opened private transient Dispatcher out;
+  @Opened private transient EventBatch batch;
+
+  public TopicIntake(Routes routes, int input) {
+    super(routes, Routes.INTAKE);
+    this.input = input;
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    Plan plan = new Plan(routes.job());
+    out = new Dispatcher(routes, plan, input, books, this::emit);
+    batch = new EventBatch(plan.shapeOf(routes.name(input)).values().size());
+  }
+
+  @Override
+  protected void take(Element element) {
+    Figures figures = books.of(input);
+    figures.add(Count.RECEIVED, 1);
+    if (element instanceof Element.Decoded row) {
+      figures.see(row.time());
+      figures.raiseHighMark(row.time());
+      figures.add(Count.BEHIND, row.time() < watermark ? 1 : 0);
+      row.cargo().unpack(row.time(), batch);
+      out.send(batch, 0, row.claim());
+    } else {
+      setAside((Element.Aside) element, figures);
+    }
+  }
+
+  private void setAside(Element.Aside aside, Figures figures) {
+    Miss miss = aside.miss();
+    if (miss.reason() == SetAsideReason.FUTURE) {
+      figures.see(miss.time());
+      figures.add(Count.FUTURE, 1);
+    } else {
+      figures.add(Count.MALFORMED, 1);
+      String detail = aside.origin().place() + ": " + miss.cause();
+      if (routes.job().strict()) {
+        throw new SuppressRestartsException(
+            new TidemarkException(detail + "; leave out --strict to set such rows aside"));
+      }
+      if (malformedNoted < Element.Note.MOST_MALFORMED_ROWS) {
+        malformedNoted++;
+        emit(new Element.Note(true, detail));
+      }
+    }
+    books.setAside(
+        input, aside.origin(), new Miss(miss.reason(), "", miss.time(), watermark, miss.cause()));
+  }
+
+  @Override
+  public void processWatermark(Watermark mark) throws Exception {
+    watermark = mark.getTimestamp() == Watermarks.END ? watermark : Watermarks.fromFlink(mark);
+    super.processWatermark(mark);
+  }
+
+  @Override
+  protected void beforeReport() {
+    books.of(input).setStanding(new Figures.Standing(watermark, watermark, "", 0));
+  }
+}

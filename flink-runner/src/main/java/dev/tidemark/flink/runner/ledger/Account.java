@@ -1,0 +1,199 @@
+package dev.tidemark.flink.runner.ledger;
+
+import dev.tidemark.core.Watermark;
+import dev.tidemark.core.internal.Shares;
+import dev.tidemark.engine.internal.BudgetOutcome;
+import dev.tidemark.engine.internal.InputReport;
+import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.engine.internal.stage.StageReport;
+import dev.tidemark.flink.runner.wire.CodecSerializer;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.Figures;
+import dev.tidemark.flink.runner.wire.Figures.Count;
+import dev.tidemark.flink.runner.wire.Figures.Standing;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.StageStatus;
+import dev.tidemark.job.internal.Counts;
+import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.InputSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The figures of all subtasks, added up. */
+public final class Account {
+  private static final int MOST_WARNINGS = 20;
+
+  private final Routes routes;
+  private final List<Figures> totals = new ArrayList<>();
+  private final List<NavigableMap<Integer, Standing>> standings = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> malformed = new ArrayList<>();
+  private long resumedAtRow;
+
+  Account(Routes routes) {
+    this.routes = routes;
+    for (int stream = 0; stream < routes.streams(); stream++) {
+      totals.add(new Figures());
+      standings.add(new TreeMap<>());
+    }
+  }
+
+  void take(Element element) {
+    if (element instanceof Element.Report report) {
+      totals.get(report.stream()).add(report.figures());
+      if (!report.figures().standing().equals(Standing.NONE)) {
+        standings.get(report.stream()).tailMap(report.subtasks()).clear();
+        standings.get(report.stream()).put(report.subtask(), report.figures().standing());
+      }
+    } else if (element instanceof Element.Note note) {
+      List<String> notes = note.isMalformedRow() ? malformed : warnings;
+      if (notes.size() < (note.isMalformedRow() ? Element.Note.MOST_MALFORMED_ROWS : MOST_WARNINGS)
+          && !notes.contains(note.text())) {
+        notes.add(note.text());
+      }
+    }
+  }
+
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  public List<String> malformed() {
+    return malformed;
+  }
+
+  /** How many rows the last checkpoint that the job was restored from had covered. */
+  public long resumedAtRow() {
+    return resumedAtRow;
+  }
+
+  void markResumed() {
+    resumedAtRow = ledger().read();
+  }
+
+  Ledger ledger() {
+    Figures all = new Figures();
+    totals.subList(0, routes.job().inputs().size()).forEach(all::add);
+    return ledgerOf(all);
+  }
+
+  private static Ledger ledgerOf(Figures input) {
+    long removed =
+        Stream.of(Count.LATE, Count.FUTURE, Count.MALFORMED, Count.DUPLICATE, Count.FILTERED)
+            .mapToLong(input::get)
+            .sum();
+    return new Counts(
+        input.get(Count.RECEIVED),
+        input.get(Count.RECEIVED) - removed,
+        input.get(Count.LATE),
+        input.get(Count.FUTURE),
+        input.get(Count.MALFORMED),
+        input.get(Count.DUPLICATE),
+        input.get(Count.FILTERED),
+        input.get(Count.PARTIAL),
+        input.get(Count.BEHIND));
+  }
+
+  public RunReport report() {
+    List<InputReport> inputs = new ArrayList<>();
+    List<StageStatus> stages = new ArrayList<>();
+    for (int stream = 0; stream < routes.streams(); stream++) {
+      Figures figures = totals.get(stream);
+      Standing slowest =
+          standings.get(stream).values().stream()
+              .min(Comparator.comparingLong(Standing::low))
+              .orElse(Standing.NONE);
+      Optional<String> heldBy = Optional.of(slowest.heldBy()).filter(name -> !name.isEmpty());
+      boolean isInput = stream < routes.job().inputs().size();
+      if (isInput) {
+        InputSpec spec = routes.job().inputs().get(stream);
+        Ledger ledger = ledgerOf(figures);
+        inputs.add(
+            new InputReport(
+                spec,
+                ledger,
+                figures.earliest(),
+                figures.latest(),
+                Watermark.of(slowest.low()),
+                Optional.empty(),
+                heldBy,
+                slowest.partitions(),
+                0,
+                spec.watermarks().strategy().lossBudget().stream()
+                    .mapToObj(budget -> judge(budget, ledger))
+                    .findAny()));
+      }
+      stages.add(
+          new StageReport(
+              routes.name(stream),
+              isInput ? "input" : routes.stage(stream).kind(),
+              Watermark.of(slowest.low()),
+              Watermark.of(slowest.output()),
+              isInput ? Optional.empty() : heldBy,
+              StageReport.highMark(figures.highMark()),
+              figures.get(Count.RECEIVED),
+              figures.get(Count.EMITTED),
+              figures.get(Count.LATE),
+              figures.get(Count.ENTRIES),
+              0));
+    }
+    return new RunReport(ledger(), inputs, stages);
+  }
+
+  private static BudgetOutcome judge(double budget, Ledger ledger) {
+    long allowed = Shares.of(budget, ledger.read() - ledger.future() - ledger.malformed());
+    return new BudgetOutcome(
+        budget,
+        ledger.late() <= allowed
+            ? Optional.empty()
+            : Optional.of(
+                "it came to "
+                    + Texts.count(allowed, "row")
+                    + "; tidemark tune on a sample of the stream shows why more were late"));
+  }
+
+  byte[] save() {
+    return Stored.toBytes(
+        out -> {
+          out.writeInt(CodecSerializer.STATE_VERSION);
+          out.writeLong(resumedAtRow);
+          Stored.writeTexts(warnings, out);
+          Stored.writeTexts(malformed, out);
+          for (int stream = 0; stream < totals.size(); stream++) {
+            totals.get(stream).write(out);
+            out.writeInt(standings.get(stream).size());
+            for (Map.Entry<Integer, Standing> subtask : standings.get(stream).entrySet()) {
+              out.writeInt(subtask.getKey());
+              subtask.getValue().write(out);
+            }
+          }
+        });
+  }
+
+  public static Account restore(Routes routes, byte[] saved) {
+    Account account = new Account(routes);
+    Stored.fromBytes(
+        saved,
+        in -> {
+          CodecSerializer.checkVersion(in.readInt());
+          account.resumedAtRow = in.readLong();
+          account.warnings.addAll(Stored.readTexts(in));
+          account.malformed.addAll(Stored.readTexts(in));
+          for (int stream = 0; stream < routes.streams(); stream++) {
+            account.totals.set(stream, Figures.read(in));
+            for (int left = in.readInt(); left > 0; left--) {
+              account.standings.get(stream).put(in.readInt(), Standing.read(in));
+            }
+          }
+        });
+    return account;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tidemark.flink.runner.ledger;
+
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.flink.runner.wire.Claim;
+import dev.tidemark.flink.runner.wire.CodecSerializer;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.ElementCodec;
+import dev.tidemark.flink.runner.wire.ElementOperator;
+import dev.tidemark.flink.runner.wire.Miss;
+import dev.tidemark.flink.runner.wire.Opened;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.internal.SetAsideRow;
+import java.io.IOException;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+
+/** Books a row that went down several branches, once each of them has had its say. */
+public final class BranchOperator extends ElementOperator {
+  private static final long serialVersionUID = 1;
+
+  @Opened private transient ValueState<Element> soFar;
+
+  public BranchOperator(Routes routes) {
+    super(routes, Routes.BRANCHES);
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    soFar =
+        getPartitionedState(
+            new ValueStateDescriptor<>("verdicts", new CodecSerializer<>(ElementCodec.class)));
+  }
+
+  @Override
+  protected void take(Element element) throws IOException {
+    Element.Verdict verdict = (Element.Verdict) element;
+    if (soFar.value() instanceof Element.Verdict earlier) {
+      Claim claim = verdict.claim();
+      verdict =
+          new Element.Verdict(
+              new Claim(claim.input(), claim.share() + earlier.claim().share(), claim.origin()),
+              earlier.fate().and(verdict.fate()),
+              verdict.miss() != null ? verdict.miss() : earlier.miss());
+    }
+    soFar.update(verdict.claim().isWhole() ? null : verdict);
+    if (verdict.claim().isWhole()) {
+      Miss miss = verdict.miss();
+      if (miss != null && verdict.fate() == Fate.PARTIAL && miss.reason() == SetAsideReason.LATE) {
+        miss =
+            new Miss(
+                SetAsideReason.PARTIAL,
+                miss.stage(),
+                miss.time(),
+                miss.watermark(),
+                miss.cause() + SetAsideRow.COUNTED_ELSEWHERE);
+      }
+      books.book(verdict.claim(), verdict.fate(), miss);
+    }
+  }
+}

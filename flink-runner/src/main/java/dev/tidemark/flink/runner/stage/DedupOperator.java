@@ -1,0 +1,51 @@
+package dev.tidemark.flink.runner.stage;
+
+import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.flink.runner.wire.Cargo;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.Opened;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.plan.StageSpec;
+import java.io.IOException;
+import org.apache.flink.api.common.state.ValueState;
+
+/** Passes a row on unless one with its key was passed at most {@code within} before or after it. */
+final class DedupOperator extends KeyedStageOperator {
+  private static final long serialVersionUID = 1;
+
+  private final long within;
+  @Opened private transient ValueState<Timeline> passed;
+
+  DedupOperator(Routes routes, int stream) {
+    super(routes, stream);
+    within = ((StageSpec.Dedup) routes.stage(stream)).within().toMillis();
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    passed = valueState("passed", Timeline.Format.class);
+  }
+
+  @Override
+  void accept(Element.Row row, EventBatch batch) throws IOException {
+    Timeline times = Timeline.in(passed);
+    long last = Saturating.add(row.time(), within);
+    if (!times.between(Saturating.subtract(row.time(), within), last).isEmpty()) {
+      books.book(row.claim(), Fate.DUPLICATE, null);
+    } else if (!turnsDownIfBehind(row)) {
+      times.add(new Timeline.Kept(row.time(), 0, Cargo.EMPTY, null));
+      times.putInto(passed);
+      timers.registerEventTimeTimer(row.time(), last);
+      countEntries(1);
+      out.send(batch, 0, row.claim());
+    }
+  }
+
+  @Override
+  void onPassed(long last, long rowTime, String key) throws IOException {
+    countEntries(-Timeline.removeAt(rowTime, passed).size());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tidemark.flink.runner.stage;
+
+import dev.tidemark.flink.runner.wire.Claim;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.Opened;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.job.internal.EventBatch;
+import java.io.IOException;
+import org.apache.flink.runtime.state.internal.InternalValueState;
+
+/**
+ * Holds each row until the watermark reaches its time. All rows have one key, so one subtask has
+ * them.
+ */
+final class ReorderOperator extends KeyedStageOperator {
+  private static final long serialVersionUID = 1;
+
+  @Opened private transient InternalValueState<String, Long, Timeline> byTime;
+  @Opened private transient EventBatch leaving;
+
+  ReorderOperator(Routes routes, int stream) {
+    super(routes, stream);
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    byTime = stateByTime("waiting", Timeline.Format.class);
+    leaving = newBatch(routes.name(address));
+  }
+
+  @Override
+  void accept(Element.Row row, EventBatch batch) throws IOException {
+    if (turnsDownIfBehind(row)) {
+      return;
+    }
+    // A row that goes nowhere else may still be filtered out when it leaves, so its claim stays
+    // open.
+    Claim claim = row.claim() != null && row.claim().isWhole() ? row.claim() : null;
+    if (claim == null) {
+      counted(row);
+    }
+    if (row.time() == watermark()) {
+      out.send(batch, 0, claim);
+      return;
+    }
+    byTime.setCurrentNamespace(row.time());
+    Timeline waiting = Timeline.in(byTime);
+    waiting.add(new Timeline.Kept(row.time(), 0, row.cargo(), claim));
+    waiting.putInto(byTime);
+    timers.registerEventTimeTimer(row.time(), row.time() - 1);
+    countEntries(1);
+  }
+
+  @Override
+  void onPassed(long justBefore, long time, String key) throws IOException {
+    byTime.setCurrentNamespace(time);
+    for (Timeline.Kept row : Timeline.removeAt(time, byTime)) {
+      countEntries(-1);
+      row.cargo.unpack(time, leaving);
+      out.send(leaving, 0, row.claim);
+    }
+  }
+}

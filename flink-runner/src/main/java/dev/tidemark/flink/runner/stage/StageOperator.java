@@ -1,0 +1,261 @@
+package dev.tidemark.flink.runner.stage;
+
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.flink.runner.wire.CodecSerializer;
+import dev.tidemark.flink.runner.wire.Dispatcher;
+import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.ElementOperator;
+import dev.tidemark.flink.runner.wire.Figures;
+import dev.tidemark.flink.runner.wire.Miss;
+import dev.tidemark.flink.runner.wire.Opened;
+import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.Watermarks;
+import dev.tidemark.job.SetAsideReason;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.SetAsideRow;
+import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StageSpec;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.watermark.Watermark;
+
+/**
+ * One step of a job. When its watermark rises it first emits what has become due, and then passes
+ * on its output watermark. Both are in its state, since Flink itself would start them from nothing
+ * after a restore, and rows that were late would then reopen their windows.
+ */
+public abstract class StageOperator extends ElementOperator {
+  private static final long serialVersionUID = 1;
+
+  @Opened transient Plan plan;
+  @Opened transient Dispatcher out;
+  @Opened private transient EventBatch[] taken;
+  @Opened private transient ListState<long[]> saved;
+  @Opened private transient Counter lateRows;
+
+  private final long[] inputWatermarks;
+  private long watermark = Long.MIN_VALUE;
+  private long outputWatermark = Long.MIN_VALUE;
+  private long sent = Long.MIN_VALUE;
+  private long shownWatermark = Long.MIN_VALUE;
+  private long shownOutputWatermark = Long.MIN_VALUE;
+  private long arrivals;
+  private int holder;
+
+  StageOperator(Routes routes, int stream) {
+    super(routes, stream);
+    inputWatermarks = new long[routes.stage(stream).from().size()];
+    Arrays.fill(inputWatermarks, Long.MIN_VALUE);
+  }
+
+  public static StageOperator of(Routes routes, int stream) {
+    StageSpec stage = routes.stage(stream);
+    if (stage instanceof StageSpec.Window window) {
+      return window.windows() instanceof Windows.Session
+          ? new SessionOperator(routes, stream)
+          : new SliceOperator(routes, stream);
+    }
+    if (stage instanceof StageSpec.Join) {
+      return new JoinOperator(routes, stream);
+    }
+    if (stage instanceof StageSpec.Dedup) {
+      return new DedupOperator(routes, stream);
+    }
+    if (stage instanceof StageSpec.Reorder) {
+      return new ReorderOperator(routes, stream);
+    }
+    return stage instanceof StageSpec.Filter
+        ? new FilterOperator(routes, stream)
+        : new UnionOperator(routes, stream);
+  }
+
+  public final boolean isKeyed() {
+    return this instanceof KeyedStageOperator;
+  }
+
+  /** Takes a row, which is also row 0 of the batch, and closes its claim or passes that on. */
+  abstract void accept(Element.Row row, EventBatch batch) throws Exception;
+
+  /** Emits what the new {@link #watermark} makes due, and returns the output watermark. */
+  long advance() throws Exception {
+    return watermark;
+  }
+
+  final long watermark() {
+    return watermark;
+  }
+
+  /** A number that rises with each call, to keep rows with equal times in order of arrival. */
+  final long nextArrival() {
+    return arrivals++;
+  }
+
+  /** After the end of the input the state says nothing, so its emptying is not counted. */
+  final void countEntries(long change) {
+    if (watermark != Watermarks.END) {
+      books.of(address).add(Figures.Count.ENTRIES, change);
+    }
+  }
+
+  final void counted(Element.Row row) {
+    books.book(row.claim(), Fate.COUNTED, null);
+  }
+
+  final void missed(Element.Row row, Fate fate, String cause) {
+    if (fate == Fate.LATE) {
+      books.of(address).add(Figures.Count.LATE, 1);
+      lateRows.inc();
+    }
+    SetAsideReason reason = fate == Fate.LATE ? SetAsideReason.LATE : SetAsideReason.PARTIAL;
+    books.book(
+        row.claim(), fate, new Miss(reason, routes.name(address), row.time(), watermark, cause));
+  }
+
+  /** For a stage that takes nothing below its watermark: books such a row, and says so. */
+  final boolean turnsDownIfBehind(Element.Row row) {
+    if (row.time() < watermark) {
+      missed(
+          row,
+          Fate.LATE,
+          SetAsideRow.behindCause(routes.stage(address).kind(), watermark, row.time()));
+    }
+    return row.time() < watermark;
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    plan = new Plan(routes.job());
+    out = new Dispatcher(routes, plan, address, books, this::emit);
+    taken = routes.stage(address).from().stream().map(this::newBatch).toArray(EventBatch[]::new);
+    lateRows = getMetricGroup().counter("numLateRecordsDropped");
+  }
+
+  final EventBatch newBatch(String stream) {
+    return new EventBatch(plan.shapeOf(stream).values().size());
+  }
+
+  @Override
+  protected final void take(Element element) throws Exception {
+    if (element instanceof Element.Row row) {
+      books.of(address).add(Figures.Count.RECEIVED, 1);
+      books.of(address).raiseHighMark(row.time());
+      row.cargo().unpack(row.time(), taken[row.port()]);
+      accept(row, taken[row.port()]);
+    } else {
+      onMark((Element.Mark) element);
+    }
+  }
+
+  private void onMark(Element.Mark mark) throws Exception {
+    inputWatermarks[mark.port()] = mark.watermark();
+    int lowest = 0;
+    for (int port = 1; port < inputWatermarks.length; port++) {
+      lowest = inputWatermarks[port] < inputWatermarks[lowest] ? port : lowest;
+    }
+    holder = inputWatermarks[lowest] == Watermarks.END ? holder : lowest;
+    raiseTo(inputWatermarks[lowest]);
+  }
+
+  @Override
+  public final void processWatermark(Watermark mark) throws Exception {
+    raiseTo(Watermarks.fromFlink(mark));
+    if (routes.isChain()) {
+      output.emitWatermark(mark);
+    }
+  }
+
+  private void raiseTo(long low) throws Exception {
+    if (low > watermark) {
+      watermark = low;
+      outputWatermark = Math.max(outputWatermark, advance());
+      if (low != Watermarks.END) {
+        shownWatermark = low;
+        shownOutputWatermark = outputWatermark;
+      }
+    }
+    if (outputWatermark > sent) {
+      sent = outputWatermark;
+      if (routes.isChain()) {
+        out.mark(sent);
+      } else {
+        output.emitWatermark(new Watermark(Watermarks.toFlink(sent)));
+      }
+    }
+  }
+
+  @Override
+  protected final void beforeReport() {
+    String heldBy =
+        routes.isChain() && inputWatermarks.length > 1
+            ? routes.stage(address).from().get(holder)
+            : "";
+    books
+        .of(address)
+        .setStanding(new Figures.Standing(shownWatermark, shownOutputWatermark, heldBy, 0));
+  }
+
+  /**
+   * Flink takes no checkpoint while only some subtasks of an operator with union state have
+   * finished, as happens to one that is chained to a source. Such a stage judges nothing, and needs
+   * no state.
+   */
+  private boolean keepsWatermarks() {
+    return isKeyed() || routes.isChain();
+  }
+
+  @Override
+  public final void initializeState(StateInitializationContext context) throws Exception {
+    if (!keepsWatermarks()) {
+      return;
+    }
+    saved =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(
+                new ListStateDescriptor<>("watermarks", LongPrimitiveArraySerializer.INSTANCE));
+    // Barriers are aligned, so all subtasks had seen the same watermarks.
+    for (long[] subtask : saved.get()) {
+      LongBuffer in = LongBuffer.wrap(subtask);
+      CodecSerializer.checkVersion(in.get());
+      watermark = Math.max(watermark, in.get());
+      long savedOutput = in.get();
+      outputWatermark =
+          outputWatermark == Long.MIN_VALUE ? savedOutput : Math.min(outputWatermark, savedOutput);
+      shownWatermark = in.get();
+      shownOutputWatermark = in.get();
+      arrivals = Math.max(arrivals, in.get());
+      holder = (int) in.get();
+      in.get(inputWatermarks);
+    }
+  }
+
+  @Override
+  public final void snapshotState(StateSnapshotContext context) throws Exception {
+    if (keepsWatermarks()) {
+      long[] own = {
+        CodecSerializer.STATE_VERSION,
+        watermark,
+        outputWatermark,
+        shownWatermark,
+        shownOutputWatermark,
+        arrivals,
+        holder
+      };
+      saved.update(
+          List.of(
+              LongBuffer.allocate(own.length + inputWatermarks.length)
+                  .put(own)
+                  .put(inputWatermarks)
+                  .array()));
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.tidemark.flink.runner.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.formats.output.TableContents;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subtask's part of the ledger. It keeps nothing across a checkpoint: its figures go to the
+ * ledger's operator ahead of each barrier, which makes them exactly-once at any parallelism.
+ */
+public final class Bookkeeper {
+  private final Consumer<Element> out;
+  private final int sideOutput;
+  private final @Nullable Figures[] figures;
+  private final int subtask;
+  private final int subtasks;
+
+  public Bookkeeper(Routes routes, int subtask, int subtasks, Consumer<Element> out) {
+    this.out = out;
+    this.subtask = subtask;
+    this.subtasks = subtasks;
+    sideOutput = routes.table(TableContents.SetAside.class);
+    figures = new Figures[routes.streams()];
+  }
+
+  /** Valid until the next {@link #report}. */
+  public Figures of(int stream) {
+    Figures own = figures[stream];
+    if (own == null) {
+      own = new Figures();
+      figures[stream] = own;
+    }
+    return own;
+  }
+
+  /** Closes a claim, if there is one. A row that is booked as nothing else is counted. */
+  public void book(@Nullable Claim claim, Fate fate, @Nullable Miss miss) {
+    if (claim == null) {
+      return;
+    }
+    if (!claim.isWhole()) {
+      out.accept(new Element.Verdict(claim, fate, miss));
+    } else if (fate != Fate.COUNTED) {
+      of(claim.input()).add(countOf(fate), 1);
+      if (miss != null) {
+        setAside(claim.input(), claim.origin(), miss);
+      }
+    }
+  }
+
+  private static Figures.Count countOf(Fate fate) {
+    return switch (fate) {
+      case FILTERED -> Figures.Count.FILTERED;
+      case DUPLICATE -> Figures.Count.DUPLICATE;
+      case MALFORMED -> Figures.Count.MALFORMED;
+      case LATE -> Figures.Count.LATE;
+      case PARTIAL -> Figures.Count.PARTIAL;
+      case COUNTED -> throw new IllegalArgumentException("counted rows are those that remain");
+    };
+  }
+
+  public void setAside(int input, Claim.@Nullable Origin origin, Miss miss) {
+    if (sideOutput != Routes.NOWHERE) {
+      out.accept(new Element.Aside(sideOutput, input, requireNonNull(origin), miss));
+    }
+  }
+
+  public void report() {
+    for (int stream = 0; stream < figures.length; stream++) {
+      Figures own = figures[stream];
+      if (own != null) {
+        figures[stream] = null;
+        out.accept(new Element.Report(stream, subtask, subtasks, own));
+      }
+    }
+  }
+}

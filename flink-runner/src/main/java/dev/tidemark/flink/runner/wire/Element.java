@@ -1,0 +1,81 @@
+package dev.tidemark.flink.runner.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.job.Change;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that operators send each other. Each element has an address, as {@link Routes} gives them.
+ */
+public sealed interface Element {
+  int to();
+
+  /** What Flink partitions by: a key's bytes, one to a character, so that it sorts like them. */
+  default String key() {
+    return "";
+  }
+
+  /**
+   * A row for a stage or a table.
+   *
+   * @param port which of the stage's inputs it is from
+   * @param claim null if a stage made the row, or it has been booked
+   */
+  record Row(int to, int port, String key, long time, Cargo cargo, @Nullable Claim claim)
+      implements Element {}
+
+  /** A topic's record on its way from the source to its intake. */
+  record Decoded(long time, long deadline, boolean isMarker, Cargo cargo, Claim claim)
+      implements Element {
+    @Override
+    public int to() {
+      return Routes.INTAKE;
+    }
+  }
+
+  /** The watermark of one of a stage's inputs, in a job that is one chain. */
+  record Mark(int to, int port, long watermark) implements Element {}
+
+  /** A window's result for a table. The cargo holds its key and its aggregates. */
+  record Result(int to, long start, long end, Change change, Cargo cargo) implements Element {}
+
+  /** A row for the side output. */
+  record Aside(int to, int input, Claim.Origin origin, Miss miss) implements Element {}
+
+  /** A rise of the inputs' watermark, for its table. */
+  record Rise(int to, long rows, long watermark) implements Element {}
+
+  /** What became of a row in one or more of its branches. */
+  record Verdict(Claim claim, Fate fate, @Nullable Miss miss) implements Element {
+    @Override
+    public int to() {
+      return Routes.BRANCHES;
+    }
+
+    @Override
+    public String key() {
+      Claim.Origin origin = requireNonNull(claim.origin());
+      return claim.input() + " " + origin.number() + " " + origin.partition();
+    }
+  }
+
+  /** What one subtask has seen of one stream since its last report. */
+  record Report(int stream, int subtask, int subtasks, Figures figures) implements Element {
+    @Override
+    public int to() {
+      return Routes.LEDGER;
+    }
+  }
+
+  /** A warning for the user, or what is wrong with a row that cannot be read. */
+  record Note(boolean isMalformedRow, String text) implements Element {
+    public static final int MOST_MALFORMED_ROWS = 3;
+
+    @Override
+    public int to() {
+      return Routes.LEDGER;
+    }
+  }
+}

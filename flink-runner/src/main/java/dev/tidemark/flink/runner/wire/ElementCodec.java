@@ -1,0 +1,115 @@
+package dev.tidemark.flink.runner.wire;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.engine.internal.stage.Fate;
+import dev.tidemark.job.Change;
+import dev.tidemark.job.Codec;
+import dev.tidemark.job.internal.Stored;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** Writes an element as a letter for its kind, and then its parts. */
+public final class ElementCodec implements Codec<Element> {
+  @Override
+  public void write(Element element, DataOutput out) throws IOException {
+    out.writeShort(element.to());
+    if (element instanceof Element.Row row) {
+      out.writeByte('R');
+      out.writeShort(row.port());
+      Stored.writeBytes(row.key().getBytes(ISO_8859_1), out);
+      out.writeLong(row.time());
+      row.cargo().write(out);
+      Claim.write(row.claim(), out);
+    } else if (element instanceof Element.Result result) {
+      out.writeByte('W');
+      out.writeLong(result.start());
+      out.writeLong(result.end());
+      out.writeUTF(result.change().name());
+      result.cargo().write(out);
+    } else {
+      writeRare(element, out);
+    }
+  }
+
+  private static void writeRare(Element element, DataOutput out) throws IOException {
+    if (element instanceof Element.Aside aside) {
+      out.writeByte('A');
+      out.writeShort(aside.input());
+      aside.origin().write(out);
+      aside.miss().write(out);
+    } else if (element instanceof Element.Verdict verdict) {
+      out.writeByte('V');
+      Claim.write(verdict.claim(), out);
+      out.writeUTF(verdict.fate().name());
+      out.writeBoolean(verdict.miss() != null);
+      if (verdict.miss() != null) {
+        verdict.miss().write(out);
+      }
+    } else if (element instanceof Element.Decoded row) {
+      out.writeByte('D');
+      out.writeLong(row.time());
+      out.writeLong(row.deadline());
+      out.writeBoolean(row.isMarker());
+      row.cargo().write(out);
+      Claim.write(row.claim(), out);
+    } else if (element instanceof Element.Rise rise) {
+      out.writeByte('U');
+      out.writeLong(rise.rows());
+      out.writeLong(rise.watermark());
+    } else if (element instanceof Element.Report report) {
+      out.writeByte('F');
+      out.writeShort(report.stream());
+      out.writeInt(report.subtask());
+      out.writeInt(report.subtasks());
+      report.figures().write(out);
+    } else if (element instanceof Element.Note note) {
+      out.writeByte('N');
+      out.writeBoolean(note.isMalformedRow());
+      Stored.writeText(note.text(), out);
+    } else {
+      Element.Mark mark = (Element.Mark) element;
+      out.writeByte('M');
+      out.writeShort(mark.port());
+      out.writeLong(mark.watermark());
+    }
+  }
+
+  @Override
+  public Element read(DataInput in) throws IOException {
+    int to = in.readShort();
+    return switch (in.readByte()) {
+      case 'R' ->
+          new Element.Row(
+              to,
+              in.readShort(),
+              new String(Stored.readBytes(in), ISO_8859_1),
+              in.readLong(),
+              Cargo.read(in),
+              Claim.read(in));
+      case 'W' ->
+          new Element.Result(
+              to, in.readLong(), in.readLong(), Change.valueOf(in.readUTF()), Cargo.read(in));
+      case 'A' -> new Element.Aside(to, in.readShort(), Claim.Origin.read(in), Miss.read(in));
+      case 'V' ->
+          new Element.Verdict(
+              requireNonNull(Claim.read(in)),
+              Fate.valueOf(in.readUTF()),
+              in.readBoolean() ? Miss.read(in) : null);
+      case 'D' ->
+          new Element.Decoded(
+              in.readLong(),
+              in.readLong(),
+              in.readBoolean(),
+              Cargo.read(in),
+              requireNonNull(Claim.read(in)));
+      case 'U' -> new Element.Rise(to, in.readLong(), in.readLong());
+      case 'F' -> new Element.Report(in.readShort(), in.readInt(), in.readInt(), Figures.read(in));
+      case 'N' -> new Element.Note(in.readBoolean(), Stored.readText(in));
+      case 'M' -> new Element.Mark(to, in.readShort(), in.readLong());
+      default -> throw new IOException("an element of an unknown kind");
+    };
+  }
+}
