@@ -26,6 +26,7 @@
     <module>advisor</module>
     <module>kafka</module>
     <module>monitor</module>
+    <module>jdbc</module>
     <module>cli</module>
     <module>flink</module>
     <module>flink-runner</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>dev.tidemark</groupId>
         <artifactId>tidemark-flink-runner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidemark</groupId>
+        <artifactId>tidemark-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

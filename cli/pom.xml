@@ -33,6 +33,22 @@
       <groupId>dev.tidemark</groupId>
       <artifactId>tidemark-monitor</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>tidemark-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Standard error is for the user, so the libraries do not log. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -94,7 +110,7 @@
                     <include>**</include>
                   </includes>
                 </filter>
-                <!-- These load classes by name: login modules, codecs, assignors and exposition formats. -->
+                <!-- These load classes by name: login modules, codecs, assignors, exposition formats and drivers. -->
                 <filter>
                   <artifact>org.apache.kafka:kafka-clients</artifact>
                   <includes>
@@ -115,6 +131,18 @@
                 </filter>
                 <filter>
                   <artifact>io.prometheus:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.xerial:sqlite-jdbc</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.postgresql:postgresql</artifact>
                   <includes>
                     <include>**</include>
                   </includes>

@@ -1,14 +1,14 @@
 package dev.tidemark.bench;
 
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A command that is timed as a whole process, start-up included. */
 final class Contender {
@@ -19,7 +19,7 @@ final class Contender {
   private final Path log;
   private final List<Double> seconds = new ArrayList<>();
   private long peakKibibytes;
-  private @Nullable Path scratch;
+  private Runnable preparation = () -> {};
 
   Contender(String name, List<String> command, Path log) {
     this.name = name;
@@ -29,18 +29,21 @@ final class Contender {
 
   /** Makes each run start without the files that the last one left in that folder. */
   Contender emptying(Path folder) {
-    scratch = folder;
+    return after(
+        () ->
+            Stream.ofNullable(folder.toFile().listFiles())
+                .flatMap(Stream::of)
+                .forEach(File::delete));
+  }
+
+  /** Does that before each run, untimed. */
+  Contender after(Runnable action) {
+    preparation = action;
     return this;
   }
 
   void run() throws IOException, InterruptedException {
-    if (scratch != null && Files.isDirectory(scratch)) {
-      try (DirectoryStream<Path> files = Files.newDirectoryStream(scratch)) {
-        for (Path file : files) {
-          Files.delete(file);
-        }
-      }
-    }
+    preparation.run();
     long start = System.nanoTime();
     Process process =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();

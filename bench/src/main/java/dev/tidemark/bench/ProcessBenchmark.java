@@ -4,6 +4,7 @@ import dev.tidemark.sandbox.LocalKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -22,7 +23,7 @@ public final class ProcessBenchmark {
 
   /** Run from the project's root. Takes the name of a race, and optionally the number of rows. */
   public static void main(String[] args)
-      throws IOException, InterruptedException, ExecutionException {
+      throws IOException, InterruptedException, ExecutionException, SQLException {
     int rows = args.length > 1 ? Integer.parseInt(args[1]) : Workload.STANDARD_ROWS;
     switch (args.length > 0 ? args[0] : "windows") {
       case "windows" -> windows(rows);
@@ -30,6 +31,7 @@ public final class ProcessBenchmark {
       case "kafka" -> kafka(rows);
       case "flink" -> flink(rows);
       case "flink-state" -> FlinkState.measure();
+      case "load" -> LoadRace.run(rows / 10);
       case "join" -> join(rows / 10);
       default ->
           throw new IllegalArgumentException("there is no race " + args[0] + "; see bench/run");

@@ -3,6 +3,7 @@ package dev.tidemark.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -29,16 +30,20 @@ final class Race {
 
   /** A peer that takes its input, its {@link #output} and its parallelism. */
   static Contender peer(String name, Class<?> main, Object input, int parallelism) {
+    return java(
+        name, main, input.toString(), output(name).toString(), Integer.toString(parallelism));
+  }
+
+  static Contender java(String name, Class<?> main, String... arguments) {
     List<String> command =
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "--add-opens=java.base/java.util=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName(),
-            input.toString(),
-            output(name).toString(),
-            Integer.toString(parallelism));
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+    command.addAll(List.of(arguments));
     return new Contender(name, command, FOLDER.resolve(name + ".log"));
   }
 

@@ -114,6 +114,7 @@ public final class Main {
     all.put("tune", () -> new TuneCommand(terminal));
     all.put("audit", () -> new AuditCommand(terminal));
     all.put("watch", () -> new WatchCommand(terminal, stop));
+    all.put("load", () -> LoadCommand.withSubcommands(terminal));
     all.put("offsets", () -> new OffsetsCommand(terminal));
     if (args.length > 0 && all.containsKey(args[0])) {
       all.keySet().retainAll(Set.of(args[0]));

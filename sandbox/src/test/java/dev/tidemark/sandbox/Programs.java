@@ -31,15 +31,19 @@ final class Programs {
   private Programs() {}
 
   static File need(String program) {
-    Optional<File> found =
+    return need(
+        program,
         Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
             .map(dir -> new File(dir, program))
             .filter(File::canExecute)
-            .findFirst();
+            .findFirst());
+  }
+
+  static <T> T need(String program, Optional<T> found) {
     if ("true".equals(System.getenv("CI"))) {
-      assertThat(found).as("%s is on the PATH", program).isPresent();
+      assertThat(found).as("%s is installed", program).isPresent();
     }
-    Assumptions.assumeTrue(found.isPresent(), "this test needs " + program + " on the PATH");
+    Assumptions.assumeTrue(found.isPresent(), "this test needs " + program);
     return found.get();
   }
 

@@ -45,7 +45,7 @@ public final class Destination extends OutputStream {
   }
 
   /** A stream whose rows each stand alone. */
-  static Destination withoutHeader(String name, OutputStream stream) {
+  public static Destination withoutHeader(String name, OutputStream stream) {
     Destination destination = stream(name, stream);
     destination.skipsHeader = true;
     return destination;

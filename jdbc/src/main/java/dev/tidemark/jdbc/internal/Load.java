@@ -1,0 +1,126 @@
+package dev.tidemark.jdbc.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.jdbc.internal.control.Control;
+import dev.tidemark.jdbc.internal.control.ControlRow;
+import dev.tidemark.jdbc.internal.sql.CursorKind;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source, a target and a mark that have been checked against each other. Nothing has been
+ * changed.
+ */
+record Load(
+    LoadSpec spec,
+    SourceTable source,
+    LoadTarget target,
+    ControlRow row,
+    Optional<Mirror> mirror,
+    BigDecimal overlap) {
+  static Load check(LoadSpec spec, Database from, LoadTarget target) {
+    SourceTable source = SourceTable.find(from, spec);
+    String name = requireNonNullElse(spec.into(), source.table().name());
+    Database to = target.database();
+    if (name.toLowerCase(Locale.ROOT).matches("tidemark_(format|marks|runs)")) {
+      throw new UsageException(
+          Texts.quote(name) + " is one of Tidemark's control tables; load --into another");
+    }
+    Optional<CursorKind> kind = source.kind();
+    return to.address()
+        .attempt(
+            "read",
+            () -> {
+              Control control = new Control(to.connection());
+              ControlRow row = control.exists() ? control.read(name) : ControlRow.fresh(name);
+              checkSameShape(row, source, kind);
+              Optional<Mirror> mirror = Mirror.find(source, target, row.name());
+              to.connection().commit();
+              if (from.address().identity().equals(to.address().identity())
+                  && mirror
+                      .filter(found -> found.table().sql().equalsIgnoreCase(source.table().sql()))
+                      .isPresent()) {
+                throw new UsageException(
+                    "the source and the target are the same table; give another --to, or a table to load --into");
+              }
+              if (mirror.isEmpty() && row.mark() != null) {
+                throw new UsageException(
+                    "the target has a mark for "
+                        + Texts.quote(name)
+                        + ", but not its table; to load all rows again, run: tidemark load rewind --mark start");
+              }
+              return new Load(
+                  spec,
+                  source,
+                  target,
+                  row.withKind(kind.orElse(row.kind())),
+                  mirror,
+                  kind.map(known -> overlap(spec.overlap(), known)).orElse(BigDecimal.ZERO));
+            });
+  }
+
+  private static void checkSameShape(
+      ControlRow row, SourceTable source, Optional<CursorKind> kind) {
+    List<String> before = row.shape().lines().toList();
+    List<String> now = source.shape().lines().toList();
+    if (row.mark() != null
+        && (!kind.orElse(row.kind()).equals(row.kind())
+            || (!before.isEmpty() && !before.get(0).equals(now.get(0))))) {
+      throw new UsageException(
+          "the mark of "
+              + Texts.quote(row.name())
+              + " belongs to another cursor, "
+              + row.kind()
+              + (before.isEmpty() ? "" : " (" + before.get(0) + ")")
+              + "; give that one, or begin again with: tidemark load rewind --mark start");
+    }
+    if (before.size() > 1 && !before.equals(now)) {
+      Stream<String> gone =
+          before.stream()
+              .filter(line -> !now.contains(line))
+              .map(line -> "no longer " + line.strip());
+      Stream<String> added =
+          now.stream().filter(line -> !before.contains(line)).map(line -> "now " + line.strip());
+      throw new UsageException(
+          "the schema of "
+              + Texts.quote(source.table().name())
+              + " has changed since the last load: "
+              + Stream.concat(gone, added).collect(Collectors.joining(", "))
+              + "; change the target to match, and accept it with: tidemark load rewind --mark start (or --mark same, to leave older rows as they are)");
+    }
+  }
+
+  private static BigDecimal overlap(@Nullable String given, CursorKind kind) {
+    if (given == null) {
+      return BigDecimal.ZERO;
+    }
+    if (kind == CursorKind.NUMBER) {
+      if (!given.matches("\\d{1,30}(\\.\\d{1,30})?")) {
+        throw new UsageException(
+            "--overlap: the cursor is a number, so give a plain number in its unit, like 1000");
+      }
+      return new BigDecimal(given);
+    }
+    try {
+      return BigDecimal.valueOf(
+          Durations.nonNegativeMillis(Durations.parse(given), "the overlap"), 3);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--overlap: the cursor is a time, and " + e.getMessage(), e);
+    }
+  }
+
+  /** The lowest cursor that the next run reads; empty for all. */
+  Optional<String> from() {
+    return Optional.ofNullable(row.mark()).map(mark -> row.kind().before(mark, overlap));
+  }
+}

@@ -1,0 +1,187 @@
+package dev.tidemark.jdbc.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.jdbc.internal.control.Control;
+import dev.tidemark.jdbc.internal.control.ControlRow;
+import dev.tidemark.jdbc.internal.control.Run;
+import dev.tidemark.jdbc.internal.sql.CursorKind;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Pages;
+import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.job.internal.Texts;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a load. Each page commits together with the mark that covers it. */
+public final class Loader {
+  /**
+   * What a run did.
+   *
+   * @param nulls how many of the rows read had no cursor
+   */
+  public record Loaded(
+      String name,
+      long read,
+      long written,
+      long nulls,
+      @Nullable String markBefore,
+      @Nullable String mark) {}
+
+  private final Load load;
+  private final SourceTable source;
+  private final LoadTarget target;
+  private final Consumer<String> warnings;
+  private ControlRow row;
+  private long read;
+  private long written;
+
+  private Loader(Load load, Consumer<String> warnings) {
+    this.load = load;
+    this.source = load.source();
+    this.target = load.target();
+    this.warnings = warnings;
+    row = load.row();
+  }
+
+  public static Loaded run(LoadSpec spec, Database from, LoadTarget to, Consumer<String> warnings) {
+    return new Loader(Load.check(spec, from, to), warnings).run();
+  }
+
+  private Loaded run() {
+    int pageRows = load.spec().pageRows();
+    Sql start = load.from().map(source::cursorFrom).orElse(SourceTable.ALL);
+    List<Sql> strays =
+        row.kind() == CursorKind.ISO_TEXT
+            ? load.from().map(source::laterButSpelledLower).orElse(List.of())
+            : List.of();
+    Stream.concat(Stream.of(start, source.cursorIsNull()), strays.stream())
+        .forEach(source::checkIds);
+    Ceiling ceiling = Ceiling.of(source, row, load.spec().overlap() != null, warnings);
+    Optional<Object> highest = source.highest(SourceTable.ALL);
+    warnOfAnotherSource(highest);
+
+    target.claim(row.name());
+    Mirror mirror = commit(this::begin);
+    target.begin(
+        commit(control -> control.history(row.name(), Integer.MAX_VALUE)),
+        source.table().columns());
+    copy(source.byId(source.cursorIsNull(), pageRows), mirror, null);
+    long nulls = read;
+    // These come before the mark moves, as the next run would look for them near the new one.
+    strays.forEach(condition -> copy(source.byId(condition, pageRows), mirror, null));
+    highest.ifPresent(
+        last -> copy(source.byCursor(start, last, pageRows), mirror, ceiling.value()));
+    commit(
+        control -> {
+          row = row.withWaiting(ceiling.waiting());
+          control.store(row, row.run());
+          control.record(row, Run.LOADED, read, written, target.fileBytes());
+          return true;
+        });
+    target.end();
+    if (read > pageRows && !source.table().indexed().contains(source.cursor().name())) {
+      warnings.accept(
+          "no index begins with the cursor, so each page may scan the whole table; CREATE INDEX tidemark_cursor ON "
+              + source.table().sql()
+              + " ("
+              + source.cursor().quoted()
+              + ")");
+    }
+    return new Loaded(row.name(), read, written, nulls, load.row().mark(), row.mark());
+  }
+
+  private void warnOfAnotherSource(Optional<Object> highest) {
+    String mark = row.mark();
+    if (mark == null) {
+      return;
+    }
+    String remedy =
+        "; if it is other data, rows below the mark are skipped until you run: tidemark load rewind --mark start";
+    if (!row.source().isEmpty() && !row.source().equals(origin())) {
+      warnings.accept("the last load was from " + row.source() + remedy);
+    } else if (highest
+        .flatMap(this::asMark)
+        .filter(value -> row.kind().compare(value, mark) < 0)
+        .isPresent()) {
+      warnings.accept(
+          "the source's highest cursor is below the mark, "
+              + mark
+              + ", as after a delete or a restore"
+              + remedy);
+    }
+  }
+
+  private String origin() {
+    return source.table().sql() + " in " + source.database().address().identity();
+  }
+
+  private Optional<String> asMark(Object cursor) {
+    return row.kind().tryParse(cursor.toString()).map(CursorKind::text);
+  }
+
+  private Mirror begin(Control control) throws SQLException {
+    control.create();
+    // SQLite waits for another writer only if a transaction's first statement writes.
+    target.database().connection().commit();
+    row = control.move(row, row.withOrigin(origin(), source.shape()), Run.UNFINISHED);
+    return load.mirror().isPresent()
+        ? load.mirror().get()
+        : Mirror.create(source, target, row.name());
+  }
+
+  /**
+   * @param ceiling for pages in order of the cursor, how far they may move the mark
+   */
+  private void copy(Pages pages, Mirror mirror, @Nullable String ceiling) {
+    for (List<@Nullable Object[]> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      List<@Nullable Object[]> rows = page;
+      commit(
+          control -> {
+            row = ceiling == null ? row : row.withMark(markAfter(rows, ceiling));
+            // First, so that a run that has been taken over writes nothing.
+            control.store(row, row.run());
+            read += rows.size();
+            written += target.write(mirror, rows);
+            control.record(row, Run.UNFINISHED, read, written, target.fileBytes());
+            return true;
+          });
+    }
+  }
+
+  /**
+   * The page's highest cursor that is not above the ceiling, unless the mark is further already.
+   */
+  private @Nullable String markAfter(List<@Nullable Object[]> page, String ceiling) {
+    String mark = row.mark();
+    for (int i = page.size() - 1; i >= 0; i--) {
+      String value = asMark(requireNonNull(source.cursorOf(page.get(i)))).orElse(null);
+      if (value != null && row.kind().compare(value, ceiling) <= 0) {
+        return mark != null && row.kind().compare(value, mark) < 0 ? mark : value;
+      }
+    }
+    return mark;
+  }
+
+  private interface Step<T> {
+    T run(Control control) throws SQLException;
+  }
+
+  /** After a failure the caller closes the connection, which rolls the step back. */
+  private <T> T commit(Step<T> step) {
+    Database database = target.database();
+    return database
+        .address()
+        .attempt(
+            "write " + Texts.quote(row.name()) + " in",
+            () -> {
+              T result = step.run(new Control(database.connection()));
+              database.connection().commit();
+              return result;
+            });
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tidemark.jdbc.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidemark.jdbc.internal.control.Control;
+import dev.tidemark.jdbc.internal.control.ControlRow;
+import dev.tidemark.jdbc.internal.control.Run;
+import dev.tidemark.jdbc.internal.sql.Address;
+import dev.tidemark.jdbc.internal.sql.CursorKind;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Nearest;
+import dev.tidemark.job.internal.Texts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The marks of a target, for people to look at and to rewind. */
+public record MarkBook(Database database) {
+  private <T> T ask(Address.Work<T> work) {
+    return database.address().attempt("use the marks in", work);
+  }
+
+  public List<ControlRow> marks() {
+    return ask(
+        () -> {
+          Control control = new Control(database.connection());
+          return control.exists() ? control.all() : List.of();
+        });
+  }
+
+  /**
+   * @param name null if there is only one
+   */
+  public ControlRow mark(@Nullable String name) {
+    List<ControlRow> all = marks();
+    List<String> names = all.stream().map(ControlRow::name).toList();
+    if (name == null && all.size() == 1) {
+      return all.get(0);
+    }
+    return all.stream()
+        .filter(row -> row.name().equals(name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    names.isEmpty()
+                        ? database.address() + " has no marks; check --to"
+                        : name == null
+                            ? "say which mark with --table: " + String.join(", ", names)
+                            : "there is no mark "
+                                + Texts.quote(name)
+                                + "; did you mean "
+                                + Texts.quote(Nearest.of(name, names))
+                                + "?"));
+  }
+
+  /** Newest first. */
+  public List<Run> history(String name, int most) {
+    return ask(() -> new Control(database.connection()).history(name, most));
+  }
+
+  /**
+   * Moves a mark back, which also accepts a changed schema and stops a run that is going.
+   *
+   * @param to a value, {@code start} or {@code same}
+   */
+  public ControlRow rewind(ControlRow row, String to) {
+    String mark =
+        to.equals("start") ? null : to.equals("same") ? row.mark() : checkedValue(row, to);
+    // A value that is kept still belongs to its cursor, which is the shape's first line.
+    String shape = mark == null ? "" : row.shape().lines().findFirst().orElse("");
+    return ask(
+        () -> {
+          database.connection().commit();
+          ControlRow moved =
+              new Control(database.connection())
+                  .move(
+                      row,
+                      row.withMark(mark).withWaiting(null).withOrigin(row.source(), shape),
+                      Run.REWOUND);
+          database.connection().commit();
+          return moved;
+        });
+  }
+
+  private static String checkedValue(ControlRow row, String given) {
+    String value =
+        row.kind()
+            .tryParse(given)
+            .map(CursorKind::text)
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        "--mark: the mark is "
+                            + row.kind()
+                            + ", and "
+                            + Texts.quote(given)
+                            + " is not; write it as tidemark load marks shows it, or give start"));
+    String mark = row.mark();
+    if (mark == null || row.kind().distance(value, mark).signum() < 0) {
+      throw new UsageException(
+          "--mark: "
+              + value
+              + " is after the mark, "
+              + requireNonNullElse(mark, "the start")
+              + ", so rows would be skipped; a mark can only be moved back");
+    }
+    // On the mark's own day, another spelling could sort after it.
+    return row.kind() == CursorKind.ISO_TEXT ? value.replace('T', ' ') : value;
+  }
+}

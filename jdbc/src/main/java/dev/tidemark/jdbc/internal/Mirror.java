@@ -1,0 +1,89 @@
+package dev.tidemark.jdbc.internal;
+
+import dev.tidemark.jdbc.internal.sql.Column;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.jdbc.internal.sql.Table;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The target's table, matched with the source.
+ *
+ * @param columns the table's own, in the order in which rows have their values
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces) {
+  static Optional<Mirror> find(SourceTable source, LoadTarget target, String load)
+      throws SQLException {
+    Table table = target.database().table(target.tableName(load)).orElse(null);
+    if (table == null) {
+      return Optional.empty();
+    }
+    Function<Column, Column> own =
+        column ->
+            table
+                .find(column.name())
+                .orElseThrow(
+                    () ->
+                        new UsageException(
+                            "the target's table "
+                                + Texts.quote(table.name())
+                                + " has no column "
+                                + Texts.quote(column.name())
+                                + "; add it, or load --into another table"));
+    List<Column> id = source.id().stream().map(own).toList();
+    if (!table.uniqueKeys().contains(id.stream().map(Column::name).collect(Collectors.toSet()))) {
+      throw new UsageException(
+          "the target's table has no unique key for an upsert to go by; CREATE UNIQUE INDEX tidemark_id ON "
+              + table.sql()
+              + " ("
+              + Column.list("", id)
+              + ")");
+    }
+    List<Column> columns = source.table().columns();
+    return Optional.of(
+        new Mirror(
+            table,
+            target.columnsFor(columns, source.id()).stream().map(own).toList(),
+            id,
+            source.id().stream().mapToInt(columns::indexOf).toArray()));
+  }
+
+  static Mirror create(SourceTable source, LoadTarget target, String load) throws SQLException {
+    Database database = target.database();
+    boolean isSameKind = database.getClass() == source.database().getClass();
+    String columns =
+        Column.join(
+            target.columnsFor(source.table().columns(), source.id()),
+            ", ",
+            column ->
+                column.quoted()
+                    + " "
+                    + (isSameKind ? column.declared() : database.typeFor(column.family())));
+    Sql.of(
+            "CREATE TABLE "
+                + database.nameForNew(target.tableName(load))
+                + " ("
+                + columns
+                + ", PRIMARY KEY ("
+                + Column.list("", source.id())
+                + "))")
+        .run(database.connection());
+    return find(source, target, load).orElseThrow();
+  }
+
+  /** A page of the source, as this table holds it. */
+  List<@Nullable Object[]> rowsFor(LoadTarget target, List<@Nullable Object[]> page) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    page.forEach(row -> rows.add(target.rowFor(row, idPlaces)));
+    return rows;
+  }
+}

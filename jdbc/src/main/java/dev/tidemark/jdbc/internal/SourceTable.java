@@ -1,0 +1,263 @@
+package dev.tidemark.jdbc.internal;
+
+import dev.tidemark.jdbc.internal.sql.Address;
+import dev.tidemark.jdbc.internal.sql.Column;
+import dev.tidemark.jdbc.internal.sql.CursorKind;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.IsoText;
+import dev.tidemark.jdbc.internal.sql.Pages;
+import dev.tidemark.jdbc.internal.sql.Postgres;
+import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.jdbc.internal.sql.Table;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Nearest;
+import dev.tidemark.job.internal.Texts;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The table that is loaded, with its cursor and its id checked. */
+record SourceTable(Database database, Table table, Column cursor, List<Column> id) {
+  private static final Map<String, CursorKind> TIME_TYPES =
+      Map.of(
+          "timestamp with time zone",
+          CursorKind.INSTANT,
+          "timestamp without time zone",
+          CursorKind.LOCAL_TIME,
+          "date",
+          CursorKind.DATE);
+  static final Sql ALL = Sql.of("true");
+
+  static SourceTable find(Database database, LoadSpec spec) {
+    Table table =
+        database
+            .address()
+            .attempt(
+                "read",
+                () -> {
+                  Optional<Table> found = database.table(spec.table());
+                  List<String> names = found.isPresent() ? List.of() : database.tableNames();
+                  database.connection().commit();
+                  return found.orElseThrow(
+                      () ->
+                          new UsageException(
+                              "--table: "
+                                  + database.address()
+                                  + " has no table "
+                                  + Texts.quote(spec.table())
+                                  + (names.isEmpty()
+                                      ? ", nor any other; check --from"
+                                      : "; did you mean "
+                                          + Texts.quote(Nearest.of(spec.table(), names))
+                                          + "?")));
+                });
+    return new SourceTable(
+        database,
+        table,
+        table.column("--cursor", spec.cursor()),
+        spec.id().stream().map(name -> table.column("--id", name)).distinct().toList());
+  }
+
+  String cursorSql() {
+    return "t." + cursor.quoted();
+  }
+
+  @Nullable Object cursorOf(@Nullable Object[] row) {
+    return row[table.columns().indexOf(cursor)];
+  }
+
+  /** Runs statements in a transaction of their own. */
+  <T> T ask(Address.Work<T> work) {
+    return database
+        .address()
+        .attempt(
+            "read " + Texts.quote(table.name()) + " in",
+            () -> {
+              T answer = work.run();
+              database.connection().commit();
+              return answer;
+            });
+  }
+
+  Optional<Object> highest(Sql condition) {
+    return extreme("max", condition);
+  }
+
+  private Optional<Object> extreme(String function, Sql condition) {
+    Sql query =
+        Sql.of("SELECT " + function + "(" + cursorSql() + ") FROM " + table.sql() + " t WHERE ")
+            .then(condition);
+    return ask(
+        () -> {
+          try (PreparedStatement select = query.prepare(database.connection());
+              ResultSet row = select.executeQuery()) {
+            return Optional.ofNullable(row.next() ? database.read(row, 1, cursor) : null);
+          }
+        });
+  }
+
+  /** Empty for a SQLite column without values, since only they tell. */
+  Optional<CursorKind> kind() {
+    if (database instanceof Postgres) {
+      boolean isNumber =
+          Set.of(Column.Family.INTEGER, Column.Family.FLOAT, Column.Family.DECIMAL)
+              .contains(cursor.family());
+      return Optional.of(
+          Optional.ofNullable(isNumber ? CursorKind.NUMBER : TIME_TYPES.get(cursor.castTo()))
+              .orElseThrow(
+                  () ->
+                      new UsageException(
+                          "--cursor: "
+                              + Texts.quote(cursor.name())
+                              + " is of type "
+                              + cursor.castTo()
+                              + "; choose a timestamp, a date or a rising number")));
+    }
+    // SQLite sorts all numbers before all text, so the two ends show a mixture.
+    Optional<CursorKind> lowest = extreme("min", ALL).map(this::kindOf);
+    if (!lowest.equals(highest(ALL).map(this::kindOf)) && lowest.isPresent()) {
+      throw new TidemarkException(
+          "the cursor "
+              + Texts.quote(cursor.name())
+              + " holds both numbers and text, and a number would always be behind the mark; store all its values in one way");
+    }
+    return lowest;
+  }
+
+  private CursorKind kindOf(Object value) {
+    if (value instanceof Number) {
+      return CursorKind.NUMBER;
+    }
+    if (value instanceof String text && IsoText.parse(text).isPresent()) {
+      return CursorKind.ISO_TEXT;
+    }
+    throw new TidemarkException(
+        "the cursor "
+            + Texts.quote(cursor.name())
+            + " holds "
+            + Texts.quote(Column.text(value))
+            + ", which does not sort by time or size; store a number, a time like 2024-01-31 10:00:00, or null");
+  }
+
+  Sql cursorFrom(String mark) {
+    return Sql.of(cursorSql() + " >= ").then(database.bindMark(cursor, mark));
+  }
+
+  Sql cursorUpTo(String mark) {
+    return Sql.of(cursorSql() + " <= ").then(database.bindMark(cursor, mark));
+  }
+
+  Sql cursorIsNull() {
+    return Sql.of(cursorSql() + " IS NULL");
+  }
+
+  /**
+   * Text sorts by its spelling, so a later time can be below the mark: it may have a space for the
+   * T, more digits before its Z, or another offset. These conditions find such rows, by short
+   * ranges that an index can serve.
+   */
+  List<Sql> laterButSpelledLower(String from) {
+    IsoText time = IsoText.of(from);
+    String day = time.local().toLocalDate().toString();
+    List<List<String>> ranges = new ArrayList<>();
+    if (time.hasOffset()) {
+      ranges.add(List.of(time.local().toLocalDate().minusDays(2).toString(), from));
+    } else {
+      ranges.add(List.of(time.prefix(time.separator()), from));
+      if (time.separator() == 'T') {
+        ranges.add(List.of(time.prefix(' '), day + "!"));
+      }
+    }
+    // SQLite cannot read every offset. What it cannot read is loaded.
+    String isLater = " AND coalesce(julianday(" + cursorSql() + ") >= julianday(?), true)";
+    return ranges.stream()
+        .map(
+            range ->
+                Sql.of(
+                    cursorSql() + " >= ? AND " + cursorSql() + " < ?" + isLater,
+                    range.get(0),
+                    range.get(1),
+                    from))
+        .toList();
+  }
+
+  /**
+   * Refuses rows that their id does not tell apart, since paging and upserts would both lose them.
+   */
+  void checkIds(Sql condition) {
+    Sql rows = Sql.of(" FROM " + table.sql() + " t WHERE ").then(condition);
+    String names = id.stream().map(Column::name).collect(Collectors.joining(","));
+    Sql withoutId =
+        Sql.of("SELECT 1")
+            .then(rows)
+            .then(
+                " AND ("
+                    + Column.join(id, " OR ", column -> "t." + column.quoted() + " IS NULL")
+                    + ") LIMIT 1");
+    if (ask(() -> withoutId.value(database.connection())).isPresent()) {
+      throw new TidemarkException(
+          "a row of "
+              + Texts.quote(table.name())
+              + " has a null in its id, "
+              + Texts.quote(names)
+              + "; fill it in, or choose another --id");
+    }
+    Set<String> idNames = id.stream().map(Column::name).collect(Collectors.toSet());
+    if (table.uniqueKeys().stream().noneMatch(idNames::containsAll)) {
+      Sql twice =
+          Sql.of("SELECT " + Column.list("t.", id))
+              .then(rows)
+              .then(" GROUP BY " + Column.list("t.", id) + " HAVING count(*) > 1 LIMIT 1");
+      for (List<@Nullable Object> repeated : ask(() -> twice.rows(database.connection()))) {
+        throw new TidemarkException(
+            "several rows of "
+                + Texts.quote(table.name())
+                + " have the id "
+                + Texts.quote(repeated.toString())
+                + ", and only one could be kept; add columns to --id "
+                + names
+                + " until it is unique");
+      }
+    }
+  }
+
+  Pages byId(Sql condition, int pageRows) {
+    return new Pages(database, table, table.columns(), id, ALL, condition, pageRows);
+  }
+
+  Pages byCursor(Sql start, Object highest, int pageRows) {
+    List<Column> key = Stream.concat(Stream.of(cursor), id.stream()).distinct().toList();
+    return new Pages(
+        database,
+        table,
+        table.columns(),
+        key,
+        start,
+        Sql.of(cursorSql() + " <= ").then(database.bind(cursor, highest)),
+        pageRows);
+  }
+
+  /** What the rows that have been loaded depend on, one thing to a line. */
+  String shape() {
+    return Stream.concat(
+            Stream.of("cursor " + cursor.quoted(), "id " + Column.list("", id)),
+            table.columns().stream()
+                .map(
+                    column ->
+                        "column "
+                            + column.quoted()
+                            + " "
+                            + column.declared().toLowerCase(Locale.ROOT))
+                .sorted())
+        .collect(Collectors.joining("\n"));
+  }
+}

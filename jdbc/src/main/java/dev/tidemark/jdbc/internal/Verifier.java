@@ -1,0 +1,186 @@
+package dev.tidemark.jdbc.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.jdbc.internal.sql.Column;
+import dev.tidemark.jdbc.internal.sql.CursorKind;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Pages;
+import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a target with its source, row by row and in bounded memory. It changes nothing. */
+public final class Verifier {
+  private static final int MOST_EXAMPLES = 20;
+
+  /** What can be wrong with a row. */
+  public enum Fault {
+    MISSING,
+    STALE,
+    DELETED
+  }
+
+  /**
+   * @param cursor empty for a row that the source no longer has
+   */
+  public record Example(Fault fault, String id, String cursor) {}
+
+  /**
+   * What was found.
+   *
+   * @param pending rows that differ, and that the next run will load
+   * @param examples the first few of each fault
+   * @param neededOverlap as --overlap takes it: the least that reaches all missing and stale rows
+   */
+  public record Verified(
+      long checked,
+      long pending,
+      Map<Fault, Long> faults,
+      List<Example> examples,
+      @Nullable String mark,
+      @Nullable String neededOverlap) {
+    public long count(Fault fault) {
+      return faults.getOrDefault(fault, 0L);
+    }
+  }
+
+  private final Load load;
+  private final SourceTable source;
+  private final Mirror mirror;
+  private final Map<Fault, Long> faults = new EnumMap<>(Fault.class);
+  private final List<Example> examples = new ArrayList<>();
+  private long checked;
+  private long pending;
+  private BigDecimal furthestBehind = BigDecimal.ZERO;
+
+  private Verifier(Load load) {
+    this.load = load;
+    this.source = load.source();
+    mirror =
+        load.mirror()
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        Texts.quote(load.row().name())
+                            + " has not been loaded into this target; run tidemark load first"));
+  }
+
+  public static Verified run(LoadSpec spec, Database from, LoadTarget to) {
+    return new Verifier(Load.check(spec, from, to)).run();
+  }
+
+  private Verified run() {
+    source.checkIds(SourceTable.ALL);
+    findMissingAndStale();
+    findDeleted();
+    return new Verified(
+        checked,
+        pending,
+        faults,
+        examples,
+        load.row().mark(),
+        furthestBehind.signum() == 0 ? null : neededOverlap());
+  }
+
+  private String neededOverlap() {
+    return load.row().kind() == CursorKind.NUMBER
+        ? furthestBehind.toPlainString()
+        : Durations.format(
+            furthestBehind.movePointRight(3).setScale(0, RoundingMode.CEILING).longValue());
+  }
+
+  private void findMissingAndStale() {
+    Database to = load.target().database();
+    Pages pages = source.byId(SourceTable.ALL, load.spec().pageRows());
+    for (List<@Nullable Object[]> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      List<@Nullable Object[]> expected = mirror.rowsFor(load.target(), page);
+      List<Database.Match> matches =
+          to.address()
+              .attempt(
+                  "read",
+                  () -> {
+                    List<Database.Match> found =
+                        to.compare(mirror.table(), mirror.columns(), mirror.id(), expected);
+                    to.connection().commit();
+                    return found;
+                  });
+      checked += page.size();
+      for (int i = 0; i < page.size(); i++) {
+        if (matches.get(i) != Database.Match.SAME) {
+          onDifference(
+              matches.get(i) == Database.Match.MISSING ? Fault.MISSING : Fault.STALE, page.get(i));
+        }
+      }
+    }
+  }
+
+  private void onDifference(Fault fault, @Nullable Object[] row) {
+    Object cursor = source.cursorOf(row);
+    String mark = load.row().mark();
+    CursorKind kind = load.row().kind();
+    if (cursor == null || mark == null) {
+      pending++;
+      return;
+    }
+    // What is no value of its kind, such as infinity, lies either beyond all marks or before them.
+    String value = cursor.toString();
+    BigDecimal behind = kind.tryParse(value).isPresent() ? kind.distance(value, mark) : null;
+    if (behind == null
+        ? value.matches("(?i)infinity|nan")
+        : behind.compareTo(load.overlap()) <= 0) {
+      pending++;
+      return;
+    }
+    furthestBehind = behind == null ? furthestBehind : furthestBehind.max(behind);
+    note(fault, IntStream.of(mirror.idPlaces()).mapToObj(place -> row[place]), value);
+  }
+
+  private void findDeleted() {
+    Sql hasId =
+        Sql.of(
+            Column.join(mirror.id(), " AND ", column -> "t." + column.quoted() + " IS NOT NULL"));
+    Pages pages =
+        new Pages(
+            load.target().database(),
+            mirror.table(),
+            mirror.id(),
+            mirror.id(),
+            SourceTable.ALL,
+            hasId,
+            load.spec().pageRows());
+    for (List<@Nullable Object[]> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      List<@Nullable Object[]> ids = page;
+      List<Database.Match> matches =
+          source.ask(
+              () -> source.database().compare(source.table(), source.id(), source.id(), ids));
+      for (int i = 0; i < ids.size(); i++) {
+        if (matches.get(i) == Database.Match.MISSING) {
+          note(Fault.DELETED, Arrays.stream(ids.get(i)), "");
+        }
+      }
+    }
+  }
+
+  private void note(Fault fault, Stream<@Nullable Object> id, String cursor) {
+    if (faults.merge(fault, 1L, Long::sum) <= MOST_EXAMPLES) {
+      examples.add(
+          new Example(
+              fault,
+              id.map(value -> Column.text(requireNonNull(value))).collect(Collectors.joining(",")),
+              cursor));
+    }
+  }
+}

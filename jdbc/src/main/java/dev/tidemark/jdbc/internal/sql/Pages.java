@@ -1,0 +1,123 @@
+package dev.tidemark.jdbc.internal.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.job.internal.Texts;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the rows that meet a condition in order of a key, a page at a time, each in its own
+ * transaction.
+ */
+public final class Pages {
+  /** A page also ends at about this size, which bounds memory however wide the rows are. */
+  private static final long PAGE_BYTES = 8 << 20;
+
+  private static final int BYTES_PER_VALUE = 32;
+  private static final int FIRST_FETCH_ROWS = 16;
+
+  private final Database database;
+  private final Table table;
+  private final List<Column> columns;
+  private final List<Column> key;
+  private final Sql start;
+  private final Sql condition;
+  private final int pageRows;
+  private @Nullable Object @Nullable [] last;
+  private long widestRow = 1;
+  private boolean hasEnded;
+
+  /**
+   * @param key unique and without nulls among those rows
+   * @param start a lower bound on the key for the first page. Later pages have their own, and a
+   *     planner that saw both might begin each at this one.
+   */
+  public Pages(
+      Database database,
+      Table table,
+      List<Column> columns,
+      List<Column> key,
+      Sql start,
+      Sql condition,
+      int pageRows) {
+    this.database = database;
+    this.table = table;
+    this.columns = columns;
+    this.key = key;
+    this.start = start;
+    this.condition = condition;
+    this.pageRows = pageRows;
+  }
+
+  /** Empty when there are no more. */
+  public List<@Nullable Object[]> next() {
+    return hasEnded
+        ? List.of()
+        : database.address().attempt("read " + Texts.quote(table.name()) + " in", this::read);
+  }
+
+  private List<@Nullable Object[]> read() throws SQLException {
+    // Qualified, because SQLite takes an unknown name in double quotes for text.
+    Sql query =
+        Sql.of("SELECT " + Column.list("t.", columns) + " FROM " + table.sql() + " t WHERE ")
+            .then(last == null ? start : after(last))
+            .and(condition)
+            .then(" ORDER BY " + Column.list("t.", key) + " LIMIT " + pageRows);
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    long bytes = 0;
+    try (PreparedStatement select = query.prepare(database.connection())) {
+      select.setFetchSize(FIRST_FETCH_ROWS);
+      try (ResultSet found = select.executeQuery()) {
+        while (bytes < PAGE_BYTES && found.next()) {
+          @Nullable Object[] row = new Object[columns.size()];
+          long size = readInto(row, found);
+          if (size > widestRow || rows.isEmpty()) {
+            widestRow = Math.max(widestRow, size);
+            found.setFetchSize((int) Math.max(1, Math.min(pageRows, PAGE_BYTES / widestRow)));
+          }
+          bytes += size;
+          rows.add(row);
+          last = row;
+        }
+      }
+    }
+    database.connection().commit();
+    hasEnded = rows.size() < pageRows && bytes < PAGE_BYTES;
+    return rows;
+  }
+
+  private long readInto(@Nullable Object[] row, ResultSet found) throws SQLException {
+    long size = 0;
+    for (int i = 0; i < row.length; i++) {
+      Object value = database.read(found, i + 1, columns.get(i));
+      size +=
+          BYTES_PER_VALUE
+              + (value instanceof String text
+                  ? text.length()
+                  : value instanceof byte[] bytes ? bytes.length : 0);
+      row[i] = value;
+    }
+    return size;
+  }
+
+  private Sql after(@Nullable Object[] row) {
+    Sql values = Sql.of("");
+    Sql first = values;
+    for (Column column : key) {
+      Sql value = database.bind(column, requireNonNull(row[columns.indexOf(column)]));
+      first = values.text().isEmpty() ? value : first;
+      values = values.then(values.text().isEmpty() ? "" : ", ").then(value);
+    }
+    // The first comparison lets an index on the key's first column alone do the work.
+    return Sql.of("t." + key.get(0).quoted() + " >= ")
+        .then(first)
+        .then(" AND (" + Column.list("t.", key) + ") > (")
+        .then(values)
+        .then(")");
+  }
+}

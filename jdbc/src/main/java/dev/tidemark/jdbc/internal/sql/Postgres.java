@@ -1,0 +1,252 @@
+package dev.tidemark.jdbc.internal.sql;
+
+import dev.tidemark.jdbc.internal.sql.Column.Family;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL. Values cross as the server's own text, so every type is copied exactly. */
+public record Postgres(Connection connection, Address address) implements Database {
+  private static final Map<String, Family> FAMILIES =
+      Map.of(
+          "smallint",
+          Family.INTEGER,
+          "integer",
+          Family.INTEGER,
+          "bigint",
+          Family.INTEGER,
+          "real",
+          Family.FLOAT,
+          "double precision",
+          Family.FLOAT,
+          "numeric",
+          Family.DECIMAL,
+          "boolean",
+          Family.BOOLEAN,
+          "bytea",
+          Family.BYTES);
+
+  /** A name is taken whole, then as {@code schema.table}, and then both ways in lower case. */
+  @Override
+  public Optional<Table> table(String name) throws SQLException {
+    for (String spelling : List.of(name, name.toLowerCase(Locale.ROOT))) {
+      for (String sql : List.of(Column.quote(spelling), qualified(spelling))) {
+        for (List<@Nullable Object> found :
+            Sql.of(
+                    "SELECT relname::text, oid::regclass::text FROM pg_class WHERE oid = to_regclass(?)",
+                    sql)
+                .rows(connection)) {
+          return Optional.of(describe(String.valueOf(found.get(0)), String.valueOf(found.get(1))));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String qualified(String name) {
+    return name.matches("(?s)[^.]+\\..+")
+        ? Stream.of(name.split("\\.", 2)).map(Column::quote).collect(Collectors.joining("."))
+        : Column.quote(name);
+  }
+
+  /**
+   * A type of the user's own may be missing from another database, so it is declared as text there.
+   */
+  private Table describe(String name, String sql) throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    for (List<@Nullable Object> row :
+        Sql.of(
+                """
+        SELECT attname::text,
+               CASE WHEN b.typnamespace = 'pg_catalog'::regnamespace THEN format_type(b.oid, atttypmod) ELSE 'text' END,
+               format_type(b.oid, -1)
+        FROM pg_attribute JOIN pg_type t ON t.oid = atttypid JOIN pg_type b ON b.oid = coalesce(nullif(t.typbasetype, 0), t.oid)
+        WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum""",
+                sql)
+            .rows(connection)) {
+      String type = String.valueOf(row.get(2));
+      columns.add(
+          new Column(
+              String.valueOf(row.get(0)),
+              FAMILIES.getOrDefault(type, Family.TEXT),
+              String.valueOf(row.get(1)),
+              type));
+    }
+    return Table.of(
+        name,
+        sql,
+        columns,
+        Sql.of(
+                """
+        SELECT indexrelid::text, indisunique::int, attname::text
+        FROM pg_index CROSS JOIN unnest(indkey) WITH ORDINALITY k(number, place)
+        LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number
+        WHERE indrelid = ?::regclass AND indpred IS NULL AND indisvalid AND place <= indnkeyatts ORDER BY 1, place""",
+                sql)
+            .rows(connection));
+  }
+
+  @Override
+  public List<String> tableNames() throws SQLException {
+    return Sql.of(
+            """
+        SELECT CASE WHEN table_schema = current_schema THEN '' ELSE table_schema || '.' END || table_name
+        FROM information_schema.tables WHERE table_schema NOT IN ('pg_catalog', 'information_schema')""")
+        .rows(connection)
+        .stream()
+        .map(row -> String.valueOf(row.get(0)))
+        .toList();
+  }
+
+  @Override
+  public String nameForNew(String table) throws SQLException {
+    boolean hasSchema =
+        Sql.of("SELECT 1 FROM pg_namespace WHERE nspname = ?", table.replaceFirst("(?s)\\..*", ""))
+            .value(connection)
+            .isPresent();
+    return hasSchema ? qualified(table) : Column.quote(table);
+  }
+
+  @Override
+  public String typeFor(Family family) {
+    return switch (family) {
+      case INTEGER -> "bigint";
+      case FLOAT -> "double precision";
+      case DECIMAL -> "numeric";
+      case BOOLEAN -> "boolean";
+      case BYTES -> "bytea";
+      case TEXT -> "text";
+    };
+  }
+
+  @Override
+  public @Nullable Object read(ResultSet row, int index, Column column) throws SQLException {
+    Object value =
+        switch (column.family()) {
+          case INTEGER -> (Object) row.getLong(index);
+          case BOOLEAN -> (Object) (row.getBoolean(index) ? 1L : 0L);
+          case BYTES -> row.getBytes(index);
+          // SQLite would store a NaN as null.
+          case FLOAT -> Double.isNaN(row.getDouble(index)) ? "NaN" : (Object) row.getDouble(index);
+          case DECIMAL, TEXT -> row.getString(index);
+        };
+    return row.wasNull() ? null : value;
+  }
+
+  @Override
+  public Sql bind(Column column, Object value) {
+    return Sql.of("?::" + column.castTo(), Column.text(value));
+  }
+
+  @Override
+  public Sql bindMark(Column cursor, String mark) {
+    return cursor.family() == Family.INTEGER
+        ? Sql.of(
+            "?",
+            new BigDecimal(mark)
+                .max(BigDecimal.valueOf(Long.MIN_VALUE))
+                .setScale(0, RoundingMode.FLOOR)
+                .longValue())
+        : bind(cursor, mark);
+  }
+
+  /** Rows are compared as text, because some types, such as json, have no equality. */
+  @Override
+  public long upsert(
+      Table table, List<Column> columns, List<Column> id, List<@Nullable Object[]> rows)
+      throws SQLException {
+    String differs = asText("t.", columns) + " <> " + asText("excluded.", columns);
+    return Sql.of(
+            "INSERT INTO "
+                + table.sql()
+                + " AS t ("
+                + Column.list("", columns)
+                + ") OVERRIDING SYSTEM VALUE SELECT "
+                + Column.list("", columns)
+                + " FROM ")
+        .then(asTable(columns, rows))
+        .then(" WHERE true" + Database.onConflict(columns, id, differs))
+        .run(connection);
+  }
+
+  private static String asText(String prefix, List<Column> columns) {
+    return "ROW(" + Column.list(prefix, columns) + ")::text";
+  }
+
+  /**
+   * The rows as a table called given, sent as one array for each column, and with their places in
+   * tidemark_place.
+   */
+  private Sql asTable(List<Column> columns, List<@Nullable Object[]> rows) throws SQLException {
+    List<@Nullable Object> arrays = new ArrayList<>();
+    for (int column = 0; column < columns.size(); column++) {
+      @Nullable String[] texts = new String[rows.size()];
+      for (int row = 0; row < texts.length; row++) {
+        Object value = rows.get(row)[column];
+        texts[row] = value == null ? null : Column.text(value);
+      }
+      arrays.add(connection.createArrayOf("text", texts));
+    }
+    return new Sql(
+        "(SELECT "
+            + Column.join(columns, ", ", column -> column.quoted() + "::" + column.castTo())
+            + ", tidemark_place FROM unnest("
+            + Column.join(columns, ", ", column -> "?::text[]")
+            + ") WITH ORDINALITY sent("
+            + Column.list("", columns)
+            + ", tidemark_place)) given",
+        arrays);
+  }
+
+  @Override
+  public List<Match> compare(
+      Table table, List<Column> columns, List<Column> id, List<@Nullable Object[]> rows)
+      throws SQLException {
+    // As the table would store them, such as with its scale.
+    String stored =
+        "ROW("
+            + Column.join(
+                columns,
+                ", ",
+                column ->
+                    "given."
+                        + column.quoted()
+                        + (column.family() == Family.DECIMAL || column.castTo().equals("bpchar")
+                            ? "::" + column.declared()
+                            : ""))
+            + ")::text";
+    String sameId =
+        Column.join(id, " AND ", column -> "t." + column.quoted() + " = given." + column.quoted());
+    return Sql.of(
+            "SELECT (SELECT "
+                + asText("t.", columns)
+                + " = "
+                + stored
+                + " FROM "
+                + table.sql()
+                + " t WHERE "
+                + sameId
+                + " LIMIT 1) FROM ")
+        .then(asTable(columns, rows))
+        .then(" ORDER BY tidemark_place")
+        .rows(connection)
+        .stream()
+        .map(
+            row ->
+                row.get(0) == null
+                    ? Match.MISSING
+                    : Objects.equals(row.get(0), true) ? Match.SAME : Match.DIFFERENT)
+        .toList();
+  }
+}
