@@ -1,6 +1,7 @@
 package dev.tidemark.bench;
 
 import dev.tidemark.flink.FlinkWatermarks;
+import dev.tidemark.job.Windows;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -21,7 +22,9 @@ import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
+import org.apache.flink.streaming.api.windowing.assigners.EventTimeSessionWindows;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +61,9 @@ public final class FlinkJob {
     return env.fromSource(lines, WatermarkStrategy.noWatermarks(), "lines");
   }
 
-  /** Takes the input, the output and the parallelism of the window operator. */
+  /**
+   * Takes the input, the output the parallelism of the window operator, and optionally the window.
+   */
   public static void main(String[] args) throws Exception {
     run(
         args,
@@ -87,11 +92,18 @@ public final class FlinkJob {
         .flatMap(new Parse())
         .assignTimestampsAndWatermarks(watermarks)
         .keyBy(event -> event.key)
-        .window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+        .window(windows(args.length > 3 ? args[3] : "tumbling:10s"))
         .aggregate(new CountAndSum(), new Print())
         .setParallelism(Integer.parseInt(args[2]))
         .sinkTo(new OneFile(args[1]));
     env.execute();
+  }
+
+  private static WindowAssigner<Object, TimeWindow> windows(String text) {
+    Windows windows = Windows.parse(text);
+    return windows instanceof Windows.Session
+        ? EventTimeSessionWindows.withGap(windows.span())
+        : TumblingEventTimeWindows.of(windows.span());
   }
 
   /** A POJO, so that Flink serializes it without Kryo. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -32,6 +33,9 @@ public final class ProcessBenchmark {
       case "flink" -> flink(rows);
       case "flink-state" -> FlinkState.measure();
       case "load" -> LoadRace.run(rows / 10);
+      case "shapes" -> shapes(rows);
+      case "scale" -> scale(rows);
+      case "start" -> start();
       case "join" -> join(rows / 10);
       default ->
           throw new IllegalArgumentException("there is no race " + args[0] + "; see bench/run");
@@ -50,12 +54,68 @@ public final class ProcessBenchmark {
             run("json-lines", Workload.JSON_LINES.file(Race.FOLDER, rows), TUMBLING),
             Race.tidemark(
                 "tune", "tune " + csv + COLUMNS + " --arrival arrival_ms --window tumbling:10s"),
+            Race.peer("duckdb", DuckDbQuery.class, csv, 2),
             Race.peer("flink-1", FlinkJob.class, csv, 1),
             Race.peer("flink-2", FlinkJob.class, csv, 2)),
+        "duckdb",
         "iso-times",
         "json-lines",
         "flink-1",
         "flink-2");
+  }
+
+  private static void shapes(int rows) throws IOException, InterruptedException {
+    beside("sessions", Workload.EPOCH_CSV.file(Race.FOLDER, rows), "session:500ms");
+    beside("million-keys", Workload.MILLION_KEYS.file(Race.FOLDER, rows), "tumbling:10m");
+    beside("1000-partitions", Workload.THOUSAND_PARTITIONS.file(Race.FOLDER, rows), "tumbling:10s");
+  }
+
+  private static void beside(String name, Path csv, String window)
+      throws IOException, InterruptedException {
+    List<Contender> contenders =
+        new ArrayList<>(List.of(run(name, csv, "--window " + window + " --delay 5s")));
+    for (String parallelism : List.of("1", "2")) {
+      String peer = "flink-" + parallelism;
+      contenders.add(
+          Race.java(
+              peer,
+              FlinkJob.class,
+              csv.toString(),
+              Race.output(peer).toString(),
+              parallelism,
+              window));
+    }
+    Race.run(window, contenders, "flink-1", "flink-2");
+  }
+
+  private static void scale(int rows) throws IOException, InterruptedException {
+    Race.run(
+        rows + " rows",
+        List.of(
+            run("tumbling", Workload.EPOCH_CSV.file(Race.FOLDER, rows), TUMBLING),
+            run("ten-times-longer", Workload.EPOCH_CSV.file(Race.FOLDER, 10 * rows), TUMBLING)));
+  }
+
+  private static void start() throws IOException, InterruptedException {
+    Files.createDirectories(Race.FOLDER);
+    List<String> hello = List.of(Race.JAVA, "-cp", "bench/target/classes", OneLine.class.getName());
+    Race.run(
+        "the example file",
+        List.of(
+            new Contender("one-line", hello, Race.FOLDER.resolve("one-line.log")),
+            Race.tidemark(
+                "example",
+                "run examples/flights-week.csv --time scheduled --key airport --window tumbling:1h --agg count,sum:miles --delay 2h")));
+  }
+
+  /** The least that a Java program takes. */
+  public static final class OneLine {
+    private OneLine() {}
+
+    /** Prints a line. */
+    public static void main(String[] args) {
+      System.out.println("a line");
+    }
   }
 
   private static void flink(int rows) throws IOException, InterruptedException {

@@ -1,5 +1,7 @@
 package dev.tidemark.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +12,9 @@ import java.util.Locale;
 /** Contenders that are timed in turns, and compared with the first. */
 final class Race {
   static final Path FOLDER = Path.of("bench", "target", "data");
-  private static final int ROUNDS = 5;
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  private static final int ROUNDS =
+      Integer.parseInt(requireNonNullElse(System.getenv("ROUNDS"), "5"));
 
   private Race() {}
 
@@ -38,7 +42,7 @@ final class Race {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                JAVA,
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -70,7 +74,7 @@ final class Race {
     for (Contender contender : contenders) {
       System.out.printf(
           Locale.ROOT,
-          "%-16s %8.2f %8.2f %10.2f %9d%n",
+          "%-16s %8.3f %8.3f %10.2f %9d%n",
           contender.name,
           contender.medianSeconds(),
           contender.spreadSeconds(),

@@ -10,12 +10,14 @@ import java.util.SplittableRandom;
 
 /**
  * The standard stream: 10,000 rows for each second of event time, 8 partitions, 1,000 keys, values
- * with two decimals, and up to 4 s of disorder. Every form of it holds the same events.
+ * with two decimals, and up to 4 s of disorder. Its first three forms hold the same events.
  */
 public enum Workload {
-  EPOCH_CSV("epoch.csv"),
-  ISO_CSV("iso.csv"),
-  JSON_LINES("epoch.jsonl");
+  EPOCH_CSV("epoch.csv", 8, 1000),
+  ISO_CSV("iso.csv", 8, 1000),
+  JSON_LINES("epoch.jsonl", 8, 1000),
+  MILLION_KEYS("keys.csv", 8, 1_000_000),
+  THOUSAND_PARTITIONS("partitions.csv", 1000, 1000);
 
   static final int STANDARD_ROWS = 10_000_000;
 
@@ -24,9 +26,13 @@ public enum Workload {
   private static final int MOST_DISORDER_MILLIS = 4_000;
 
   private final String fileName;
+  private final int partitions;
+  private final int keys;
 
-  Workload(String fileName) {
+  Workload(String fileName, int partitions, int keys) {
     this.fileName = fileName;
+    this.partitions = partitions;
+    this.keys = keys;
   }
 
   /** The file with that many rows, which is written unless it is there already. */
@@ -48,8 +54,8 @@ public enum Workload {
             line(
                 time,
                 arrival,
-                "p" + dice.nextInt(8),
-                "k" + dice.nextInt(1000),
+                "p" + dice.nextInt(partitions),
+                "k" + dice.nextInt(keys),
                 BigDecimal.valueOf(dice.nextInt(100_000), 2)));
       }
     }
@@ -59,7 +65,7 @@ public enum Workload {
   private String line(long time, long arrival, String partition, String key, BigDecimal value) {
     String rest = "," + partition + "," + key + "," + value + "\n";
     return switch (this) {
-      case EPOCH_CSV -> time + "," + arrival + rest;
+      case EPOCH_CSV, MILLION_KEYS, THOUSAND_PARTITIONS -> time + "," + arrival + rest;
       case ISO_CSV -> Instant.ofEpochMilli(time) + "," + Instant.ofEpochMilli(arrival) + rest;
       case JSON_LINES ->
           "{\"event_ms\":"

@@ -100,17 +100,14 @@ final class ClusterRun {
                             + " or give --runner on the command line of the launcher in the source tree"));
     ClusterJob job;
     ClusterRunner.Checkpoints checkpoints = null;
-    // Opening both ends here finds a wrong column or topic before the cluster hears of the job.
+
     try (RunInputs inputs = new RunInputs(request, run, terminal, folder)) {
-      inputs.open(command.client, stop);
+      List<ClusterJob.Reading> readings = inputs.forCluster(command.client);
       try (RunOutputs outputs =
           new RunOutputs(request, command.output, inputs, command.client, terminal, malformed)) {
         job =
             new ClusterJob(
-                inputs.plan.job(),
-                inputs.forCluster(command.client),
-                outputs.forCluster(),
-                command.client.settings());
+                inputs.plan.job(), readings, outputs.forCluster(), command.client.settings());
         if (folder != null) {
           checkpoints =
               new ClusterRunner.Checkpoints(

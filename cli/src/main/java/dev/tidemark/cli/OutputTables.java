@@ -34,14 +34,16 @@ final class OutputTables implements AutoCloseable {
   private final Deque<TableWriter> open = new ArrayDeque<>();
   private final Terminal terminal;
   private final boolean rawText;
-  private final @Nullable TopicWriter topics;
+  private final List<TopicAddress> addresses = new ArrayList<>();
+  private final ClientOptions client;
+  private @Nullable TopicWriter topics;
 
-  /** Checks that the topics among the targets exist, and touches no file. */
+  /** Touches no file and no topic. */
   OutputTables(
       Collection<Target> targets, ClientOptions client, Terminal terminal, boolean rawText) {
     this.terminal = terminal;
     this.rawText = rawText;
-    List<TopicAddress> addresses = new ArrayList<>();
+    this.client = client;
     for (Target target : targets) {
       if (target.isTopic()) {
         addresses.add(TopicAddress.parse(target.name()));
@@ -49,7 +51,13 @@ final class OutputTables implements AutoCloseable {
         files.put(target, new OutputFile(target.file()));
       }
     }
-    topics = addresses.isEmpty() ? null : new TopicWriter(addresses, client.settings());
+  }
+
+  /** Checks that the topics exist. That comes before the first file is touched. */
+  private void connect() {
+    if (topics == null && !addresses.isEmpty()) {
+      topics = new TopicWriter(addresses, client.settings());
+    }
   }
 
   /** In this class a null target is standard output, and a null format the target's usual one. */
@@ -105,6 +113,7 @@ final class OutputTables implements AutoCloseable {
    */
   Function<List<String>, TableWriter> at(
       @Nullable Target target, @Nullable OutputFormat format, int keyCells) {
+    connect();
     return columns -> {
       OutputFormat chosen = formatOf(target, format);
       open.add(
@@ -140,6 +149,7 @@ final class OutputTables implements AutoCloseable {
   }
 
   @Nullable TransactionalSink transactions() {
+    connect();
     return topics;
   }
 

@@ -14,6 +14,8 @@ import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.Use;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import dev.tidemark.kafka.internal.source.TextDecoder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The inputs of a run: planned, checked and opened. */
@@ -32,6 +35,7 @@ final class RunInputs implements AutoCloseable {
   private final RunOptions run;
   private final Terminal terminal;
   private final List<OpenInput> opened = new ArrayList<>();
+  private final List<UnaryOperator<String>> labels = new ArrayList<>();
   private final List<ReadOptions> readings = new ArrayList<>();
 
   /**
@@ -138,16 +142,33 @@ final class RunInputs implements AutoCloseable {
         }
       }
     }
+    opened.forEach(input -> labels.add(input.labels()));
   }
 
+  /**
+   * Opens only the files, to check them and to learn their columns' names. A cluster has its own
+   * Kafka client.
+   */
   List<ClusterJob.Reading> forCluster(ClientOptions client) {
     List<ClusterJob.Reading> inputs = new ArrayList<>();
     for (RunRequest.In input : request.inputs()) {
       InputOptions given = input.reading();
+      ReadOptions reading = readings.get(inputs.size());
+      if (given.isTopic()) {
+        labels.add(
+            new TextDecoder(
+                    TopicAddress.parse(given.paths.get(0)), reading, given.topic.header, terminal)
+                ::label);
+      } else {
+        opened.add(
+            OpenInput.ofFiles(
+                given, reading, new PartitionTable(), terminal, run.follow ? () -> true : null));
+        labels.add(opened.get(opened.size() - 1).labels());
+      }
       inputs.add(
           new ClusterJob.Reading(
               given.paths,
-              readings.get(inputs.size()),
+              reading,
               given.isTopic() ? OpenInput.topicOptions(given, input.watermarks(), client) : null,
               given.topic.header));
     }
@@ -164,7 +185,7 @@ final class RunInputs implements AutoCloseable {
 
   /** What to call a column in results. One given by position gets its name from the header. */
   String label(String column) {
-    return request.isGraph() ? column : opened.get(0).labels().apply(column);
+    return request.isGraph() ? column : labels.get(0).apply(column);
   }
 
   /** How each input is read, for a checkpoint's identity. */

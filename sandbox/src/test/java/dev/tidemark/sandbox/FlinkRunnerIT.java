@@ -121,6 +121,8 @@ class FlinkRunnerIT extends KafkaTest {
     assertThat(run(job + " --parallelism 2").err()).contains("add --runner flink");
     assertThat(run(job + " --runner flink://127.0.0.1:" + LocalKafka.freePort()).err())
         .contains("no Flink cluster answers");
+    assertThat(run(job + ON_FLINK + " --side-output kafka://" + kafka.servers() + "/none").err())
+        .contains("there is no topic 'none'");
     assertThat(folder.resolve("out.csv")).doesNotExist();
     Tidemark.Ended strict = run(job + ON_FLINK + " --strict");
     assertThat(strict.status()).isOne();

@@ -38,6 +38,8 @@ public final class Intake implements AutoCloseable {
   private final Runner runner;
 
   /**
+   * Reads nothing until it is started.
+   *
    * @param rehearses whether to run the stages here too, only to learn each row's exact deadline;
    *     then {@code inputs} must be all of the job's
    * @param sink hears of warnings, and of rows that are set aside
@@ -78,6 +80,8 @@ public final class Intake implements AutoCloseable {
   }
 
   /**
+   * Starts reading.
+   *
    * @param saved what {@link #save} gave in an earlier run, or nothing to read from the start
    */
   public void start(byte[] saved) {

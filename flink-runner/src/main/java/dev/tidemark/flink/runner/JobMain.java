@@ -17,9 +17,7 @@ public final class JobMain {
     if (command.isEmpty() || !command.get(0).equals("run")) {
       command.add(0, "run");
     }
-    if (command.stream().noneMatch(argument -> argument.matches("--runner(=.*)?"))) {
-      command.add(1, "--runner=flink");
-    }
+    command.add(1, "--runner=flink");
     // This may be a JobManager's JVM, so it must not be ended.
     if (Main.execute(command.toArray(String[]::new)) != 0) {
       throw new TidemarkException(

@@ -28,9 +28,7 @@ public record MarkBook(Database database) {
         });
   }
 
-  /**
-   * @param name null if there is only one
-   */
+  /** The mark with that name, or without a name the only one. */
   public ControlRow mark(@Nullable String name) {
     List<ControlRow> all = marks();
     List<String> names = all.stream().map(ControlRow::name).toList();

@@ -33,9 +33,7 @@ public final class Verifier {
     DELETED
   }
 
-  /**
-   * @param cursor empty for a row that the source no longer has
-   */
+  /** One faulty row. Its cursor is empty if the source no longer has it. */
   public record Example(Fault fault, String id, String cursor) {}
 
   /**

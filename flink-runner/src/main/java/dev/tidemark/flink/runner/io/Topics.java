@@ -10,6 +10,7 @@ import dev.tidemark.flink.runner.wire.ElementType;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.formats.Notices;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.kafka.internal.cluster.ClientSettings;
 import dev.tidemark.kafka.internal.cluster.Consumers;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import dev.tidemark.kafka.internal.source.TextDecoder;
@@ -56,11 +57,7 @@ public final class Topics {
     try (KafkaConsumer<byte[], byte[]> consumer =
         Consumers.of(address, topic.settings(), topic.readsCommitted(), Map.of())) {
       Duration timeout = topic.settings().callTimeout();
-      List<TopicPartition> partitions =
-          consumer.partitionsFor(address.topic(), timeout).stream()
-              .map(info -> new TopicPartition(info.topic(), info.partition()))
-              .toList();
-      starts = topic.start().resolve(consumer, partitions, timeout);
+      starts = topic.start().resolve(consumer, partitionsOf(address, consumer, timeout), timeout);
       sample =
           sample(
               consumer,
@@ -104,6 +101,18 @@ public final class Topics {
             routes.name(input),
             ElementType.INSTANCE)
         .setParallelism(Math.min(env.getParallelism(), starts.size()));
+  }
+
+  private static List<TopicPartition> partitionsOf(
+      TopicAddress address, KafkaConsumer<?, ?> consumer, Duration timeout) {
+    List<TopicPartition> partitions =
+        consumer.partitionsFor(address.topic(), timeout).stream()
+            .map(info -> new TopicPartition(info.topic(), info.partition()))
+            .toList();
+    if (partitions.isEmpty()) {
+      throw address.unknown();
+    }
+    return partitions;
   }
 
   /**
@@ -156,19 +165,20 @@ public final class Topics {
         : pacing.withWatermarkAlignment(group, topic.maxDrift(), Duration.ofMillis(100));
   }
 
-  /**
-   * @param transactions the start of the transactional ids; null to write without transactions
-   */
+  /** Writes that table in transactions whose ids start with that text, or without if it is null. */
   public static KafkaSink<Element> sink(Routes routes, int table, @Nullable String transactions) {
     TopicAddress address = requireNonNull(routes.cluster().tables().get(table).topic());
+    ClientSettings client = routes.cluster().kafka();
+    try (KafkaConsumer<?, ?> consumer = Consumers.of(address, client, true, Map.of())) {
+      partitionsOf(address, consumer, client.callTimeout());
+    } catch (KafkaException e) {
+      throw client.explain("write", address, e);
+    }
     Map<String, Object> settings =
-        routes
-            .cluster()
-            .kafka()
-            .forClient(
-                address,
-                Map.of("linger.ms", 10, "transaction.timeout.ms", TRANSACTION_TIMEOUT_MILLIS),
-                Map.of("acks", "all", "transactional.id", "", "client.id", ""));
+        client.forClient(
+            address,
+            Map.of("linger.ms", 10, "transaction.timeout.ms", TRANSACTION_TIMEOUT_MILLIS),
+            Map.of("acks", "all", "transactional.id", "", "client.id", ""));
     KafkaSinkBuilder<Element> sink =
         KafkaSink.<Element>builder()
             .setKafkaProducerConfig(properties(settings))

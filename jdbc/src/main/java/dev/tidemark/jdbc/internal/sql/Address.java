@@ -28,9 +28,7 @@ public final class Address {
   private final String url;
   private final @Nullable String password;
 
-  /**
-   * @param given a JDBC URL, or the path of a SQLite file
-   */
+  /** Takes a JDBC URL, or the path of a SQLite file. */
   public Address(String given, @Nullable String password) {
     url = isUrl(given) ? given : SQLITE + given;
     this.password = password;
@@ -51,9 +49,7 @@ public final class Address {
         || Files.isRegularFile(Path.of(given));
   }
 
-  /**
-   * @param creates whether a SQLite file that is missing is created
-   */
+  /** Connects. A SQLite file that is missing is created only if {@code creates} says so. */
   public Database open(boolean creates) {
     Properties settings = new Properties();
     boolean isSqlite = url.startsWith(SQLITE);

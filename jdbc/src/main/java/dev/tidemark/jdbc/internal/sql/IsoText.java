@@ -82,7 +82,7 @@ public record IsoText(LocalDateTime local, char separator, String zone) {
     String time = local.toLocalTime().toString();
     return local.toLocalDate().toString()
         + separator
-        + (local.getNano() == 0 ? time : time.replaceFirst("0+$", ""))
+        + (time.contains(".") ? time.replaceFirst("0+$", "") : time)
         + zone;
   }
 }

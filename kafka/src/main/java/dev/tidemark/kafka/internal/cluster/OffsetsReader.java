@@ -3,7 +3,6 @@ package dev.tidemark.kafka.internal.cluster;
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
-import dev.tidemark.job.internal.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -127,12 +126,7 @@ public final class OffsetsReader implements AutoCloseable {
       }
     }
     if (error == Errors.UNKNOWN_TOPIC_OR_PARTITION) {
-      throw new UsageException(
-          "there is no topic "
-              + Texts.quote(address.topic())
-              + " at "
-              + address.servers()
-              + "; check its name, or create it first");
+      throw address.unknown();
     }
     if (error != null) {
       throw error.exception();

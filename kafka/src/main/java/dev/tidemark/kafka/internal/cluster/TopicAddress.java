@@ -36,4 +36,14 @@ public record TopicAddress(String servers, String topic) implements Serializable
   public String toString() {
     return SCHEME + servers + "/" + topic;
   }
+
+  /** The error for when the brokers do not know it. */
+  public UsageException unknown() {
+    return new UsageException(
+        "there is no topic "
+            + Texts.quote(topic)
+            + " at "
+            + servers
+            + "; check its name, or create it first");
+  }
 }
