@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-advisor</artifactId>
   <description>Loss curves, findings, the rules of other engines, and the report page.</description>
+
+  <properties>
+    <module.name>dev.tidemark.advisor</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-bench</artifactId>
@@ -82,6 +82,7 @@
   </dependencies>
 
   <properties>
+    <module.name>dev.tidemark.bench</module.name>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 

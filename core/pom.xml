@@ -6,9 +6,14 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-core</artifactId>
   <description>Watermarks: strategies, partitions, idleness, late events and snapshots.</description>
+
+  <properties>
+    <module.name>dev.tidemark.core</module.name>
+    <without.api>false</without.api>
+  </properties>
 </project>

@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-engine</artifactId>
   <description>Runs a job in one process and accounts for every event.</description>
+
+  <properties>
+    <module.name>dev.tidemark.engine</module.name>
+    <without.api>false</without.api>
+  </properties>
 
   <dependencies>
     <dependency>

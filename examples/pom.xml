@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-examples</artifactId>
@@ -20,6 +20,7 @@
   </dependencies>
 
   <properties>
+    <module.name>dev.tidemark.examples</module.name>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 </project>

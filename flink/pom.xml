@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-flink</artifactId>
   <description>Tidemark's strategies as Flink watermarks, which survive a restore.</description>
+
+  <properties>
+    <module.name>dev.tidemark.flink</module.name>
+    <without.api>false</without.api>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-formats</artifactId>
   <description>Bytes to events and results to bytes.</description>
+
+  <properties>
+    <module.name>dev.tidemark.formats</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

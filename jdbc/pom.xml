@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-jdbc</artifactId>
   <description>Durable high-water marks for batch jobs, and the incremental loader. Bring your own JDBC driver.</description>
+
+  <properties>
+    <module.name>dev.tidemark.jdbc</module.name>
+    <without.api>false</without.api>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-job</artifactId>
   <description>A job as immutable data, event batches, and the source and sink interfaces.</description>
+
+  <properties>
+    <module.name>dev.tidemark.job</module.name>
+    <without.api>false</without.api>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-kafka</artifactId>
   <description>Reads and writes Kafka topics, and explains their offsets.</description>
+
+  <properties>
+    <module.name>dev.tidemark.kafka</module.name>
+    <without.api>false</without.api>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-monitor</artifactId>
   <description>A running job's status, alerts, metrics and live page.</description>
+
+  <properties>
+    <module.name>dev.tidemark.monitor</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

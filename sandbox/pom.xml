@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>tidemark-sandbox</artifactId>
@@ -37,21 +37,10 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- Only so that it is built first: the tests start its jars as processes. -->
-    <dependency>
-      <groupId>dev.tidemark</groupId>
-      <artifactId>tidemark-flink-runner</artifactId>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <properties>
+    <module.name>dev.tidemark.sandbox</module.name>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -85,4 +74,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>with-flink</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- Only so that it is built first: the tests start its jars as processes. -->
+        <dependency>
+          <groupId>dev.tidemark</groupId>
+          <artifactId>tidemark-flink-runner</artifactId>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -14,4 +14,10 @@ record Budget(double share) {
   WatermarkStrategy strategy() {
     return WatermarkStrategy.budget(share);
   }
+
+  /** Picocli asks at every start, and a record's own takes long to link. */
+  @Override
+  public String toString() {
+    return Shares.formatPercent(share);
+  }
 }

@@ -57,6 +57,8 @@ public final class Main {
   }
 
   public static void main(String[] args) {
+    // Picocli would load these types just to offer them, and Converters has those that are used.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     StopSignal stop = new StopSignal();
     int status = FAILED;
     try {
@@ -116,7 +118,8 @@ public final class Main {
     all.put("watch", () -> new WatchCommand(terminal, stop));
     all.put("load", () -> LoadCommand.withSubcommands(terminal));
     all.put("offsets", () -> new OffsetsCommand(terminal));
-    if (args.length > 0 && all.containsKey(args[0])) {
+    all.put("completion", () -> new CompletionCommand(terminal));
+    if (args.length > 0 && all.containsKey(args[0]) && !args[0].equals("completion")) {
       all.keySet().retainAll(Set.of(args[0]));
     }
     all.values().forEach(command -> commands.addSubcommand(command.get()));

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that a command writes, which are flushed, checkpointed and closed together. */
 final class OutputTables implements AutoCloseable {
-  private final Map<Target, OutputFile> files = new LinkedHashMap<>();
-  private final Map<Target, Anchor> resumeAt = new HashMap<>();
+  private final Map<String, OutputFile> files = new LinkedHashMap<>();
+  private final Map<String, Anchor> resumeAt = new HashMap<>();
   private final Deque<TableWriter> open = new ArrayDeque<>();
   private final Terminal terminal;
   private final boolean rawText;
@@ -48,7 +48,7 @@ final class OutputTables implements AutoCloseable {
       if (target.isTopic()) {
         addresses.add(TopicAddress.parse(target.name()));
       } else {
-        files.put(target, new OutputFile(target.file()));
+        files.put(target.name(), new OutputFile(target.file()));
       }
     }
   }
@@ -96,7 +96,7 @@ final class OutputTables implements AutoCloseable {
     Stored.fromBytes(
         position,
         in -> {
-          for (Map.Entry<Target, OutputFile> file : files.entrySet()) {
+          for (Map.Entry<String, OutputFile> file : files.entrySet()) {
             Anchor end = Anchor.read(in);
             file.getValue().check(end);
             resumeAt.put(file.getKey(), end);
@@ -133,7 +133,7 @@ final class OutputTables implements AutoCloseable {
     if (target == null) {
       return Destination.stream("standard output", terminal.stdout());
     }
-    Anchor end = resumeAt.get(target);
+    Anchor end = resumeAt.get(target.name());
     long later = end == null ? 0 : target.file().toFile().length() - end.offset();
     if (later > 0) {
       terminal.note(
@@ -145,7 +145,7 @@ final class OutputTables implements AutoCloseable {
     }
     return end == null
         ? Destination.file(target.file())
-        : requireNonNull(files.get(target)).resume(end);
+        : requireNonNull(files.get(target.name())).resume(end);
   }
 
   @Nullable TransactionalSink transactions() {

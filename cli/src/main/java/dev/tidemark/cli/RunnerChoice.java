@@ -27,4 +27,10 @@ record RunnerChoice(boolean isFlink, @Nullable InetSocketAddress cluster) {
         true,
         InetSocketAddress.createUnresolved(address.group(1), Integer.parseInt(address.group(2))));
   }
+
+  /** Picocli asks at every start, and a record's own takes long to link. */
+  @Override
+  public String toString() {
+    return isFlink ? "flink" : "embedded";
+  }
 }

@@ -7,7 +7,9 @@ import dev.tidemark.job.internal.plan.StageSpec;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -47,8 +49,15 @@ final class WindowOptions {
         key,
         windows(zone),
         Objects.requireNonNullElse(lateness, Duration.ZERO),
-        aggregates.isEmpty()
-            ? List.of(new AggregateSpec.Count())
-            : aggregates.stream().distinct().toList());
+        aggregates.isEmpty() ? List.of(new AggregateSpec.Count()) : withoutRepeats(aggregates));
+  }
+
+  /** By label, since a record's hashCode takes long to link at the start. */
+  private static List<AggregateSpec> withoutRepeats(List<AggregateSpec> given) {
+    Map<String, AggregateSpec> byLabel = new LinkedHashMap<>();
+    for (AggregateSpec aggregate : given) {
+      byLabel.putIfAbsent(aggregate.label(), aggregate);
+    }
+    return List.copyOf(byLabel.values());
   }
 }

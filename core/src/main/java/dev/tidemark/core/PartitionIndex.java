@@ -12,7 +12,8 @@ final class PartitionIndex {
   private @Nullable Partition[] byId = new Partition[16];
 
   @Nullable Partition find(int id) {
-    return byId[position(id)];
+    Partition direct = byId[id & (byId.length - 1)];
+    return direct != null && direct.id == id ? direct : byId[position(id)];
   }
 
   Partition atSlot(int slot) {

@@ -43,7 +43,8 @@ public final class DataflowBuilder {
    * Starts the job, after which its inputs take events.
    *
    * @throws IllegalStateException if a stream leads nowhere, or a checkpoint would need a codec
-   * @throws TidemarkException if the checkpoint folder is in use, damaged or another job's
+   * @throws dev.tidemark.job.TidemarkException if the checkpoint folder is in use, damaged or
+   *     another job's
    */
   public Dataflow start() {
     return new Dataflow(assembly.start(checkpoints, transactions, watermark -> {}));

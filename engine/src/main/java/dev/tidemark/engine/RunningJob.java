@@ -49,7 +49,8 @@ public abstract sealed class RunningJob permits Pipeline, Dataflow {
    * flush it first and put its position in the text too; then roll it back to that on a restart.
    *
    * @param position where you are in your input, in a form of your own; see {@link #resumedFrom}
-   * @throws TidemarkException if it cannot be written; the job and earlier checkpoints are unharmed
+   * @throws dev.tidemark.job.TidemarkException if it cannot be written; the job and earlier
+   *     checkpoints are unharmed
    */
   public final void checkpoint(String position) {
     driver.checkpoint(requireNonNull(position, "position"));

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileSource implements Source {
   private static final int MOST_SKIPS_NOTED = 3;
+  private static final int SHORTEST_RUN = 32;
+  private static final int LONGEST_PAUSE = 255;
 
   private final Input input;
   private final ReadOptions options;
@@ -31,6 +33,9 @@ final class FileSource implements Source {
   private @Nullable Reading reading;
   private @Nullable RecordReader records;
   private int skipsNoted;
+  private int runRows = SHORTEST_RUN;
+  private int pause;
+  private int rowsBeforeNextRun;
 
   /** Both null unless {@link #keepBookmarks} was called. */
   private @Nullable Trail trail;
@@ -167,8 +172,10 @@ final class FileSource implements Source {
       RecordReader reader, RowDecoder decoder, EventBatch batch, int mostRows) {
     int from = reader.position();
     try {
-      while (batch.size() < mostRows && reader.nextBuffered()) {
-        readRow(reader, decoder, batch, from);
+      while (batch.size() < mostRows
+          && (readRun(reader, decoder, batch, mostRows, from)
+              || readRow(reader, decoder, batch, from))) {
+        // Each has taken what it could.
       }
     } finally {
       // One copy for all rows; also on a failure, since the rows before it are still judged.
@@ -181,7 +188,32 @@ final class FileSource implements Source {
     }
   }
 
-  private void readRow(RecordReader reader, RowDecoder decoder, EventBatch batch, int textOffset) {
+  /**
+   * Runs get longer while they go well, and rarer while they do not, so odd input pays little for
+   * them.
+   */
+  private boolean readRun(
+      RecordReader reader, RowDecoder decoder, EventBatch batch, int mostRows, int textOffset) {
+    if (rowsBeforeNextRun > 0) {
+      rowsBeforeNextRun--;
+      return false;
+    }
+    int rows =
+        decoder.decodeRun(
+            reader.peekRun(Math.min(runRows, mostRows - batch.size())), batch, textOffset);
+    reader.skipRun(rows);
+    runRows = Math.max(SHORTEST_RUN, 2 * rows);
+    pause = rows > 0 ? 0 : Math.min(2 * pause + 1, LONGEST_PAUSE);
+    rowsBeforeNextRun = pause / 2;
+    return rows > 0;
+  }
+
+  /** Returns false if the buffer holds no further record. */
+  private boolean readRow(
+      RecordReader reader, RowDecoder decoder, EventBatch batch, int textOffset) {
+    if (!reader.nextBuffered()) {
+      return false;
+    }
     ScannedRecord record = reader.record();
     int row = batch.startRow();
     batch
@@ -189,7 +221,7 @@ final class FileSource implements Source {
         .set(row, record.line(), record.textStart() - textOffset, record.textEnd() - textOffset);
     String problem = decoder.decode(record, batch, row);
     if (problem == null) {
-      return;
+      return true;
     }
     String excuse = reader.excuse();
     if (excuse == null) {
@@ -197,6 +229,7 @@ final class FileSource implements Source {
     } else if (!excuse.isEmpty() && skipsNoted++ < MOST_SKIPS_NOTED) {
       notices.note(input.name() + ": line " + record.line() + " is " + excuse + ", and is skipped");
     }
+    return true;
   }
 
   boolean isCaughtUp() {

@@ -2,7 +2,10 @@ package dev.tidemark.formats;
 
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.ScannedRecord;
+import dev.tidemark.formats.records.ScannedRun;
 import dev.tidemark.formats.time.TimeParser;
+import dev.tidemark.job.internal.Bytes;
+import dev.tidemark.job.internal.DecimalColumn;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.PartitionTable;
@@ -105,6 +108,115 @@ final class RowDecoder {
     boolean marker = markerField != Columns.NO_FIELD && isMarker(record);
     batch.endRow(marker ? EventBatch.Kind.MARKER : EventBatch.Kind.EVENT);
     return null;
+  }
+
+  /**
+   * Makes rows of the run's records up to the first that is at all unusual, which is left to {@link
+   * #decode}, and returns how many. Time parsers remember rows, so times are read once no other
+   * column can fail.
+   *
+   * @param textOffset where in the reader's buffer the batch's text starts
+   */
+  int decodeRun(ScannedRun run, EventBatch batch, int textOffset) {
+    if (run.size() == 0 || markerField != Columns.NO_FIELD) {
+      return 0;
+    }
+    int first = batch.startRows(run.size());
+    int count = run.size();
+    for (int value = 0; value < numbers.length; value++) {
+      count = decodeNumbers(run, count, value, batch.values(value), first);
+    }
+    if (partitionField != Columns.NO_FIELD) {
+      count = recordsWithShortPartition(run, count);
+    }
+    count = decodeTimes(run, count, batch, first);
+    if (partitionField != Columns.NO_FIELD) {
+      decodePartitions(run, count, batch, first);
+    }
+    endRows(run, count, batch, textOffset);
+    return count;
+  }
+
+  private int decodeNumbers(ScannedRun run, int count, int value, DecimalColumn column, int first) {
+    NumberReader reader = numbers[value];
+    byte[] bytes = run.bytes();
+    int[] bounds = run.bounds();
+    int stride = run.stride();
+    for (int i = 0, at = run.firstBound(firstValueField + value); i < count; i++, at += stride) {
+      if (!reader.readPlain(bytes, bounds[at], bounds[at + 1] - 1, column, first + i)) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  private int recordsWithShortPartition(ScannedRun run, int count) {
+    int[] bounds = run.bounds();
+    int stride = run.stride();
+    for (int i = 0, at = run.firstBound(partitionField); i < count; i++, at += stride) {
+      if (bounds[at + 1] - 1 - bounds[at] > PartitionTable.MAX_NAME_LENGTH) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  private int decodeTimes(ScannedRun run, int count, EventBatch batch, int first) {
+    byte[] bytes = run.bytes();
+    int[] bounds = run.bounds();
+    int stride = run.stride();
+    int toArrival =
+        arrivalField == Columns.NO_FIELD
+            ? 0
+            : run.firstBound(arrivalField) - run.firstBound(Columns.TIME_FIELD);
+    for (int i = 0, at = run.firstBound(Columns.TIME_FIELD); i < count; i++, at += stride) {
+      long time = times.parse(bytes, bounds[at], bounds[at + 1] - 1);
+      if (time == TimeParser.UNREADABLE) {
+        return i;
+      }
+      batch.setTime(first + i, time);
+      if (arrivalField != Columns.NO_FIELD) {
+        long arrival =
+            arrivals.parse(bytes, bounds[at + toArrival], bounds[at + toArrival + 1] - 1);
+        if (arrival == TimeParser.UNREADABLE) {
+          return i;
+        }
+        batch.setArrival(first + i, arrival);
+      }
+    }
+    return count;
+  }
+
+  private void decodePartitions(ScannedRun run, int count, EventBatch batch, int first) {
+    byte[] bytes = run.bytes();
+    int[] bounds = run.bounds();
+    int stride = run.stride();
+    for (int i = 0, at = run.firstBound(partitionField); i < count; i++, at += stride) {
+      batch.setPartition(first + i, texts.partitionSlot(bytes, bounds[at], bounds[at + 1] - 1));
+    }
+  }
+
+  private void endRows(ScannedRun run, int count, EventBatch batch, int textOffset) {
+    byte[] bytes = run.bytes();
+    int[] bounds = run.bounds();
+    Bytes fields = batch.fields();
+    for (int i = 0; i < count; i++) {
+      for (int text = 0; text < textCount; text++) {
+        if (text > 0) {
+          fields.append(Keys.SEPARATOR);
+        }
+        int at = i * run.stride() + run.firstBound(firstTextField + text);
+        texts.appendField(bytes, bounds[at], bounds[at + 1] - 1, fields);
+      }
+      batch
+          .records()
+          .set(
+              batch.size(),
+              run.line(i),
+              run.textStart(i) - textOffset,
+              run.textEnd(i) - textOffset);
+      batch.endRow(EventBatch.Kind.EVENT);
+    }
   }
 
   private boolean decodeArrival(ScannedRecord record, EventBatch batch, int row) {

@@ -37,12 +37,25 @@ final class TextFields {
   }
 
   void appendField(byte[] bytes, int start, int end, Bytes key) {
+    long head = Words.head(bytes, start, end - start);
+    if (end - start <= Long.BYTES && isPlain(head, end - start)) {
+      key.appendWord(head, end - start);
+    } else {
+      appendAnyField(bytes, start, end, key);
+    }
+  }
+
+  /** Whether the first bytes are ASCII that a key holds as it is. */
+  private static boolean isPlain(long word, int count) {
+    return Words.firstMarked((word & Words.HIGH_BITS) | Words.bytesBelow(word, 2)) >= count;
+  }
+
+  private void appendAnyField(byte[] bytes, int start, int end, Bytes key) {
     int keyStart = key.length();
     for (int at = start; at < end; at += Long.BYTES) {
       int count = Math.min(Long.BYTES, end - at);
       long word = Words.head(bytes, at, count);
-      long unusual = (word & Words.HIGH_BITS) | Words.bytesBelow(word, 2);
-      if (Words.firstMarked(unusual) < count) {
+      if (!isPlain(word, count)) {
         key.truncate(keyStart);
         Keys.appendColumn(text(bytes, start, end), key);
         return;

@@ -7,6 +7,8 @@ package dev.tidemark.job;
  * <p>Each event of the inputs is booked once. It is counted when a window, a join or other stage
  * that keeps state takes it, or when it is written out. Where a stream feeds several stages, one
  * that takes it is enough.
+ *
+ * <p>Only Tidemark implements this, and later releases may add methods.
  */
 public interface Ledger {
   /** Events taken from the input and judged. */

@@ -7,6 +7,8 @@ import java.util.Optional;
 /**
  * How one input or stage of a job stands. Once its input has ended, the watermarks and the state
  * size are the last ones from before that.
+ *
+ * <p>Only Tidemark implements this, and later releases may add methods.
  */
 public interface StageStatus {
   /** The name that the job gave it. */

@@ -100,7 +100,7 @@ public final class KafkaInput<E> implements AutoCloseable {
   /**
    * Goes on from a {@link #position} of an earlier run. Call it before the first {@link #poll}.
    *
-   * @throws TidemarkException if that is a position in another topic
+   * @throws dev.tidemark.job.TidemarkException if that is a position in another topic
    */
   public void resumeFrom(String position) {
     if (!position.isEmpty()) {
@@ -117,7 +117,8 @@ public final class KafkaInput<E> implements AutoCloseable {
    * Gives the input the next records, and waits a moment if there are none.
    *
    * @return false once a bounded read has reached its end
-   * @throws TidemarkException if records were lost to retention, or the cluster stays out of reach
+   * @throws dev.tidemark.job.TidemarkException if records were lost to retention, or the cluster
+   *     stays out of reach
    */
   @SuppressWarnings("unchecked") // The decoder attaches only events of this type.
   public boolean poll(PartitionedInput<? super E> input) {
@@ -246,7 +247,8 @@ public final class KafkaInput<E> implements AutoCloseable {
     /**
      * Connects.
      *
-     * @throws TidemarkException if no broker answers, or the topic is unknown or forbidden
+     * @throws dev.tidemark.job.TidemarkException if no broker answers, or the topic is unknown or
+     *     forbidden
      */
     public KafkaInput<E> open() {
       return new KafkaInput<>(this);

@@ -31,7 +31,7 @@ public final class KafkaOutput implements TransactionalSink, AutoCloseable {
    * Connects to {@code kafka://HOST:PORT/TOPIC}.
    *
    * @param client for Kafka's clients, such as the properties for TLS and SASL
-   * @throws TidemarkException if no broker answers, or there is no such topic
+   * @throws dev.tidemark.job.TidemarkException if no broker answers, or there is no such topic
    */
   public static KafkaOutput open(String address, Properties client) {
     return new KafkaOutput(TopicAddress.parse(address), new ClientSettings(client));
@@ -40,7 +40,7 @@ public final class KafkaOutput implements TransactionalSink, AutoCloseable {
   /**
    * Sends a record, without waiting for the broker.
    *
-   * @throws TidemarkException if an earlier record could not be written
+   * @throws dev.tidemark.job.TidemarkException if an earlier record could not be written
    */
   public void send(byte @Nullable [] key, byte[] value) {
     writer.send(topic, key, requireNonNull(value, "value"));

@@ -83,7 +83,7 @@ public final class KafkaWatermarks<K, V> implements ConsumerRebalanceListener, A
    *
    * @param consumerProperties those that the consumer was made with
    */
-  public static <K, V> KafkaWatermarks<K, V> withIdleTimeout(
+  public static <K, V> KafkaWatermarks<K, V> of(
       Consumer<K, V> consumer,
       WatermarkStrategy strategy,
       Duration idleTimeout,

@@ -185,7 +185,7 @@ class JavaApiIT extends KafkaTest {
     List<Long> late = new ArrayList<>();
     try (KafkaConsumer<String, String> consumer = consumer("g-" + topic);
         KafkaWatermarks<String, String> watermarks =
-            KafkaWatermarks.withIdleTimeout(
+            KafkaWatermarks.of(
                 consumer,
                 WatermarkStrategy.bounded(Duration.ZERO),
                 Duration.ofMillis(300),

@@ -1,6 +1,10 @@
 package dev.tidemark.core.strategy;
 
-/** One event as a policy sees it. The object is reused: read it during the call, do not keep it. */
+/**
+ * One event as a policy sees it. The object is reused: read it during the call, do not keep it.
+ *
+ * <p>Only Tidemark implements this, and later releases may add methods.
+ */
 public interface Observation {
   /** What {@link #arrival} returns when the stream has no arrival times. */
   long NO_ARRIVAL = Long.MIN_VALUE;

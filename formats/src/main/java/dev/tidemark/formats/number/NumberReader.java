@@ -53,6 +53,12 @@ public final class NumberReader {
 
   /** Sets the row's value, or marks it missing. Returns false if the text is neither. */
   public boolean read(byte[] bytes, int start, int end, DecimalColumn target, int row) {
+    return readPlain(bytes, start, end, target, row)
+        || readOtherForms(clean(Texts.decode(bytes, start, end)), target, row);
+  }
+
+  /** The same for the usual forms, which settle nothing. False leaves the text to {@link #read}. */
+  public boolean readPlain(byte[] bytes, int start, int end, DecimalColumn target, int row) {
     return readWithinWord(bytes, start, end - start, target, row)
         || readByteByByte(bytes, start, end, target, row);
   }
@@ -105,7 +111,7 @@ public final class NumberReader {
     }
     int digits = at - first - (markAt < 0 ? 0 : 1);
     if (at < end || digits == 0 || digits > LONGEST_SMALL_TEXT) {
-      return readOtherForms(clean(Texts.decode(bytes, start, end)), target, row);
+      return false;
     }
     target.set(row, negative ? -unscaled : unscaled, markAt < 0 ? 0 : end - markAt - 1);
     return true;

@@ -20,6 +20,7 @@ final class DelimitedScanner implements RecordScanner {
   private static final String COMMENT = "a comment";
 
   private final DelimitedCells cells;
+  private final DelimitedRuns runs;
   private final List<WantedField> wanted;
   private final boolean allowShortRows;
   private Header header;
@@ -29,6 +30,7 @@ final class DelimitedScanner implements RecordScanner {
   DelimitedScanner(
       char separator, Header header, List<WantedField> wanted, boolean allowShortRows) {
     this.cells = new DelimitedCells(separator);
+    this.runs = new DelimitedRuns(separator);
     this.wanted = wanted;
     this.allowShortRows = allowShortRows;
     this.header = header;
@@ -59,6 +61,13 @@ final class DelimitedScanner implements RecordScanner {
       }
     }
     return next;
+  }
+
+  @Override
+  public void scanRun(byte[] buffer, int start, int limit, int most, ScannedRun run) {
+    run.width = header.width();
+    run.cellOfField = cellOfField;
+    runs.scan(buffer, start, limit, most, run);
   }
 
   private void takeCell(byte[] buffer, int cell, int field, ScannedRecord record) {

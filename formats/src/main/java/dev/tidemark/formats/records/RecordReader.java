@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
 public final class RecordReader implements AutoCloseable {
   public static final int MAX_RECORD_BYTES = 8 << 20;
 
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+  /** So that the last field can be read as a whole word like any other. */
+  private static final int SPARE_BYTES = Long.BYTES;
+
+  static final byte BYTE_ORDER_MARK_START = (byte) 0xEF;
+  private static final byte[] BYTE_ORDER_MARK = {BYTE_ORDER_MARK_START, (byte) 0xBB, (byte) 0xBF};
 
   private final String name;
   private final ByteSource source;
   private final RecordScanner scanner;
   private final ScannedRecord record;
+  private final ScannedRun run = new ScannedRun();
   private final long firstLine;
   private byte[] buffer;
   private int position;
@@ -37,7 +42,7 @@ public final class RecordReader implements AutoCloseable {
       long firstLine) {
     this.name = name;
     this.source = source;
-    this.buffer = new byte[bufferBytes];
+    this.buffer = new byte[bufferBytes + SPARE_BYTES];
     this.scanner = scanner;
     this.record = new ScannedRecord(fields);
     this.firstLine = firstLine;
@@ -59,7 +64,7 @@ public final class RecordReader implements AutoCloseable {
   /** Moves to the next record if the buffer holds all of it. */
   public boolean nextBuffered() {
     while (position < limit) {
-      if (afterCarriageReturn || buffer[position] == BYTE_ORDER_MARK[0]) {
+      if (afterCarriageReturn || buffer[position] == BYTE_ORDER_MARK_START) {
         if (skipPrefix()) {
           continue;
         }
@@ -77,6 +82,28 @@ public final class RecordReader implements AutoCloseable {
       }
     }
     return false;
+  }
+
+  /** Looks at up to that many plain records in the buffer, without moving. There may be none. */
+  public ScannedRun peekRun(int most) {
+    if (afterCarriageReturn && position < limit) {
+      skipPrefix();
+    }
+    run.size = 0;
+    run.bytes = buffer;
+    run.firstLine = line;
+    if (position < limit && line >= firstLine) {
+      scanner.scanRun(buffer, position, limit, most, run);
+    }
+    return run;
+  }
+
+  /** Moves past the first records of that run. */
+  public void skipRun(int records) {
+    if (records > 0) {
+      position = run.textStart(records);
+      line += records;
+    }
   }
 
   /** The LF of a CRLF, or the byte-order mark of a file that was appended or rotated in. */
@@ -117,7 +144,7 @@ public final class RecordReader implements AutoCloseable {
       return false;
     }
     makeRoom();
-    int count = source.read(buffer, limit, buffer.length - limit);
+    int count = source.read(buffer, limit, buffer.length - SPARE_BYTES - limit);
     sourceEnded = count == ByteSource.END;
     limit += Math.max(count, 0);
     return count != 0;
@@ -132,8 +159,8 @@ public final class RecordReader implements AutoCloseable {
     if (limit > MAX_RECORD_BYTES) {
       throw located(scanner.whyUnfinished().orElseGet(RecordReader::tooLong));
     }
-    if (limit == buffer.length) {
-      buffer = Arrays.copyOf(buffer, Math.min(4 * limit, MAX_RECORD_BYTES + 1));
+    if (limit == buffer.length - SPARE_BYTES) {
+      buffer = Arrays.copyOf(buffer, Math.min(4 * limit, MAX_RECORD_BYTES + 1) + SPARE_BYTES);
     }
   }
 

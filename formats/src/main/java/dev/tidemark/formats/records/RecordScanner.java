@@ -19,6 +19,13 @@ interface RecordScanner extends Stateful {
   int scan(byte[] buffer, int start, int limit, boolean atEnd, ScannedRecord record);
 
   /**
+   * Finds up to that many plain records from {@code start < limit}, if the format has such a thing.
+   */
+  default void scanRun(byte[] buffer, int start, int limit, int most, ScannedRun run) {
+    run.size = 0;
+  }
+
+  /**
    * Asked when the record just scanned could not be read as an event, to keep such checks off the
    * hot path. Returns null if it is a malformed row; otherwise it is no row at all, and the result
    * is what to call it in a note, or empty if it deserves none.

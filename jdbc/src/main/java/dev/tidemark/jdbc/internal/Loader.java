@@ -138,19 +138,18 @@ public final class Loader {
    * @param ceiling for pages in order of the cursor, how far they may move the mark
    */
   private void copy(Pages pages, Mirror mirror, @Nullable String ceiling) {
-    for (List<@Nullable Object[]> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-      List<@Nullable Object[]> rows = page;
-      commit(
-          control -> {
-            row = ceiling == null ? row : row.withMark(markAfter(rows, ceiling));
-            // First, so that a run that has been taken over writes nothing.
-            control.store(row, row.run());
-            read += rows.size();
-            written += target.write(mirror, rows);
-            control.record(row, Run.UNFINISHED, read, written, target.fileBytes());
-            return true;
-          });
-    }
+    pages.forEach(
+        rows ->
+            commit(
+                control -> {
+                  row = ceiling == null ? row : row.withMark(markAfter(rows, ceiling));
+                  // First, so that a run that has been taken over writes nothing.
+                  control.store(row, row.run());
+                  read += rows.size();
+                  written += target.write(mirror, rows);
+                  control.record(row, Run.UNFINISHED, read, written, target.fileBytes());
+                  return true;
+                }));
   }
 
   /**

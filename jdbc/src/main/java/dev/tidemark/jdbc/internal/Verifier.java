@@ -102,27 +102,30 @@ public final class Verifier {
 
   private void findMissingAndStale() {
     Database to = load.target().database();
-    Pages pages = source.byId(SourceTable.ALL, load.spec().pageRows());
-    for (List<@Nullable Object[]> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-      List<@Nullable Object[]> expected = mirror.rowsFor(load.target(), page);
-      List<Database.Match> matches =
-          to.address()
-              .attempt(
-                  "read",
-                  () -> {
-                    List<Database.Match> found =
-                        to.compare(mirror.table(), mirror.columns(), mirror.id(), expected);
-                    to.connection().commit();
-                    return found;
-                  });
-      checked += page.size();
-      for (int i = 0; i < page.size(); i++) {
-        if (matches.get(i) != Database.Match.SAME) {
-          onDifference(
-              matches.get(i) == Database.Match.MISSING ? Fault.MISSING : Fault.STALE, page.get(i));
-        }
-      }
-    }
+    source
+        .byId(SourceTable.ALL, load.spec().pageRows())
+        .forEach(
+            page -> {
+              List<@Nullable Object[]> expected = mirror.rowsFor(load.target(), page);
+              List<Database.Match> matches =
+                  to.address()
+                      .attempt(
+                          "read",
+                          () -> {
+                            List<Database.Match> found =
+                                to.compare(mirror.table(), mirror.columns(), mirror.id(), expected);
+                            to.connection().commit();
+                            return found;
+                          });
+              checked += page.size();
+              for (int i = 0; i < page.size(); i++) {
+                if (matches.get(i) != Database.Match.SAME) {
+                  onDifference(
+                      matches.get(i) == Database.Match.MISSING ? Fault.MISSING : Fault.STALE,
+                      page.get(i));
+                }
+              }
+            });
   }
 
   private void onDifference(Fault fault, @Nullable Object[] row) {
@@ -159,17 +162,17 @@ public final class Verifier {
             SourceTable.ALL,
             hasId,
             load.spec().pageRows());
-    for (List<@Nullable Object[]> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-      List<@Nullable Object[]> ids = page;
-      List<Database.Match> matches =
-          source.ask(
-              () -> source.database().compare(source.table(), source.id(), source.id(), ids));
-      for (int i = 0; i < ids.size(); i++) {
-        if (matches.get(i) == Database.Match.MISSING) {
-          note(Fault.DELETED, Arrays.stream(ids.get(i)), "");
-        }
-      }
-    }
+    pages.forEach(
+        ids -> {
+          List<Database.Match> matches =
+              source.ask(
+                  () -> source.database().compare(source.table(), source.id(), source.id(), ids));
+          for (int i = 0; i < ids.size(); i++) {
+            if (matches.get(i) == Database.Match.MISSING) {
+              note(Fault.DELETED, Arrays.stream(ids.get(i)), "");
+            }
+          }
+        });
   }
 
   private void note(Fault fault, Stream<@Nullable Object> id, String cursor) {

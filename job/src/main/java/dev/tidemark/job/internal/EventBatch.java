@@ -88,6 +88,20 @@ public final class EventBatch {
     return size;
   }
 
+  /**
+   * Starts that many rows at once, for a source that fills them by column and then ends them in
+   * order. Returns the first one's index.
+   */
+  public int startRows(int count) {
+    if (size + count > kinds.length) {
+      resize(Math.max(size + count, TARGET_ROWS));
+    }
+    Arrays.fill(arrivals, size, size + count, NO_ARRIVAL);
+    Arrays.fill(partitions, size, size + count, 0);
+    fields.truncate(fieldBounds[size]);
+    return size;
+  }
+
   /** For a batch that carries one row at a time: empties it, and starts row 0 with that time. */
   public void restartWithRowAt(long time) {
     size = 0;
@@ -152,9 +166,9 @@ public final class EventBatch {
   }
 
   /** Whether the row is an event or a marker. */
+  @SuppressWarnings("EnumOrdinal")
   public boolean isEvent(int row) {
-    Kind kind = kind(row);
-    return kind == Kind.EVENT || kind == Kind.MARKER;
+    return kinds[row] <= Kind.MARKER.ordinal();
   }
 
   @SuppressWarnings("EnumOrdinal")

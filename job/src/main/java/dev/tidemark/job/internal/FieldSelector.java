@@ -50,7 +50,10 @@ public final class FieldSelector {
   }
 
   private void point(byte[] newArray, int newStart, int newLength) {
-    array = newArray;
+    // Storing a reference costs the collector's barrier, and it rarely changes.
+    if (array != newArray) {
+      array = newArray;
+    }
     start = newStart;
     length = newLength;
   }

@@ -34,7 +34,7 @@ public final class Words {
 
   private static long headAtEndOfArray(byte[] bytes, int offset, int length) {
     long word = 0;
-    for (int i = 0; i < length; i++) {
+    for (int i = 0; i < Math.min(length, Long.BYTES); i++) {
       word |= (bytes[offset + i] & 0xFFL) << (i << 3);
     }
     return word;

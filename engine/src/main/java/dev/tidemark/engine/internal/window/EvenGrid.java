@@ -9,6 +9,7 @@ import dev.tidemark.job.Windows;
 final class EvenGrid implements WindowGrid {
   private final long size;
   private final long slide;
+  private final double slidesPerMilli;
 
   /** How far into each period the window ends fall; a whole slide if they fall on its edge. */
   private final long cut;
@@ -16,6 +17,7 @@ final class EvenGrid implements WindowGrid {
   EvenGrid(Windows.Fixed windows) {
     size = windows.size().toMillis();
     slide = windows.slide().toMillis();
+    slidesPerMilli = 1.0 / (double) slide;
     cut = size % slide == 0 ? slide : size % slide;
   }
 
@@ -26,7 +28,11 @@ final class EvenGrid implements WindowGrid {
 
   @Override
   public int sliceNumber(long time) {
-    long period = Math.floorDiv(time, slide);
+    // A multiplication costs a fraction of a division, and is rarely off.
+    long period = (long) ((double) time * slidesPerMilli);
+    if (Long.compareUnsigned(time - period * slide, slide) >= 0) {
+      period = Math.floorDiv(time, slide);
+    }
     return (int) (2 * period) + (time - period * slide >= cut ? 1 : 0);
   }
 

@@ -8,6 +8,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,8 +57,30 @@ public final class Pages {
     this.pageRows = pageRows;
   }
 
+  /**
+   * Reads each page on another thread while the action has the one before, so that must not use
+   * this database.
+   */
+  public void forEach(Consumer<List<@Nullable Object[]>> action) {
+    for (List<@Nullable Object[]> page = next(); !page.isEmpty(); ) {
+      CompletableFuture<List<@Nullable Object[]>> following =
+          CompletableFuture.supplyAsync(this::next);
+      try {
+        action.accept(page);
+      } finally {
+        // The caller may close the connection next.
+        following.exceptionally(failure -> List.of()).join();
+      }
+      try {
+        page = following.join();
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
+    }
+  }
+
   /** Empty when there are no more. */
-  public List<@Nullable Object[]> next() {
+  private List<@Nullable Object[]> next() {
     return hasEnded
         ? List.of()
         : database.address().attempt("read " + Texts.quote(table.name()) + " in", this::read);

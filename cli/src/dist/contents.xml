@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What both archives hold. -->
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../cli/src/dist/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <includes>
+        <include>tidemark</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>tidemark.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target</directory>
+      <outputDirectory>completion</outputDirectory>
+      <includes>
+        <include>tidemark.bash</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>LICENSE</include>
+        <include>docs/*</include>
+        <include>examples/*.csv</include>
+        <include>examples/*.yaml</include>
+        <include>examples/README.md</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</component>

@@ -1,0 +1,67 @@
+package dev.tidemark.flink.runner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.cli.Main;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The sample is a job that was suspended part of the way through the inputs that this test writes
+ * again.
+ */
+class StoredStateTest {
+  @TempDir Path folder;
+
+  @Test
+  void aSavepointOfVersionOneResumesAtAnotherParallelism() throws IOException {
+    Path sample = Path.of("src/test/resources/savepoint-format-1");
+    try (Stream<Path> files = Files.walk(sample)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, folder.resolve(sample.relativize(file)));
+      }
+    }
+    for (String name : List.of("a.csv", "b.csv")) {
+      Files.write(
+          folder.resolve(name),
+          Stream.concat(
+                  Stream.of("t,k,v"),
+                  LongStream.range(0, 200_000)
+                      .mapToObj(
+                          row -> (10 * row + row % 3) + "," + row * row % 11 + "," + row % 10))
+              .toList());
+    }
+    String job = folder.resolve("job.yaml").toString();
+
+    assertThat(
+            Main.execute(
+                "run",
+                "--job",
+                job,
+                "--checkpoint",
+                folder.resolve("state").toString(),
+                "--runner",
+                "flink",
+                "--parallelism",
+                "2"))
+        .isZero();
+
+    assertThat(
+            new JsonMapper()
+                .readTree(folder.resolve("summary.json"))
+                .get("resumed_at_row")
+                .asLong())
+        .isBetween(1L, 399_999L);
+    assertThat(
+            Main.execute("run", "--job", job, "--out", folder.resolve("expected.csv").toString()))
+        .isZero();
+    assertThat(folder.resolve("out.csv")).hasSameTextualContentAs(folder.resolve("expected.csv"));
+  }
+}
