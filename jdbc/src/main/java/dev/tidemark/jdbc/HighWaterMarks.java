@@ -65,8 +65,8 @@ public final class HighWaterMarks {
   /**
    * Moves a mark forward, or leaves it at the same value, and returns it as it is now.
    *
-   * @throws SQLTransactionRollbackException if another run has changed it since it was read; roll
-   *     back
+   * @throws java.sql.SQLTransactionRollbackException if another run has changed it since it was
+   *     read; roll back
    * @throws IllegalArgumentException if the value is below it
    */
   public <T extends Comparable<? super T>> Mark<T> advance(Mark<T> mark, T value)
@@ -86,7 +86,8 @@ public final class HighWaterMarks {
    * Moves a mark back on purpose, so that rows are processed again.
    *
    * @param value null for the start
-   * @throws SQLTransactionRollbackException if another run has changed it since it was read
+   * @throws java.sql.SQLTransactionRollbackException if another run has changed it since it was
+   *     read
    * @throws IllegalArgumentException if the value is above it
    */
   public <T extends Comparable<? super T>> Mark<T> rewind(Mark<T> mark, @Nullable T value)
