@@ -36,6 +36,11 @@ final class ClusterRun {
         run.checkpointEvery != null && run.checkpointEvery.millis() == Long.MAX_VALUE,
         "--checkpoint-every by rows",
         "give a time, like 10s");
+    refuseIf(
+        run.checkpoint != null
+            && request.outputs().stream().anyMatch(output -> output.target() == null),
+        "--checkpoint with results on standard output",
+        "give --out");
     for (RunRequest.In input : request.inputs()) {
       if (input.reading().isTopic()) {
         checkTopic(input);

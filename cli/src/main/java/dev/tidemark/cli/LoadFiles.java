@@ -33,11 +33,14 @@ final class LoadFiles implements FolderTarget.FileFormat {
     }
   }
 
-  @Override
-  public String extension() {
+  void checkFormat() {
     if (format == OutputFormat.TABLE) {
       throw new UsageException("--out-format: a load writes csv or jsonl");
     }
+  }
+
+  @Override
+  public String extension() {
     return format.name().toLowerCase(Locale.ROOT);
   }
 

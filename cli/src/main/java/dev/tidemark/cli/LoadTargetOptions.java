@@ -80,6 +80,7 @@ final class LoadTargetOptions {
       files.checkUnused();
       return new TableTarget(openDatabase(creates, source));
     }
+    files.checkFormat();
     return new FolderTarget(Path.of(to()), (Sqlite) openDatabase(creates, source), files);
   }
 

@@ -126,7 +126,11 @@ public final class Main {
   }
 
   private int explain(ParameterException wrong) {
-    terminal.error(String.valueOf(wrong.getMessage()).replaceFirst("^Error: ", ""));
+    // A misplaced argument is quoted, and may be a URL with a password.
+    terminal.error(
+        String.valueOf(wrong.getMessage())
+            .replaceFirst("^Error: ", "")
+            .replaceAll("(?i)(password=|://[^/:@\\s]*:(?=[^/\\s]*@))[^&@\\s]*", "$1[hidden]"));
     if (wrong instanceof UnmatchedArgumentException unknown
         && !unknown.getSuggestions().isEmpty()) {
       terminal.say("Did you mean " + String.join(" or ", unknown.getSuggestions()) + "?");

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -39,6 +40,15 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
   private final Outputs outputs;
   private @Nullable ReaderOutput<T> flink;
   private boolean hasNewSplits;
+
+  /**
+   * A reader that is given no split in this time is idle, or it would hold the watermark for ever.
+   */
+  private final CompletableFuture<Void> patience =
+      new CompletableFuture<Void>().completeOnTimeout(null, 30, TimeUnit.SECONDS);
+
+  private boolean hasHadSplits;
+  private boolean isIdle;
   private long nextRound = Long.MIN_VALUE;
   private int polls;
 
@@ -60,6 +70,7 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
       }
     }
     hasNewSplits = true;
+    hasHadSplits = true;
     reader.addSplits(splits.stream().map(KeptSplit::split).collect(Collectors.toList()));
   }
 
@@ -69,8 +80,16 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
     if (hasNewSplits) {
       // All splits must hold Flink's watermark before the first of them raises it.
       hasNewSplits = false;
+      if (isIdle) {
+        isIdle = false;
+        output.markActive();
+      }
       lanes.values().forEach(Lane::target);
       emitRound();
+    }
+    if (patience.isDone() && !hasHadSplits && !isIdle) {
+      isIdle = true;
+      output.markIdle();
     }
     InputStatus status = reader.pollNext(outputs);
     if (status != InputStatus.MORE_AVAILABLE
@@ -106,7 +125,12 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
   /** A restored watermark must go out even if no record comes. */
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return hasNewSplits ? CompletableFuture.completedFuture(null) : reader.isAvailable();
+    if (hasNewSplits) {
+      return CompletableFuture.completedFuture(null);
+    }
+    return hasHadSplits || isIdle
+        ? reader.isAvailable()
+        : reader.isAvailable().runAfterEither(patience, () -> {});
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tidemark.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -106,7 +107,36 @@ class FlinkRunnerIT extends KafkaTest {
     assertThat(folder.resolve("out.csv")).hasSameBinaryContentAs(folder.resolve("expected.csv"));
     assertThat(folder.resolve("lost.csv"))
         .hasSameBinaryContentAs(folder.resolve("expected-lost.csv"));
+    assertThat(run(command).err()).contains("already finished");
     assertThat(run(command.replace(" --runner flink", "")).err()).contains("the runner");
+  }
+
+  @Test
+  void anInputThatIsAheadDoesNotStallAJobThatResumesAsOneChain() throws Exception {
+    Files.writeString(folder.resolve("a.csv"), "t\n5000\n");
+    Files.writeString(folder.resolve("b.csv"), "t\n1\n11\n");
+    Files.writeString(
+        folder.resolve("job.yaml"),
+        """
+     inputs:
+       a: {from: a.csv, time: t, time-format: epoch-s, delay: 0}
+       b: {from: b.csv, time: t, time-format: epoch-s, delay: 0}
+     stages:
+       both: {union: [a, b]}
+       tens: {window: 'tumbling:10s'}
+     """);
+    for (int parallelism : List.of(2, 1)) {
+      Process job =
+          start(
+              "run --job job.yaml --follow --out out.csv --checkpoint state --runner flink --parallelism "
+                  + parallelism);
+      awaitCounts(job, 3 - parallelism);
+      job.destroy();
+      assertThat(job.waitFor()).as(err()).isZero();
+      Files.writeString(folder.resolve("b.csv"), "21\n", StandardOpenOption.APPEND);
+    }
+
+    assertThat(Files.readAllLines(folder.resolve("out.csv"))).hasSize(3);
   }
 
   @Test

@@ -92,6 +92,22 @@ class LoadCommandIT extends LoadTest {
     assertThatThrownBy(this::load).hasMessageContaining("--mark start");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aTargetComputesItsOwnColumnsAndKeepsToOneSource(Kind kind) throws Exception {
+    from = newDatabase(kind);
+    to = newDatabase(kind);
+    String table =
+        "CREATE TABLE t (id integer PRIMARY KEY, twice integer GENERATED ALWAYS AS (2 * c) STORED, c integer)";
+    execute(from, table, table.replace(" t ", " u "), "INSERT INTO t (id, c) VALUES (1, 21)");
+    execute(to, table);
+
+    assertThat(load().written()).isOne();
+    assertCopied();
+    assertThatThrownBy(() -> load(new LoadSpec("u", "c", List.of("id"), "t", null, 2)))
+        .hasMessageContaining("from another table");
+  }
+
   @Test
   void aLostConnectionIsSaidPlainly() throws Exception {
     create(Kind.POSTGRES, "integer");
@@ -120,6 +136,7 @@ class LoadCommandIT extends LoadTest {
     for (String wrong :
         List.of(
             load + "&password=s3cret2",
+            load.replace("--from", "--form") + "&password=s3cret",
             load.replaceAll(":\\d+/", ":port/") + "&password=s3cret",
             load.replace("//", "//guarded:s3cret@"))) {
       assertThat(command(wrong).err()).contains("error: ").doesNotContain("s3cret");
@@ -157,6 +174,8 @@ class LoadCommandIT extends LoadTest {
         .hasContent("{\"id\":1,\"c\":50,\"note\":null}");
     assertThat(command("load verify LOAD").status()).isZero();
     assertThat(command("load marks --to files").out()).containsPattern("t +50 +3 ");
+    assertThat(command("load rewind --to files --mark start").status()).isZero();
+    assertThat(command("load LOAD").err()).contains("4,000 new or changed");
   }
 
   @ParameterizedTest

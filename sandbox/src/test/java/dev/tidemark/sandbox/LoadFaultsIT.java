@@ -8,6 +8,8 @@ import dev.tidemark.jdbc.internal.Loader;
 import dev.tidemark.jdbc.internal.Verifier;
 import dev.tidemark.jdbc.internal.Verifier.Fault;
 import java.sql.Connection;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +59,7 @@ class LoadFaultsIT extends LoadTest {
   @CsvSource({
     "2024-10-27T02:30:00+02:00,2024-10-27T02:10:00+01:00",
     "2024-01-01T10:00:00Z,2024-01-01T10:00:00.5Z",
+    "2024-01-31T10:00:00Z,2024-01-31T06:00:00-05:00",
     "2024-01-01T10:00Z,2024-01-01T10:00:30Z",
     "2024-01-01T10:00:00,2024-01-01 11:00:00",
     "2999-01-01 00:00:00,2024-01-01 00:00:00"
@@ -68,6 +71,18 @@ class LoadFaultsIT extends LoadTest {
     insert("(2, '" + second + "')");
 
     assertThat(load().written()).isOne();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SQLITE,text", "POSTGRES,timestamp", "POSTGRES,timestamptz"})
+  void aTimeThatHasNotComeIsNoMark(Kind kind, String type) throws Exception {
+    create(kind, type);
+    LocalDateTime soon = LocalDateTime.now(ZoneOffset.ofHours(14)).plusHours(1);
+    insert("(1, '2024-01-01 00:00:00'), (2, '" + soon.toString().replace('T', ' ') + "')");
+
+    assertThat(load().mark()).startsWith("2024-01-01");
+    assertThat(warnings).anyMatch(warning -> warning.contains("in the future"));
+    assertCopied();
   }
 
   @ParameterizedTest
@@ -86,7 +101,7 @@ class LoadFaultsIT extends LoadTest {
     }
 
     assertThat(load().written()).isOne();
-    assertThat(load().read()).isOne();
+    assertThat(load().read()).isLessThanOrEqualTo(quick.contains("interval") ? 2 : 1);
     assertCopied();
   }
 

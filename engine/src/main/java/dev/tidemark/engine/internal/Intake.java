@@ -35,6 +35,7 @@ public final class Intake implements AutoCloseable {
   public record Opened(int input, Source source, PartitionTable partitions) {}
 
   private final List<Opened> inputs;
+  private final Listener listener;
   private final Runner runner;
 
   /**
@@ -46,6 +47,7 @@ public final class Intake implements AutoCloseable {
    */
   public Intake(Plan plan, List<Opened> inputs, boolean rehearses, Listener listener, Sink sink) {
     this.inputs = inputs;
+    this.listener = listener;
     Graph graph =
         rehearses
             ? Wiring.of(plan, inputs.stream().map(Opened::partitions).toList(), result -> {})
@@ -101,6 +103,10 @@ public final class Intake implements AutoCloseable {
               }
             }
           });
+      // Stages elsewhere may not have kept each input's own watermark.
+      for (int i = 0; i < inputs.size(); i++) {
+        listener.inputWatermark(inputs.get(i).input(), runner.engine.watermark(i));
+      }
     }
     runner.startReading(inputs.stream().map(Opened::source).toList(), positions);
   }

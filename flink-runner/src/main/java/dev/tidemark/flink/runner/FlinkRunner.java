@@ -50,7 +50,10 @@ public final class FlinkRunner implements ClusterRunner {
       Clusters.check(launch.cluster(), folder == null ? Optional.empty() : folder.lastJob());
     }
     if (folder != null && folder.isFinished()) {
-      launch.notices().note("the job has already finished, so nothing is run");
+      launch
+          .notices()
+          .note(
+              "the job has already finished, so nothing is read or written; to run it again, give another checkpoint folder");
       Account account = Account.restore(new Routes(job, false), folder.finalAccount());
       RunReport report = account.report();
       return Optional.of(
@@ -80,6 +83,9 @@ public final class FlinkRunner implements ClusterRunner {
     }
     RunningOnFlink running = new RunningOnFlink(client, job, launch, folder);
     Account account = Account.restore(translation.routes(), running.await(stdout));
+    if (folder != null && !running.wasSuspended()) {
+      folder.markFinished();
+    }
     account.warnings().forEach(launch.notices()::warning);
     return Optional.of(
         new Ended(

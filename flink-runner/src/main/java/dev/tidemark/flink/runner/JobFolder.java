@@ -101,10 +101,22 @@ final class JobFolder {
     }
   }
 
+  /**
+   * Flink removes the checkpoints of a job that has ended, but those of its earlier runs may be
+   * left.
+   */
   boolean isFinished() throws IOException {
-    return lastJob != null
-        && latest().isEmpty()
-        && Files.exists(path().resolve(LedgerOperator.FINISHED));
+    Path marker = path().resolve(LedgerOperator.FINISHED);
+    String finishedAt = lastJob != null && Files.exists(marker) ? Files.readString(marker) : "";
+    return !finishedAt.isEmpty()
+        && latest()
+            .filter(found -> numberOf(found.resolve("_metadata")) >= Long.parseLong(finishedAt))
+            .isEmpty();
+  }
+
+  /** For a client that has seen the job end. */
+  void markFinished() throws IOException {
+    Files.writeString(path().resolve(LedgerOperator.FINISHED), Long.toString(Long.MAX_VALUE));
   }
 
   byte[] finalAccount() throws IOException {

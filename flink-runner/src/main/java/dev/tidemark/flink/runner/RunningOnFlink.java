@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A job that has been submitted. It passes on the job's standard output, and a request to stop. */
 final class RunningOnFlink {
   private static final long LOOK_EVERY_MILLIS = 100;
+  private static final int LOOKS_BETWEEN_QUESTIONS = 10;
 
   private final JobClient client;
   private final ClusterRunner.Launch launch;
@@ -44,10 +45,19 @@ final class RunningOnFlink {
     CompletableFuture<JobExecutionResult> result = client.getJobExecutionResult();
     CompletableFuture<Void> printing =
         CompletableFuture.runAsync(() -> stdout.ifPresent(this::print));
+    long looks = 0;
     while (!result.isDone() && !launch.stop().getAsBoolean()) {
       if (printing.isCompletedExceptionally() && client.getJobStatus().get() == JobStatus.RUNNING) {
         client.cancel().get();
         printing.get();
+      }
+      if (++looks % LOOKS_BETWEEN_QUESTIONS == 0
+          && client.getJobStatus().exceptionally(ended -> JobStatus.FINISHED).get()
+              == JobStatus.RESTARTING) {
+        launch
+            .notices()
+            .warning(
+                "the job has failed, and Flink is restarting it from its last checkpoint; after ten failures in a row it ends with the cause");
       }
       Thread.sleep(LOOK_EVERY_MILLIS);
     }

@@ -2,15 +2,16 @@ package dev.tidemark.jdbc.internal;
 
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.jdbc.internal.control.ControlRow;
-import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.CursorKind;
+import dev.tidemark.jdbc.internal.sql.IsoText;
 import dev.tidemark.jdbc.internal.sql.Postgres;
 import dev.tidemark.jdbc.internal.sql.Sql;
 import dev.tidemark.job.internal.Texts;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -21,12 +22,16 @@ import org.jspecify.annotations.Nullable;
  * How far a run may move its mark. It loads all that it can see, but the mark must stay at or below
  * any row that is still to come.
  *
+ * @param now no time after it can be a mark, or one wrong date would take the mark past all rows
+ *     until then
  * @param value null if the mark may not move
  * @param waiting what the next run should know
  */
-record Ceiling(@Nullable String value, ControlRow.@Nullable Waiting waiting) {
-  /** No zone is further ahead of UTC. */
-  private static final Duration FURTHEST_ZONE = Duration.ofHours(15);
+record Ceiling(
+    CursorKind kind, Instant now, @Nullable String value, ControlRow.@Nullable Waiting waiting) {
+
+  /** A cursor that is only this far ahead is not worth a warning. */
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(5);
 
   private static final Duration WAIT_FOR_WRITERS = Duration.ofMillis(500);
   private static final Duration LOOK_EVERY = Duration.ofMillis(20);
@@ -35,9 +40,11 @@ record Ceiling(@Nullable String value, ControlRow.@Nullable Waiting waiting) {
   static Ceiling of(
       SourceTable source, ControlRow row, boolean hasOverlap, Consumer<String> warnings) {
     CursorKind kind = row.kind();
-    String highest = highestPlausible(source, kind, warnings);
+    String highest = highestPlausible(source, kind, MonotonicClock.INSTANCE.instant(), warnings);
+    // The clock has whole milliseconds.
+    Instant now = MonotonicClock.INSTANCE.instant().plusMillis(2);
     if (!(source.database() instanceof Postgres) || highest == null) {
-      return new Ceiling(highest, null);
+      return new Ceiling(kind, now, highest, null);
     }
     // A transaction that could still commit a lower value began before that one was read.
     OpenTransactions open = new OpenTransactions(source);
@@ -45,7 +52,7 @@ record Ceiling(@Nullable String value, ControlRow.@Nullable Waiting waiting) {
     String value = kind == CursorKind.NUMBER ? highest : belowOpenTransactions(highest, kind, open);
     Set<String> writers = stillWriting(open);
     if (writers.isEmpty()) {
-      return new Ceiling(value, null);
+      return new Ceiling(kind, now, value, null);
     }
     warnings.accept(
         "the mark waits for a transaction that is still open on "
@@ -54,31 +61,64 @@ record Ceiling(@Nullable String value, ControlRow.@Nullable Waiting waiting) {
     // On a busy table some transaction is always open, so the mark then follows a run behind.
     ControlRow.Waiting earlier = row.waiting();
     return earlier != null && !Collections.disjoint(earlier.writers(), writers)
-        ? new Ceiling(null, earlier)
+        ? new Ceiling(kind, now, null, earlier)
         : new Ceiling(
-            earlier == null ? null : earlier.mark(), new ControlRow.Waiting(value, writers));
+            kind,
+            now,
+            earlier == null ? null : earlier.mark(),
+            new ControlRow.Waiting(value, writers));
   }
 
-  /** One wrong date far in the future must not take the mark past all rows until then. */
-  private static @Nullable String highestPlausible(
-      SourceTable source, CursorKind kind, Consumer<String> warnings) {
-    Sql plausible = SourceTable.ALL;
-    if (kind != CursorKind.NUMBER) {
-      LocalDateTime limit =
-          LocalDateTime.ofInstant(
-                  MonotonicClock.INSTANCE.instant().plus(FURTHEST_ZONE), ZoneOffset.UTC)
-              .truncatedTo(ChronoUnit.SECONDS);
-      plausible = source.cursorUpTo(limit.toString());
-      if (source.highest(source.cursorFrom(limit.toString())).isPresent()) {
-        warnings.accept(
-            "some rows have a cursor far in the future; they are loaded, but do not move the mark, and are read again by every run");
-      }
-    } else if (source.cursor().family() != Column.Family.INTEGER
-        && source.database() instanceof Postgres) {
-      plausible = Sql.of(source.cursorSql() + "::float8 < 'Infinity'");
+  boolean allows(String mark) {
+    return value != null && kind.compare(mark, value) <= 0 && !isAfter(mark, kind, now);
+  }
+
+  private static boolean isAfter(String mark, CursorKind kind, Instant now) {
+    if (kind == CursorKind.NUMBER) {
+      return false;
     }
+    IsoText time = IsoText.of(mark);
+    return time.zone().isEmpty()
+        ? time.local().isAfter(wallClock(now))
+        : time.instant().isAfter(now);
+  }
+
+  /**
+   * Times without a zone are taken to be in UTC or in this machine's zone, whichever is further
+   * ahead.
+   */
+  private static LocalDateTime wallClock(Instant now) {
+    int ahead = Math.max(0, ZoneId.systemDefault().getRules().getOffset(now).getTotalSeconds());
+    return LocalDateTime.ofInstant(now.plusSeconds(ahead), ZoneOffset.UTC);
+  }
+
+  private static @Nullable String highestPlausible(
+      SourceTable source, CursorKind kind, Instant now, Consumer<String> warnings) {
+    String highest = highest(source, kind, SourceTable.ALL);
+    if (highest != null && !isAfter(highest, kind, now.plus(CLOCK_SKEW))) {
+      return highest;
+    }
+    if (highest != null) {
+      warnings.accept(
+          "some rows have a cursor in the future, such as "
+              + highest
+              + "; they are loaded, but until then they do not move the mark, and every run reads them again");
+    }
+    if (!(source.database() instanceof Postgres)) {
+      return highest;
+    }
+    // This also leaves out infinity, which can be no mark.
+    return highest(
+        source,
+        kind,
+        kind == CursorKind.NUMBER
+            ? Sql.of(source.cursorSql() + "::float8 < 'Infinity'")
+            : source.cursorUpTo((kind == CursorKind.INSTANT ? now : wallClock(now)).toString()));
+  }
+
+  private static @Nullable String highest(SourceTable source, CursorKind kind, Sql condition) {
     return source
-        .highest(plausible)
+        .highest(condition)
         .flatMap(value -> kind.tryParse(value.toString()))
         .map(CursorKind::text)
         .orElse(null);

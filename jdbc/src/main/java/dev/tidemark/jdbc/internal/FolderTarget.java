@@ -8,6 +8,7 @@ import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.Database;
 import dev.tidemark.jdbc.internal.sql.Sqlite;
 import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class FolderTarget implements LoadTarget {
   }
 
   private static final Column DIGEST =
-      new Column("tidemark_digest", Column.Family.BYTES, "BLOB", "");
+      new Column("tidemark_digest", Column.Family.BYTES, "BLOB", "", false);
 
   private final Path folder;
   private final Sqlite database;
@@ -76,6 +77,10 @@ public final class FolderTarget implements LoadTarget {
 
   @Override
   public String tableName(String load) {
+    return digestTable(load);
+  }
+
+  static String digestTable(String load) {
     return "rows of " + load;
   }
 
@@ -150,6 +155,13 @@ public final class FolderTarget implements LoadTarget {
       throw failure(e);
     }
     growing = folder.resolve(prefix(runs.get(0)) + format.extension() + ".part");
+    if (Files.exists(published(growing))) {
+      throw new UsageException(
+          published(growing)
+              + " is from a load that "
+              + CONTROL_FILE
+              + " does not know; move the older files away, or load into another folder");
+    }
   }
 
   private void publish(Path hidden, long committedBytes) throws IOException {
@@ -160,8 +172,11 @@ public final class FolderTarget implements LoadTarget {
     try (FileChannel file = FileChannel.open(hidden, StandardOpenOption.WRITE)) {
       file.truncate(committedBytes).force(true);
     }
-    Files.move(
-        hidden, folder.resolve(hidden.getFileName().toString().replaceAll("^\\.|\\.part$", "")));
+    Files.move(hidden, published(hidden));
+  }
+
+  private Path published(Path hidden) {
+    return folder.resolve(hidden.getFileName().toString().replaceAll("^\\.|\\.part$", ""));
   }
 
   @Override

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.jdbc.internal.control.Control;
 import dev.tidemark.jdbc.internal.control.ControlRow;
+import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.CursorKind;
 import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Postgres;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.math.BigDecimal;
@@ -45,6 +47,16 @@ record Load(
               ControlRow row = control.exists() ? control.read(name) : ControlRow.fresh(name);
               checkSameShape(row, source, kind);
               Optional<Mirror> mirror = Mirror.find(source, target, row.name());
+              if (mirror.isEmpty()
+                  && spec.into() != null
+                  && to instanceof Postgres
+                  && name.contains(".")
+                  && to.nameForNew(name).equals(Column.quote(name))) {
+                throw new UsageException(
+                    "--into: the target has no schema for "
+                        + Texts.quote(name)
+                        + "; create it first");
+              }
               to.connection().commit();
               if (from.address().identity().equals(to.address().identity())
                   && mirror
@@ -57,7 +69,8 @@ record Load(
                 throw new UsageException(
                     "the target has a mark for "
                         + Texts.quote(name)
-                        + ", but not its table; to load all rows again, run: tidemark load rewind --mark start");
+                        + ", but not its table; to load all rows again, run: "
+                        + rewindCommand(row));
               }
               return new Load(
                   spec,
@@ -71,6 +84,16 @@ record Load(
 
   private static void checkSameShape(
       ControlRow row, SourceTable source, Optional<CursorKind> kind) {
+    if (!row.source().isEmpty() && !row.source().startsWith(source.table().sql() + " in ")) {
+      throw new UsageException(
+          "the target's "
+              + Texts.quote(row.name())
+              + " is loaded from another table, "
+              + row.source()
+              + "; load --into another, or if the source has only been renamed, accept that with: "
+              + rewindCommand(row)
+              + " (or --mark same)");
+    }
     List<String> before = row.shape().lines().toList();
     List<String> now = source.shape().lines().toList();
     if (row.mark() != null
@@ -82,7 +105,8 @@ record Load(
               + " belongs to another cursor, "
               + row.kind()
               + (before.isEmpty() ? "" : " (" + before.get(0) + ")")
-              + "; give that one, or begin again with: tidemark load rewind --mark start");
+              + "; give that one, or begin again with: "
+              + rewindCommand(row));
     }
     if (before.size() > 1 && !before.equals(now)) {
       Stream<String> gone =
@@ -96,7 +120,9 @@ record Load(
               + Texts.quote(source.table().name())
               + " has changed since the last load: "
               + Stream.concat(gone, added).collect(Collectors.joining(", "))
-              + "; change the target to match, and accept it with: tidemark load rewind --mark start (or --mark same, to leave older rows as they are)");
+              + "; change the target to match, and accept it with: "
+              + rewindCommand(row)
+              + " (or --mark same, to leave older rows as they are)");
     }
   }
 
@@ -122,5 +148,9 @@ record Load(
   /** The lowest cursor that the next run reads; empty for all. */
   Optional<String> from() {
     return Optional.ofNullable(row.mark()).map(mark -> row.kind().before(mark, overlap));
+  }
+
+  static String rewindCommand(ControlRow row) {
+    return "tidemark load rewind --to TARGET --table " + Texts.quote(row.name()) + " --mark start";
   }
 }

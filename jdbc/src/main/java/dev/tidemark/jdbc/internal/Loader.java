@@ -75,7 +75,11 @@ public final class Loader {
     // These come before the mark moves, as the next run would look for them near the new one.
     strays.forEach(condition -> copy(source.byId(condition, pageRows), mirror, null));
     highest.ifPresent(
-        last -> copy(source.byCursor(start, last, pageRows), mirror, ceiling.value()));
+        last ->
+            copy(
+                source.byCursor(start, last, pageRows),
+                mirror,
+                ceiling.value() == null ? null : ceiling));
     commit(
         control -> {
           row = row.withWaiting(ceiling.waiting());
@@ -101,8 +105,9 @@ public final class Loader {
       return;
     }
     String remedy =
-        "; if it is other data, rows below the mark are skipped until you run: tidemark load rewind --mark start";
-    if (!row.source().isEmpty() && !row.source().equals(origin())) {
+        "; if it is other data, rows below the mark are skipped until you run: "
+            + Load.rewindCommand(row);
+    if (!row.source().isEmpty() && !row.source().equals(source.origin())) {
       warnings.accept("the last load was from " + row.source() + remedy);
     } else if (highest
         .flatMap(this::asMark)
@@ -116,10 +121,6 @@ public final class Loader {
     }
   }
 
-  private String origin() {
-    return source.table().sql() + " in " + source.database().address().identity();
-  }
-
   private Optional<String> asMark(Object cursor) {
     return row.kind().tryParse(cursor.toString()).map(CursorKind::text);
   }
@@ -128,7 +129,7 @@ public final class Loader {
     control.create();
     // SQLite waits for another writer only if a transaction's first statement writes.
     target.database().connection().commit();
-    row = control.move(row, row.withOrigin(origin(), source.shape()), Run.UNFINISHED);
+    row = control.move(row, row.withOrigin(source.origin(), source.shape()), Run.UNFINISHED);
     return load.mirror().isPresent()
         ? load.mirror().get()
         : Mirror.create(source, target, row.name());
@@ -137,7 +138,7 @@ public final class Loader {
   /**
    * @param ceiling for pages in order of the cursor, how far they may move the mark
    */
-  private void copy(Pages pages, Mirror mirror, @Nullable String ceiling) {
+  private void copy(Pages pages, Mirror mirror, @Nullable Ceiling ceiling) {
     pages.forEach(
         rows ->
             commit(
@@ -155,11 +156,11 @@ public final class Loader {
   /**
    * The page's highest cursor that is not above the ceiling, unless the mark is further already.
    */
-  private @Nullable String markAfter(List<@Nullable Object[]> page, String ceiling) {
+  private @Nullable String markAfter(List<@Nullable Object[]> page, Ceiling ceiling) {
     String mark = row.mark();
     for (int i = page.size() - 1; i >= 0; i--) {
       String value = asMark(requireNonNull(source.cursorOf(page.get(i)))).orElse(null);
-      if (value != null && row.kind().compare(value, ceiling) <= 0) {
+      if (value != null && ceiling.allows(value)) {
         return mark != null && row.kind().compare(value, mark) < 0 ? mark : value;
       }
     }

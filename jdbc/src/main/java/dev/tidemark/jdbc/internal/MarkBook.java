@@ -6,8 +6,10 @@ import dev.tidemark.jdbc.internal.control.Control;
 import dev.tidemark.jdbc.internal.control.ControlRow;
 import dev.tidemark.jdbc.internal.control.Run;
 import dev.tidemark.jdbc.internal.sql.Address;
+import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.CursorKind;
 import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Sql;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Nearest;
 import dev.tidemark.job.internal.Texts;
@@ -73,9 +75,12 @@ public record MarkBook(Database database) {
           ControlRow moved =
               new Control(database.connection())
                   .move(
-                      row,
-                      row.withMark(mark).withWaiting(null).withOrigin(row.source(), shape),
-                      Run.REWOUND);
+                      row, row.withMark(mark).withWaiting(null).withOrigin("", shape), Run.REWOUND);
+          if (mark == null && database.address().identity().endsWith(FolderTarget.CONTROL_FILE)) {
+            // A folder's files may be gone, so from the start no row counts as unchanged.
+            Sql.of("DROP TABLE IF EXISTS " + Column.quote(FolderTarget.digestTable(row.name())))
+                .run(database.connection());
+          }
           database.connection().commit();
           return moved;
         });

@@ -12,15 +12,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The target's table, matched with the source.
  *
- * @param columns the table's own, in the order in which rows have their values
+ * @param columns the table's own, in the order in which rows have their values, without those that
+ *     it computes
+ * @param places where in a row each of those columns is
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces) {
+record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces, int[] places) {
   static Optional<Mirror> find(SourceTable source, LoadTarget target, String load)
       throws SQLException {
     Table table = target.database().table(target.tableName(load)).orElse(null);
@@ -49,12 +52,16 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
               + ")");
     }
     List<Column> columns = source.table().columns();
+    List<Column> all = target.columnsFor(columns, source.id()).stream().map(own).toList();
+    List<Column> written =
+        all.stream().filter(column -> !column.isGenerated() || id.contains(column)).toList();
     return Optional.of(
         new Mirror(
             table,
-            target.columnsFor(columns, source.id()).stream().map(own).toList(),
+            written,
             id,
-            source.id().stream().mapToInt(columns::indexOf).toArray()));
+            source.id().stream().mapToInt(columns::indexOf).toArray(),
+            written.stream().mapToInt(all::indexOf).toArray()));
   }
 
   static Mirror create(SourceTable source, LoadTarget target, String load) throws SQLException {
@@ -83,7 +90,13 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
   /** A page of the source, as this table holds it. */
   List<@Nullable Object[]> rowsFor(LoadTarget target, List<@Nullable Object[]> page) {
     List<@Nullable Object[]> rows = new ArrayList<>();
-    page.forEach(row -> rows.add(target.rowFor(row, idPlaces)));
+    for (@Nullable Object[] row : page) {
+      @Nullable Object[] whole = target.rowFor(row, idPlaces);
+      rows.add(
+          whole.length == places.length
+              ? whole
+              : IntStream.of(places).mapToObj(place -> whole[place]).toArray());
+    }
     return rows;
   }
 }

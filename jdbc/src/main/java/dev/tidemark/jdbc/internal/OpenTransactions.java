@@ -61,14 +61,15 @@ record OpenTransactions(SourceTable source) {
   List<String> limits(CursorKind kind, boolean hasOverlap) {
     List<@Nullable Object> role =
         ask(Sql.of(
-                "SELECT pg_is_in_recovery(), pg_has_role('pg_read_all_stats', 'usage') AND current_setting('track_activities')::boolean, quote_ident(current_user)"))
+                "SELECT pg_is_in_recovery() OR (SELECT relkind IN ('m', 'f') FROM pg_class WHERE oid = ?::regclass),  pg_has_role('pg_read_all_stats', 'usage') AND current_setting('track_activities')::boolean, quote_ident(current_user)",
+                source.table().sql()))
             .get(0);
     if (hasOverlap) {
       return List.of();
     }
     if (Objects.equals(role.get(0), true)) {
       return List.of(
-          "a replica does not show the primary's open transactions, so a slow commit can be missed; load from the primary, or give --overlap");
+          "a replica, a materialized view or a foreign table does not show its origin's open transactions, so a slow commit can be missed; load from the origin, or give --overlap");
     }
     List<String> limits = new ArrayList<>();
     if (kind == CursorKind.NUMBER) {

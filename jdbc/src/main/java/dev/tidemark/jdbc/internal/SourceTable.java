@@ -15,6 +15,9 @@ import dev.tidemark.job.internal.Nearest;
 import dev.tidemark.job.internal.Texts;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -169,8 +172,13 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
     IsoText time = IsoText.of(from);
     String day = time.local().toLocalDate().toString();
     List<List<String>> ranges = new ArrayList<>();
+    String furthestWest =
+        LocalDateTime.ofInstant(time.instant(), ZoneOffset.ofHours(-12))
+            .truncatedTo(ChronoUnit.MINUTES)
+            .toString()
+            .replace('T', time.separator());
     if (time.hasOffset()) {
-      ranges.add(List.of(time.local().toLocalDate().minusDays(2).toString(), from));
+      ranges.add(List.of(furthestWest.replace('T', ' '), from));
     } else {
       ranges.add(List.of(time.prefix(time.separator()), from));
       if (time.separator() == 'T') {
@@ -179,15 +187,19 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
     }
     // SQLite cannot read every offset. What it cannot read is loaded.
     String isLater = " AND coalesce(julianday(" + cursorSql() + ") >= julianday(?), true)";
-    return ranges.stream()
-        .map(
-            range ->
-                Sql.of(
-                    cursorSql() + " >= ? AND " + cursorSql() + " < ?" + isLater,
-                    range.get(0),
-                    range.get(1),
-                    from))
-        .toList();
+    String inRange = cursorSql() + " >= ? AND " + cursorSql() + " < ?";
+    List<Sql> conditions = new ArrayList<>();
+    ranges.forEach(
+        range -> conditions.add(Sql.of(inRange + isLater, range.get(0), range.get(1), from)));
+    if (time.zone().equals("Z")) {
+      conditions.add(
+          Sql.of(
+              inRange + " AND substr(" + cursorSql() + ", -1) <> 'Z'" + isLater,
+              furthestWest,
+              time.prefix(time.separator()),
+              from));
+    }
+    return conditions;
   }
 
   /**
@@ -259,5 +271,10 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
                             + column.declared().toLowerCase(Locale.ROOT))
                 .sorted())
         .collect(Collectors.joining("\n"));
+  }
+
+  /** Where the rows come from, for the control table. */
+  String origin() {
+    return table.sql() + " in " + database.address().identity();
   }
 }

@@ -14,6 +14,7 @@ public record TableTarget(Database database) implements LoadTarget {
 
   @Override
   public long write(Mirror mirror, List<@Nullable Object[]> rows) throws SQLException {
-    return database.upsert(mirror.table(), mirror.columns(), mirror.id(), rows);
+    return database.upsert(
+        mirror.table(), mirror.columns(), mirror.id(), mirror.rowsFor(this, rows));
   }
 }

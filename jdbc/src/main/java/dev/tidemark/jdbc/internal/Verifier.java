@@ -6,6 +6,7 @@ import dev.tidemark.core.internal.Durations;
 import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.CursorKind;
 import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.IsoText;
 import dev.tidemark.jdbc.internal.sql.Pages;
 import dev.tidemark.jdbc.internal.sql.Sql;
 import dev.tidemark.job.UsageException;
@@ -139,6 +140,10 @@ public final class Verifier {
     // What is no value of its kind, such as infinity, lies either beyond all marks or before them.
     String value = cursor.toString();
     BigDecimal behind = kind.tryParse(value).isPresent() ? kind.distance(value, mark) : null;
+    if (behind != null && kind == CursorKind.ISO_TEXT && IsoText.of(mark).zone().isEmpty()) {
+      // Below a mark without a zone no offsets are looked for, so there the written time counts.
+      behind = behind.max(kind.distance(IsoText.of(value).local().toString(), mark));
+    }
     if (behind == null
         ? value.matches("(?i)infinity|nan")
         : behind.compareTo(load.overlap()) <= 0) {

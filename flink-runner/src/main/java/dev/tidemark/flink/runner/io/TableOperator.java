@@ -10,6 +10,7 @@ import dev.tidemark.formats.bytes.Anchor;
 import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.OutputFile;
 import dev.tidemark.formats.output.TableWriter;
+import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Stored;
 import java.io.OutputStream;
@@ -90,17 +91,30 @@ public final class TableOperator extends AbstractStreamOperator<byte[]>
       file.check(end);
       return file.resume(end);
     } catch (UsageException e) {
-      throw new SuppressRestartsException(e);
+      throw lasting(e);
     }
   }
 
   @Override
   public void processElement(StreamRecord<Element> record) {
-    feeder.write(record.getValue());
+    try {
+      feeder.write(record.getValue());
+    } catch (TidemarkException e) {
+      throw lasting(e);
+    }
+  }
+
+  /** A full disk or a changed file would be the same after a restart, which would only hide it. */
+  private static RuntimeException lasting(TidemarkException failure) {
+    return new SuppressRestartsException(failure);
   }
 
   private void flush() {
-    requireNonNull(writer).flush();
+    try {
+      requireNonNull(writer).flush();
+    } catch (TidemarkException e) {
+      throw lasting(e);
+    }
   }
 
   @Override

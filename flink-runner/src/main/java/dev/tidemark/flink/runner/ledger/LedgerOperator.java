@@ -40,7 +40,7 @@ public final class LedgerOperator extends AbstractStreamOperator<Element>
   public static final String ACCUMULATOR = "tidemark-account";
   public static final String FINAL_ACCOUNT = "account";
 
-  /** It exists once a checkpoint has been completed after the last row. */
+  /** It holds the number of a checkpoint that was completed after the last row. */
   public static final String FINISHED = "finished";
 
   private final Routes routes;
@@ -129,7 +129,7 @@ public final class LedgerOperator extends AbstractStreamOperator<Element>
   public void notifyCheckpointComplete(long checkpoint) throws Exception {
     super.notifyCheckpointComplete(checkpoint);
     if (hasFinished && folder != null) {
-      Files.write(Path.of(folder, FINISHED), new byte[0]);
+      Files.writeString(Path.of(folder, FINISHED), Long.toString(checkpoint));
     }
   }
 

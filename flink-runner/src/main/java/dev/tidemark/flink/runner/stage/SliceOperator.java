@@ -3,12 +3,16 @@ package dev.tidemark.flink.runner.stage;
 import dev.tidemark.engine.internal.stage.Fate;
 import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.window.WindowGrid;
+import dev.tidemark.flink.runner.wire.Cargo;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.Change;
+import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
 import java.io.IOException;
+import java.util.List;
+import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.runtime.state.internal.InternalValueState;
 
 /**
@@ -21,8 +25,14 @@ final class SliceOperator extends WindowingOperator {
   @Opened private transient WindowGrid grid;
   @Opened private transient InternalValueState<String, Long, Totals> slices;
 
+  /** Where windows overlap, the starts of a key's slices, so that empty time costs nothing. */
+  @Opened private transient ValueState<Timeline> occupied;
+
+  private final boolean overlaps;
+
   SliceOperator(Routes routes, int stream) {
     super(routes, stream);
+    overlaps = spec.windows() instanceof Windows.Fixed fixed && !fixed.size().equals(fixed.slide());
   }
 
   @Override
@@ -30,6 +40,7 @@ final class SliceOperator extends WindowingOperator {
     super.open();
     grid = WindowGrid.of(spec.windows()).orElseThrow();
     slices = stateByTime("slices", Totals.Format.class);
+    occupied = valueState("occupied", Timeline.Format.class);
   }
 
   @Override
@@ -47,14 +58,13 @@ final class SliceOperator extends WindowingOperator {
     Totals totals = slices.value();
     if (totals == null) {
       totals = new Totals();
-      setTimers(slice, Math.max(time, reached), lastEnd);
-      countEntries(1);
+      openSlice(slice, grid.firstEndAfter(Math.max(time, Math.min(reached, lastEnd))), lastEnd);
     }
     aggregates.add(totals.cells(aggregates), 0, batch, 0);
     slices.update(totals);
     for (long end = firstEnd; end <= Math.min(lastEnd, reached); end = grid.firstEndAfter(end)) {
       if (closeOf(end) > reached) {
-        Cells window = assemble(end);
+        Cells window = assemble(slicesOf(end));
         emitResult(
             grid.startOf(end),
             end,
@@ -71,30 +81,46 @@ final class SliceOperator extends WindowingOperator {
   }
 
   /** Without lateness, the timer that fires a slice's last window also removes the slice. */
-  private void setTimers(long slice, long after, long lastEnd) {
-    for (long end = grid.firstEndAfter(after); end <= lastEnd; end = grid.firstEndAfter(end)) {
-      timers.registerEventTimeTimer(FIRE, end - 1);
+  private void openSlice(long slice, long nextEnd, long lastEnd) throws IOException {
+    countEntries(1);
+    if (nextEnd <= lastEnd) {
+      timers.registerEventTimeTimer(FIRE, nextEnd - 1);
     }
     if (lateness > 0) {
       timers.registerEventTimeTimer(slice, closeOf(lastEnd) - 1);
     }
+    if (overlaps) {
+      Timeline starts = Timeline.in(occupied);
+      starts.add(new Timeline.Kept(slice, 0, Cargo.EMPTY, null));
+      starts.putInto(occupied);
+    }
   }
 
-  private Cells assemble(long end) throws IOException {
+  private List<Long> slicesOf(long end) throws IOException {
+    return overlaps
+        ? Timeline.in(occupied).between(grid.startOf(end), end - 1).stream()
+            .map(slice -> slice.get(0).time)
+            .toList()
+        : List.of(grid.startOf(end));
+  }
+
+  private Cells assemble(List<Long> parts) throws IOException {
+    if (parts.size() == 1) {
+      return cellsOf(parts.get(0));
+    }
     Cells window = aggregates.newCells(1);
-    for (long slice = grid.startOf(end); slice < end; slice = grid.sliceEnd(slice)) {
-      slices.setCurrentNamespace(slice);
-      Totals totals = slices.value();
-      if (totals != null) {
-        if (grid.sliceEnd(slice) == end && slice == grid.startOf(end)) {
-          return totals.cells(aggregates);
-        }
-        aggregates.merge(window, 0, totals.cells(aggregates), 0);
-      }
+    for (long slice : parts) {
+      aggregates.merge(window, 0, cellsOf(slice), 0);
     }
     return window;
   }
 
+  private Cells cellsOf(long slice) throws IOException {
+    slices.setCurrentNamespace(slice);
+    return slices.value().cells(aggregates);
+  }
+
+  /** A window that fires sets the timer of the next, if that has a slice. */
   @Override
   void onPassed(long time, long tag, String key) throws IOException {
     if (tag != FIRE) {
@@ -102,11 +128,14 @@ final class SliceOperator extends WindowingOperator {
       return;
     }
     long end = time + 1;
-    gather(grid.startOf(end), end, key, assemble(end));
-    if (lateness == 0) {
-      for (long slice = grid.startOf(end);
-          grid.lastEndFor(slice) == end;
-          slice = grid.sliceEnd(slice)) {
+    List<Long> parts = slicesOf(end);
+    gather(grid.startOf(end), end, key, assemble(parts));
+    for (long slice : parts) {
+      if (grid.lastEndFor(slice) > end) {
+        timers.registerEventTimeTimer(FIRE, grid.firstEndAfter(end) - 1);
+        return;
+      }
+      if (lateness == 0) {
         remove(slice);
       }
     }
@@ -114,9 +143,10 @@ final class SliceOperator extends WindowingOperator {
 
   private void remove(long slice) throws IOException {
     slices.setCurrentNamespace(slice);
-    if (slices.value() != null) {
-      slices.clear();
-      countEntries(-1);
+    slices.clear();
+    countEntries(-1);
+    if (overlaps) {
+      Timeline.removeAt(slice, occupied);
     }
   }
 }

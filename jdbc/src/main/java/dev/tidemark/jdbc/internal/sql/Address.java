@@ -39,7 +39,7 @@ public final class Address {
   }
 
   private static boolean isUrl(String given) {
-    return given.startsWith("jdbc:") || given.contains("://");
+    return given.startsWith("jdbc:") || given.contains("://") || given.contains("password=");
   }
 
   /** Whether a target is a database, and not a folder. */
@@ -113,9 +113,11 @@ public final class Address {
               ? "the connection was lost, so run again when the server is back"
               : state.equals("42501")
                   ? "grant the role that right, and run again"
-                  : withoutSecrets(e).contains("SQLITE_BUSY")
-                      ? "another program holds the file, so run again when it is done"
-                      : "mend that, and run again";
+                  : state.equals("23505") || withoutSecrets(e).contains("SQLITE_CONSTRAINT_UNIQUE")
+                      ? "rows come in another order than they were written, so drop the target's unique keys other than the id"
+                      : withoutSecrets(e).contains("SQLITE_BUSY")
+                          ? "another program holds the file, so run again when it is done"
+                          : "mend that, and run again";
       throw new TidemarkException(
           "cannot "
               + action

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
  * @param declared its type as its own database would declare it again
  * @param castTo on PostgreSQL, its type without a length, which a cast would cut values to
  */
-public record Column(String name, Column.Family family, String declared, String castTo) {
+public record Column(
+    String name, Column.Family family, String declared, String castTo, boolean isGenerated) {
   /** What the other database needs to know of a type. */
   public enum Family {
     INTEGER,

@@ -26,15 +26,18 @@ public record IsoText(LocalDateTime local, char separator, String zone) {
 
   public static Optional<IsoText> parse(String text) {
     Matcher form = FORM.matcher(text);
+    if (!form.matches()) {
+      return Optional.empty();
+    }
     try {
-      return !form.matches()
-          ? Optional.empty()
-          : Optional.of(
-              new IsoText(
-                  LocalDate.parse(form.group(1))
-                      .atTime(LocalTime.parse(requireNonNullElse(form.group(3), "00:00"))),
-                  requireNonNullElse(form.group(2), " ").charAt(0),
-                  requireNonNullElse(form.group(4), "")));
+      IsoText time =
+          new IsoText(
+              LocalDate.parse(form.group(1))
+                  .atTime(LocalTime.parse(requireNonNullElse(form.group(3), "00:00"))),
+              requireNonNullElse(form.group(2), " ").charAt(0),
+              requireNonNullElse(form.group(4), ""));
+      time.offset(); // Refuses one that cannot be.
+      return Optional.of(time);
     } catch (DateTimeException notATime) {
       return Optional.empty();
     }

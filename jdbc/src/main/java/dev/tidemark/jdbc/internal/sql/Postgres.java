@@ -70,7 +70,7 @@ public record Postgres(Connection connection, Address address) implements Databa
                 """
         SELECT attname::text,
                CASE WHEN b.typnamespace = 'pg_catalog'::regnamespace THEN format_type(b.oid, atttypmod) ELSE 'text' END,
-               format_type(b.oid, -1)
+               format_type(b.oid, -1), attgenerated <> ''
         FROM pg_attribute JOIN pg_type t ON t.oid = atttypid JOIN pg_type b ON b.oid = coalesce(nullif(t.typbasetype, 0), t.oid)
         WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum""",
                 sql)
@@ -81,7 +81,8 @@ public record Postgres(Connection connection, Address address) implements Databa
               String.valueOf(row.get(0)),
               FAMILIES.getOrDefault(type, Family.TEXT),
               String.valueOf(row.get(1)),
-              type));
+              type,
+              Objects.equals(row.get(3), true)));
     }
     return Table.of(
         name,
@@ -222,7 +223,8 @@ public record Postgres(Connection connection, Address address) implements Databa
                 column ->
                     "given."
                         + column.quoted()
-                        + (column.family() == Family.DECIMAL || column.castTo().equals("bpchar")
+                        + (column.family() == Family.DECIMAL
+                                || column.castTo().matches("bpchar|time.*")
                             ? "::" + column.declared()
                             : ""))
             + ")::text";

@@ -1,14 +1,20 @@
 package dev.tidemark.jdbc.internal.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.jdbc.internal.sql.Column.Family;
+import dev.tidemark.job.internal.Texts;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** SQLite, where a value has a type of its own, whatever its column declares. */
 public record Sqlite(Connection connection, Address address) implements Database {
   @Override
-  public Optional<Table> table(String name) throws SQLException {
+  public Optional<Table> table(String given) throws SQLException {
+    String name =
+        Sql.of("SELECT name FROM sqlite_master WHERE name = ? COLLATE NOCASE", given)
+            .value(connection)
+            .orElse(given)
+            .toString();
     List<Column> columns = new ArrayList<>();
     for (List<@Nullable Object> row :
-        Sql.of("SELECT name, type FROM pragma_table_xinfo(?) WHERE hidden <> 1", name)
+        Sql.of("SELECT name, type, hidden FROM pragma_table_xinfo(?) WHERE hidden <> 1", name)
             .rows(connection)) {
       String declared = String.valueOf(row.get(1));
       Family family = familyOf(declared.toUpperCase(Locale.ROOT));
@@ -27,7 +38,13 @@ public record Sqlite(Connection connection, Address address) implements Database
       boolean isPlain =
           declared.matches(
               "(?i)(?!any$)([a-z0-9_]+( (precision|varying|big int|with(out)? time zone))?( ?\\(\\d+(, ?\\d+)?\\))?)?");
-      columns.add(new Column(String.valueOf(row.get(0)), family, isPlain ? declared : "", ""));
+      columns.add(
+          new Column(
+              String.valueOf(row.get(0)),
+              family,
+              isPlain ? declared : "",
+              "",
+              !Objects.equals(row.get(2), 0L)));
     }
     Sql indexes =
         Sql.of(
@@ -83,7 +100,17 @@ public record Sqlite(Connection connection, Address address) implements Database
 
   @Override
   public @Nullable Object read(ResultSet row, int index, Column column) throws SQLException {
-    return Sql.widened(row.getObject(index));
+    Object value = Sql.widened(row.getObject(index));
+    if (value instanceof String text
+        && text.indexOf('\uFFFD') >= 0
+        && !Arrays.equals(text.getBytes(UTF_8), row.getBytes(index))) {
+      throw new SQLDataException(
+          Texts.quote(text)
+              + " in column "
+              + Texts.quote(column.name())
+              + " is not UTF-8; convert it, or store it as a blob");
+    }
+    return value;
   }
 
   @Override
