@@ -2,6 +2,8 @@ package dev.tidemark.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.cli.terminal.ExitStatus;
+import dev.tidemark.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
@@ -28,6 +30,6 @@ final class CompletionCommand implements Callable<Integer> {
   public Integer call() {
     terminal.print(
         AutoComplete.bash("tidemark", requireNonNull(spec).root().commandLine()).lines().toList());
-    return Main.DONE;
+    return ExitStatus.DONE;
   }
 }

@@ -2,6 +2,17 @@ package dev.tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.cli.advice.AuditCommand;
+import dev.tidemark.cli.advice.TuneCommand;
+import dev.tidemark.cli.load.LoadCommand;
+import dev.tidemark.cli.options.Converters;
+import dev.tidemark.cli.options.OptionSections;
+import dev.tidemark.cli.run.RunCommand;
+import dev.tidemark.cli.terminal.ExitStatus;
+import dev.tidemark.cli.terminal.StopSignal;
+import dev.tidemark.cli.terminal.Terminal;
+import dev.tidemark.cli.topics.OffsetsCommand;
+import dev.tidemark.cli.topics.WatchCommand;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import java.io.PrintWriter;
@@ -37,12 +48,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "'tidemark COMMAND --help' gives a command's options, with examples."
     })
 public final class Main {
-  /** The system property that says that Flink's client chose the cluster. */
-  public static final String IN_FLINK_CLIENT = "tidemark.in.flink.client";
-
-  static final int DONE = 0;
-  static final int FAILED = 1;
-  static final int WRONG_CALL = 2;
 
   @Option(
       names = "--verbose",
@@ -60,7 +65,7 @@ public final class Main {
     // Picocli would load these types just to offer them, and Converters has those that are used.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     StopSignal stop = new StopSignal();
-    int status = FAILED;
+    int status = ExitStatus.FAILED;
     try {
       status = execute(Terminal.system(), stop, args);
     } finally {
@@ -73,7 +78,7 @@ public final class Main {
   public static int execute(String... args) {
     StopSignal deaf = new StopSignal();
     // Signals are the other program's business, so to them this command has already ended.
-    deaf.onExit(DONE);
+    deaf.onExit(ExitStatus.DONE);
     return execute(Terminal.system(), deaf, args);
   }
 
@@ -93,7 +98,7 @@ public final class Main {
         .setExecutionExceptionHandler((failure, command, parsed) -> main.explain(failure));
     if (args.length == 0) {
       commands.usage(commands.getErr());
-      return WRONG_CALL;
+      return ExitStatus.WRONG_CALL;
     }
     try {
       return commands.execute(args);
@@ -136,7 +141,7 @@ public final class Main {
       terminal.say("Did you mean " + String.join(" or ", unknown.getSuggestions()) + "?");
     }
     terminal.say("See '" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
-    return WRONG_CALL;
+    return ExitStatus.WRONG_CALL;
   }
 
   private int explain(Exception failure) {
@@ -149,7 +154,7 @@ public final class Main {
     if (verbose) {
       failure.printStackTrace(new PrintWriter(terminal.stderr(), true, UTF_8));
     }
-    return failure instanceof UsageException ? WRONG_CALL : FAILED;
+    return failure instanceof UsageException ? ExitStatus.WRONG_CALL : ExitStatus.FAILED;
   }
 
   static final class Version implements IVersionProvider {

@@ -18,6 +18,9 @@ public interface ClusterRunner {
   /** Flink's number of key groups, which a checkpoint fixes. It divides evenly in many ways. */
   int MAX_PARALLELISM = 720;
 
+  /** The system property that says that Flink's own client chose the cluster. */
+  String IN_FLINK_CLIENT = "tidemark.in.flink.client";
+
   /**
    * How to run the job.
    *

@@ -23,9 +23,7 @@ import java.util.Optional;
 public final class Intake implements AutoCloseable {
   /** Takes the rows and the watermarks. Inputs are given by their index in the job. */
   public interface Listener {
-    /**
-     * @param number the row's place among its input's data rows, from 1
-     */
+    /** Takes a row, with its place among its input's data rows, from 1. */
     void event(int input, long number, EventBatch batch, int row);
 
     void inputWatermark(int input, long watermark);

@@ -2,7 +2,6 @@ package dev.tidemark.flink.runner;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.cli.Main;
 import dev.tidemark.cli.cluster.ClusterRunner;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
@@ -36,7 +35,7 @@ final class Clusters {
   private Clusters() {}
 
   static boolean isInFlinksClient() {
-    return Boolean.getBoolean(Main.IN_FLINK_CLIENT);
+    return Boolean.getBoolean(ClusterRunner.IN_FLINK_CLIENT);
   }
 
   static StreamExecutionEnvironment environment(ClusterRunner.Launch launch, Configuration settings)

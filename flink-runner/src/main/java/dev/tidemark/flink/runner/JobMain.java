@@ -1,6 +1,7 @@
 package dev.tidemark.flink.runner;
 
 import dev.tidemark.cli.Main;
+import dev.tidemark.cli.cluster.ClusterRunner;
 import dev.tidemark.job.TidemarkException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ public final class JobMain {
   private JobMain() {}
 
   public static void main(String[] args) {
-    System.setProperty(Main.IN_FLINK_CLIENT, "true");
+    System.setProperty(ClusterRunner.IN_FLINK_CLIENT, "true");
     List<String> command = new ArrayList<>(List.of(args));
     if (command.isEmpty() || !command.get(0).equals("run")) {
       command.add(0, "run");

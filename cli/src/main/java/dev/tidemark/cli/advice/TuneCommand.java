@@ -1,0 +1,152 @@
+package dev.tidemark.cli.advice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.advisor.Advice;
+import dev.tidemark.advisor.Question;
+import dev.tidemark.advisor.Tuner;
+import dev.tidemark.advisor.report.AdviceFields;
+import dev.tidemark.advisor.report.AdviceText;
+import dev.tidemark.advisor.report.ReportPage;
+import dev.tidemark.advisor.report.Settings;
+import dev.tidemark.cli.io.MalformedRows;
+import dev.tidemark.cli.io.OpenInput;
+import dev.tidemark.cli.io.Progress;
+import dev.tidemark.cli.options.Budget;
+import dev.tidemark.cli.options.ClientOptions;
+import dev.tidemark.cli.options.InputOptions;
+import dev.tidemark.cli.options.JobOptions;
+import dev.tidemark.cli.options.OutputGuard;
+import dev.tidemark.cli.terminal.ExitStatus;
+import dev.tidemark.cli.terminal.Terminal;
+import dev.tidemark.formats.output.Destination;
+import dev.tidemark.formats.output.JsonDocument;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.Windows;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code tidemark tune}. */
+@Command(
+    name = "tune",
+    header = "Which delay to use: loss against waiting, and what is wrong with the stream.",
+    customSynopsis = "tidemark tune INPUT... --time COLUMN [--window WINDOW] [--budget 1%%] [...]",
+    description = "The rows must be in the order in which they arrived.",
+    footerHeading = "%nExample:%n",
+    footer = {
+      "  tidemark tune examples/flights-week.csv --time scheduled --arrival departed \\",
+      "    --partition airport --window tumbling:1h --budget 1%% --html report.html"
+    })
+public final class TuneCommand implements Callable<Integer> {
+  private static final Set<String> ALSO_FOR_RUN =
+      Set.of("--lateness", "--partitions", "--max-future", "--kafka-config");
+
+  @Mixin(name = "Input")
+  InputOptions input = new InputOptions();
+
+  @Mixin(name = "Job")
+  JobOptions job = new JobOptions();
+
+  @Option(
+      names = "--budget",
+      paramLabel = "PERCENT",
+      description = "The share of rows that may be lost; 1%% by default.")
+  Budget budget = new Budget(0.01);
+
+  @Option(
+      names = "--max-future",
+      paramLabel = "DURATION",
+      description = "Leave out rows that are further ahead of the clock.")
+  @Nullable Duration maxFuture;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "The report as one page, which works offline.")
+  @Nullable Path html;
+
+  @Option(
+      names = "--summary",
+      paramLabel = "FILE",
+      description = "The recommendation, the curve and the findings, as JSON.")
+  @Nullable Path summary;
+
+  @Mixin ClientOptions client = new ClientOptions();
+  @Spec @Nullable CommandSpec spec;
+
+  private final Terminal terminal;
+
+  public TuneCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    input.check();
+    OutputGuard.check(input.paths, OutputGuard.given("--html", html, "--summary", summary));
+    Windows windows = job.window.in(input.zone);
+    MalformedRows malformed = new MalformedRows(terminal);
+    Advice advice;
+    try (OpenInput opened = OpenInput.forReplay(input, job.partitions, client, terminal);
+        Progress progress = Progress.of(List.of(opened.source()), terminal, false)) {
+      List<String> declared = opened.declared();
+      Question question =
+          new Question(
+              windows,
+              job.lateness,
+              budget.share(),
+              input.arrival != null,
+              declared,
+              maxFuture,
+              job.peer(windows, declared));
+      boolean partitioned = input.partition != null || declared.size() > 1;
+      advice = Tuner.tune(question, opened.source(), opened.partitions(), partitioned, malformed);
+    }
+    malformed.failIfAll(advice.read(), advice.malformed());
+    if (advice.events() == 0) {
+      throw new TidemarkException("there is no row to learn from; give a sample of the stream");
+    }
+    report(new AdviceText(advice, new Settings(advice, callForRun(), input.time)));
+    return ExitStatus.DONE;
+  }
+
+  private List<String> callForRun() {
+    CommandSpec command = requireNonNull(spec);
+    List<String> call = new ArrayList<>(input.paths);
+    List<OptionSpec> ofInput = requireNonNull(command.mixins().get("Input")).options();
+    for (OptionSpec option : command.commandLine().getParseResult().matchedOptionsSet()) {
+      if (ofInput.contains(option) || ALSO_FOR_RUN.contains(option.longestName())) {
+        call.add(option.longestName());
+        if (option.arity().max() > 0) {
+          call.add(String.join(",", option.originalStringValues()));
+        }
+      }
+    }
+    return call;
+  }
+
+  private void report(AdviceText text) {
+    AdviceFields fields = new AdviceFields(text);
+    if (summary != null) {
+      JsonDocument.write(fields.summary(), summary);
+    }
+    if (html != null) {
+      String title =
+          input.paths.get(0).replaceAll(".*/", "") + (input.paths.size() > 1 ? " and others" : "");
+      Destination.file(html)
+          .writeAndClose(ReportPage.render(JsonDocument.text(fields.page(title))));
+    }
+    terminal.print(text.lines());
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tidemark.cli.io;
+
+import dev.tidemark.cli.options.ClientOptions;
+import dev.tidemark.cli.options.InputOptions;
+import dev.tidemark.cli.options.WatermarkOptions;
+import dev.tidemark.cli.terminal.Terminal;
+import dev.tidemark.formats.ReadOptions;
+import dev.tidemark.formats.TextInput;
+import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Source;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import dev.tidemark.kafka.internal.source.TextDecoder;
+import dev.tidemark.kafka.internal.source.TopicOptions;
+import dev.tidemark.kafka.internal.source.TopicSource;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input that is ready to read: files or a topic.
+ *
+ * @param labels what to call a column in results
+ */
+public record OpenInput(Source source, PartitionTable partitions, UnaryOperator<String> labels)
+    implements AutoCloseable {
+  /**
+   * Opens files or a pipe.
+   *
+   * @param stop ends the reading of growing files; null for a replay
+   */
+  public static OpenInput ofFiles(
+      InputOptions input,
+      ReadOptions reading,
+      PartitionTable partitions,
+      Terminal terminal,
+      @Nullable BooleanSupplier stop) {
+    TextInput files =
+        stop == null
+            ? TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal)
+            : TextInput.follow(input.paths, terminal.stdin(), reading, partitions, terminal, stop);
+    return new OpenInput(files, partitions, files::label);
+  }
+
+  public static TopicOptions topicOptions(
+      InputOptions input, WatermarkOptions watermarks, ClientOptions client) {
+    return new TopicOptions(
+        TopicAddress.parse(input.paths.get(0)),
+        client.settings(),
+        input.topic.start(),
+        input.topic.untilEnd,
+        input.topic.readsCommitted(),
+        watermarks.maxDrift,
+        watermarks.idle,
+        watermarks.maxFuture);
+  }
+
+  public static OpenInput ofTopic(
+      InputOptions input,
+      ReadOptions reading,
+      WatermarkOptions watermarks,
+      ClientOptions client,
+      Terminal terminal) {
+    TopicOptions options = topicOptions(input, watermarks, client);
+    TextDecoder decoder = new TextDecoder(options.address(), reading, input.topic.header, terminal);
+    PartitionTable partitions = new PartitionTable();
+    return new OpenInput(
+        new TopicSource(options, partitions, decoder, terminal), partitions, decoder::label);
+  }
+
+  /**
+   * For a command that reads to the end, even of a topic.
+   *
+   * @param named what --partitions said
+   */
+  public static OpenInput forReplay(
+      InputOptions input, List<String> named, ClientOptions client, Terminal terminal) {
+    ReadOptions reading = input.readOptions();
+    PartitionTable partitions = new PartitionTable();
+    input.declared(named, reading).forEach(partitions::slotOf);
+    input.topic.untilEnd = true;
+    return input.isTopic()
+        ? ofTopic(input, reading, new WatermarkOptions(), client, terminal)
+        : ofFiles(input, reading, partitions, terminal, null);
+  }
+
+  /** Before any reading, the partitions that hold the watermark from the start. */
+  public List<String> declared() {
+    return partitions.names();
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

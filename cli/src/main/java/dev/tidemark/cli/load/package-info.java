@@ -1,0 +1,5 @@
+/** {@code tidemark load} and its subcommands. */
+@NullMarked
+package dev.tidemark.cli.load;
+
+import org.jspecify.annotations.NullMarked;

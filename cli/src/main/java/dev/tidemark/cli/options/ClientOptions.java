@@ -1,0 +1,19 @@
+package dev.tidemark.cli.options;
+
+import dev.tidemark.kafka.internal.cluster.ClientSettings;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to reach Kafka. One file serves all of a command's topics. */
+public final class ClientOptions {
+  @Option(
+      names = "--kafka-config",
+      paramLabel = "FILE",
+      description = "Properties for Kafka's clients, such as those for TLS and SASL.")
+  public @Nullable Path file;
+
+  public ClientSettings settings() {
+    return file == null ? ClientSettings.NONE : ClientSettings.read(file);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tidemark.cli.options;
+
+import dev.tidemark.advisor.engines.PeerEngine;
+import dev.tidemark.core.internal.Durations;
+import dev.tidemark.core.internal.Zones;
+import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
+import dev.tidemark.formats.number.DecimalMark;
+import dev.tidemark.formats.output.OutputFormat;
+import dev.tidemark.formats.records.Format;
+import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.AggregateSpec;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.TypeConversionException;
+
+/** Lets options have the product's own types, read by those types' own parsers. */
+public final class Converters {
+  private Converters() {}
+
+  public static void registerAll(CommandLine commands) {
+    register(commands, Duration.class, Durations::parse);
+    register(commands, CheckpointInterval.class, CheckpointInterval::parse);
+    register(commands, Target.class, Target::parse);
+    register(commands, RunnerChoice.class, RunnerChoice::parse);
+    register(commands, Budget.class, Budget::parse);
+    register(commands, PeerEngine.class, PeerEngine::parse);
+
+    register(commands, WatermarkStrategy.class, WatermarkStrategy::parse);
+    register(commands, AggregateSpec.class, AggregateSpec::parse);
+    register(commands, TimeFormat.class, TimeFormat::parse);
+    register(commands, Format.class, Format::parse);
+    register(commands, LinePattern.class, LinePattern::parse);
+    register(commands, DecimalMark.class, DecimalMark::parse);
+    register(commands, OutputFormat.class, OutputFormat::parse);
+    register(commands, ZoneId.class, Zones::parse);
+    register(commands, Charset.class, Converters::charset);
+    register(commands, Character.class, Converters::separator);
+  }
+
+  private static <T> void register(
+      CommandLine commands, Class<T> type, Function<String, T> parser) {
+    commands.registerConverter(
+        type,
+        text -> {
+          try {
+            return parser.apply(text);
+          } catch (IllegalArgumentException | UsageException e) {
+            throw new TypeConversionException(e.getMessage());
+          }
+        });
+  }
+
+  private static Charset charset(String text) {
+    try {
+      return Charset.forName(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          Texts.quote(text) + " is not an encoding; write it like ISO-8859-2 or Shift_JIS", e);
+    }
+  }
+
+  private static Character separator(String text) {
+    String named =
+        switch (text.toLowerCase(Locale.ROOT)) {
+          case "tab", "\\t" -> "\t";
+          case "space" -> " ";
+          default -> text;
+        };
+    if (named.length() != 1 || named.charAt(0) > '~' || "\"\r\n".contains(named)) {
+      throw new IllegalArgumentException(
+          Texts.quote(text)
+              + " is not a separator; give tab, space, or one ASCII character that is not a quote");
+    }
+    return named.charAt(0);
+  }
+}

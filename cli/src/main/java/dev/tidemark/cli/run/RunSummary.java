@@ -1,0 +1,146 @@
+package dev.tidemark.cli.run;
+
+import dev.tidemark.cli.options.Target;
+import dev.tidemark.cli.terminal.TextTable;
+import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.core.internal.Shares;
+import dev.tidemark.engine.internal.BudgetOutcome;
+import dev.tidemark.engine.internal.InputReport;
+import dev.tidemark.engine.internal.RunReport;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.StageStatus;
+import dev.tidemark.job.internal.Texts;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The account of a run, in plain words. */
+record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOutput) {
+  List<String> sentences() {
+    List<String> sentences = new ArrayList<>();
+    sentences.add(counts());
+    Ledger ledger = report.ledger();
+    if (ledger.late() + ledger.future() + ledger.malformed() + ledger.partial() > 0) {
+      String rows = ledger.duplicate() + ledger.filtered() > 0 ? "row that was lost" : "such row";
+      sentences.add(
+          sideOutput != null
+              ? "Each " + rows + " is in " + sideOutput + ", with the reason."
+              : "To see each " + rows + ", add --side-output FILE.");
+    }
+    for (InputReport input : report.inputs()) {
+      String prefix = report.inputs().size() > 1 ? input.spec().name() + ": " : "";
+      input.budget().ifPresent(outcome -> sentences.add(prefix + budget(outcome)));
+      if (input.ledger().read() > input.ledger().future() + input.ledger().malformed()) {
+        sentences.add(prefix + watermark(input));
+      }
+    }
+    if (request.isGraph()) {
+      sentences.addAll(stageTable());
+    }
+    return sentences;
+  }
+
+  /** The rows that went to the job's outputs. */
+  long results() {
+    long results = 0;
+    for (StageStatus stage : report.stages()) {
+      for (RunRequest.Out output : request.outputs()) {
+        results += output.spec().stream().equals(stage.name()) ? stage.emitted() : 0;
+      }
+    }
+    return results;
+  }
+
+  private String counts() {
+    Ledger ledger = report.ledger();
+    List<String> losses = new ArrayList<>();
+    addShare(losses, ledger.late(), "late");
+    addShare(losses, ledger.future(), "too far in the future");
+    addShare(losses, ledger.malformed(), "malformed");
+    List<String> others = new ArrayList<>();
+    addShare(others, ledger.duplicate(), "duplicate");
+    addShare(others, ledger.filtered(), "filtered out");
+    others.addAll(losses.isEmpty() ? List.of("none lost") : losses);
+    String missed = request.isGraph() ? "windows or stages." : "windows.";
+    return "Read "
+        + Texts.count(ledger.read(), "row")
+        + ": "
+        + Texts.number(ledger.counted())
+        + " counted in "
+        + Texts.count(results(), "result")
+        + ", "
+        + String.join(", ", others)
+        + "."
+        + (ledger.partial() == 0
+            ? ""
+            : " "
+                + Texts.number(ledger.partial())
+                + " of the counted missed some of their "
+                + missed);
+  }
+
+  private void addShare(List<String> shares, long rows, String kind) {
+    if (rows > 0) {
+      shares.add(
+          Texts.number(rows)
+              + " "
+              + kind
+              + " ("
+              + Texts.percent(rows, report.ledger().read())
+              + ")");
+    }
+  }
+
+  private static String budget(BudgetOutcome outcome) {
+    String budget = "The budget of " + Shares.formatPercent(outcome.budget());
+    return outcome
+        .whyMissed()
+        .map(why -> budget + " was missed: " + why + ".")
+        .orElse(budget + " held.");
+  }
+
+  private static String watermark(InputReport input) {
+
+    String reached =
+        input.watermark().isMin()
+            ? "No window closed before the input ended, as there was no watermark"
+            : "The watermark ended at " + input.watermark().toInstant();
+    if (input.partitions() < 2 || input.status().isEmpty()) {
+      return reached + ".";
+    }
+    WatermarkStatus status = input.status().get();
+    boolean idleWouldHelp =
+        input.spec().watermarks().idleTimeout() == null
+            && !status.isAllQuiet()
+            && (status.reason() == WatermarkStatus.Reason.NEVER_SPOKE
+                || (status.reason() == WatermarkStatus.Reason.QUIET
+                    && status.trailsBy().compareTo(Duration.ofMillis(input.windowSpanMillis()))
+                        > 0));
+    return reached
+        + ", "
+        + status
+        + "."
+        + (idleWouldHelp ? " --idle DURATION stops waiting for a silent partition." : "");
+  }
+
+  private List<String> stageTable() {
+    TextTable table =
+        new TextTable(
+            "stage", "kind", "in", "out", "late", "state", "low watermark", "high mark", "held by");
+    for (StageStatus stage : report.stages()) {
+      table.add(
+          stage.name(),
+          stage.kind(),
+          stage.received(),
+          stage.emitted(),
+          stage.late(),
+          stage.stateEntries(),
+          stage.lowWatermark(),
+          stage.highMark().map(Instant::toString).orElse(""),
+          stage.heldBy().orElse(""));
+    }
+    return table.lines();
+  }
+}

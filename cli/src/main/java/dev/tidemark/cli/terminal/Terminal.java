@@ -1,0 +1,113 @@
+package dev.tidemark.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.formats.Notices;
+import dev.tidemark.formats.output.Destination;
+import dev.tidemark.job.internal.Texts;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The process's three streams. Every message passes through here, so that none can act as a
+ * command.
+ */
+public final class Terminal implements Notices {
+  private final InputStream stdin;
+  private final OutputStream stdout;
+  private final PrintStream stderr;
+  private final boolean stdoutIsScreen;
+  private final boolean stderrIsScreen;
+  private final Set<String> noted = new HashSet<>();
+  private int statusLength;
+
+  public Terminal(
+      InputStream stdin,
+      OutputStream stdout,
+      OutputStream stderr,
+      boolean stdoutIsScreen,
+      boolean stderrIsScreen) {
+    this.stdin = stdin;
+    this.stdout = stdout;
+    this.stderr = new PrintStream(stderr, true, UTF_8);
+    this.stdoutIsScreen = stdoutIsScreen;
+    this.stderrIsScreen = stderrIsScreen;
+  }
+
+  /** Java 17 cannot ask whether one stream is a terminal, so the launcher says. */
+  public static Terminal system() {
+    return new Terminal(
+        new FileInputStream(FileDescriptor.in),
+        // Not System.out, which hides a closed pipe and a full disk.
+        new FileOutputStream(FileDescriptor.out),
+        new FileOutputStream(FileDescriptor.err),
+        Boolean.getBoolean("tidemark.stdout.terminal"),
+        Boolean.getBoolean("tidemark.stderr.terminal"));
+  }
+
+  public InputStream stdin() {
+    return stdin;
+  }
+
+  public OutputStream stdout() {
+    return stdout;
+  }
+
+  public OutputStream stderr() {
+    return stderr;
+  }
+
+  public boolean stdoutIsScreen() {
+    return stdoutIsScreen;
+  }
+
+  public boolean stderrIsScreen() {
+    return stderrIsScreen;
+  }
+
+  /** Notes and warnings are said once, however many files give cause for them. */
+  @Override
+  public synchronized void note(String message) {
+    if (noted.add(message)) {
+      say("note: " + message);
+    }
+  }
+
+  @Override
+  public synchronized void warning(String message) {
+    if (noted.add(message)) {
+      say("warning: " + message);
+    }
+  }
+
+  /** Writes lines for people to standard output. */
+  public void print(List<String> lines) {
+    StringBuilder text = new StringBuilder();
+    lines.forEach(line -> text.append(Texts.printable(line)).append('\n'));
+    Destination.stream("standard output", stdout).writeAndClose(text.toString());
+  }
+
+  public void error(String message) {
+    say("error: " + message);
+  }
+
+  public synchronized void say(String line) {
+    showStatus("");
+    stderr.print(Texts.printable(line) + "\n");
+  }
+
+  /** Replaces the line at the bottom of the screen; an empty one removes it. */
+  public synchronized void showStatus(String line) {
+    if (statusLength > 0 || !line.isEmpty()) {
+      stderr.print("\r" + " ".repeat(statusLength) + "\r" + line);
+      statusLength = line.length();
+    }
+  }
+}

@@ -1,0 +1,205 @@
+package dev.tidemark.cli.topics;
+
+import dev.tidemark.cli.io.MalformedRows;
+import dev.tidemark.cli.io.Monitoring;
+import dev.tidemark.cli.options.ClientOptions;
+import dev.tidemark.cli.options.InputOptions;
+import dev.tidemark.cli.options.MonitorOptions;
+import dev.tidemark.cli.options.RunOptions;
+import dev.tidemark.cli.options.WatermarkOptions;
+import dev.tidemark.cli.options.WindowOption;
+import dev.tidemark.cli.run.RunInputs;
+import dev.tidemark.cli.run.RunRequest;
+import dev.tidemark.cli.terminal.ExitStatus;
+import dev.tidemark.cli.terminal.StopSignal;
+import dev.tidemark.cli.terminal.Terminal;
+import dev.tidemark.cli.terminal.TextTable;
+import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.engine.internal.Engine;
+import dev.tidemark.engine.internal.RunControl;
+import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.formats.output.Destination;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.Job;
+import dev.tidemark.job.internal.plan.OutputSpec;
+import dev.tidemark.job.internal.plan.StageSpec;
+import dev.tidemark.kafka.internal.source.TopicSource;
+import dev.tidemark.monitor.Status;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code tidemark watch}. */
+@Command(
+    name = "watch",
+    header = "Live watermarks, and which partition holds them back.",
+    customSynopsis =
+        "tidemark watch kafka://HOST:PORT/TOPIC [--time COLUMN] [--delay 5s] [--listen PORT] [...]",
+    description =
+        "It joins no consumer group and commits nothing. Give it your job's settings to see what that job sees.",
+    footerHeading = "%nExample:%n",
+    footer =
+        "  tidemark watch kafka://localhost:9092/orders --time placed --delay 30s --start 1h-ago --listen 9464")
+public final class WatchCommand implements Callable<Integer> {
+  private static final Duration USUAL_DELAY = Duration.ofSeconds(5);
+  private static final int MOST_PARTITIONS_SHOWN = 40;
+  private static final String CLEAR_SCREEN = "\033[H\033[J";
+
+  @Mixin(name = "Input")
+  InputOptions input = new InputOptions();
+
+  @Mixin(name = "Watermark")
+  WatermarkOptions watermarks = new WatermarkOptions();
+
+  @Mixin(name = "Monitoring")
+  MonitorOptions monitoring = new MonitorOptions();
+
+  @Mixin WindowOption window = new WindowOption();
+  @Mixin ClientOptions client = new ClientOptions();
+
+  @Option(
+      names = "--lateness",
+      paramLabel = "DURATION",
+      description =
+          "The job's allowed lateness. Without --window, any row behind the watermark is late.")
+  Duration lateness = Duration.ZERO;
+
+  @Option(
+      names = "--every",
+      paramLabel = "DURATION",
+      description = "How often to show the table; 2s by default.")
+  Duration every = Duration.ofSeconds(2);
+
+  private final Terminal terminal;
+  private final StopSignal stop;
+
+  public WatchCommand(Terminal terminal, StopSignal stop) {
+    this.terminal = terminal;
+    this.stop = stop;
+  }
+
+  @Override
+  public Integer call() {
+    if (!input.isTopic()) {
+      throw new UsageException(
+          "name the topic to watch, like kafka://localhost:9092/orders; for a file, use run --follow --listen PORT");
+    }
+    if (every.isZero() || (!lateness.isZero() && window.text == null)) {
+      throw new UsageException(
+          every.isZero() ? "--every must be above 0" : "--lateness needs --window");
+    }
+    input.check();
+    if (watermarks.delay == null && watermarks.budget == null && watermarks.watermark == null) {
+      watermarks.delay = USUAL_DELAY;
+      terminal.note(
+          "showing watermarks for a delay of 5s; --delay, --budget or --watermark gives your job's");
+    }
+    stop.listen();
+    try (RunInputs inputs = new RunInputs(request(), new RunOptions(), terminal, null)) {
+      inputs.open(client, stop);
+      ((TopicSource) inputs.sources().get(0)).outlastOutages();
+      watch(inputs);
+    }
+    return ExitStatus.DONE;
+  }
+
+  private RunRequest request() {
+    Windows windows = window.in(input.zone);
+    StageSpec stage =
+        windows == null
+            ? new StageSpec.Judge(Job.WINDOW, Job.INPUT)
+            : new StageSpec.Window(Job.WINDOW, Job.INPUT, input.keys, windows, lateness, List.of());
+    List<RunRequest.Out> ignored =
+        windows == null
+            ? List.of()
+            : List.of(
+                new RunRequest.Out(new OutputSpec(Job.WINDOW, List.of()), "", null, null, false));
+    return new RunRequest(
+        List.of(new RunRequest.In(Job.INPUT, input, watermarks)),
+        List.of(stage),
+        ignored,
+        Optional.empty());
+  }
+
+  private void watch(RunInputs inputs) {
+    try (Monitoring watching = new Monitoring(monitoring, inputs.sources(), terminal)) {
+      AtomicLong nextShown =
+          new AtomicLong(MonotonicClock.INSTANCE.millis() + Math.min(1500, every.toMillis()));
+      Consumer<Engine> observer =
+          engine -> {
+            watching.monitor.observe(engine);
+            if (MonotonicClock.INSTANCE.millis() >= nextShown.get()) {
+              nextShown.set(MonotonicClock.INSTANCE.millis() + every.toMillis());
+              watching.monitor.look().ifPresent(this::show);
+            }
+          };
+      Runner.run(
+          inputs.plan,
+          inputs.partitions(),
+          inputs.sources(),
+          new MalformedRows(terminal),
+          new RunControl(MonotonicClock.INSTANCE, stop, null, observer));
+      watching.monitor.look().ifPresent(this::show);
+    }
+  }
+
+  private void show(Status status) {
+    Status.Input topic = status.inputs().get(0);
+    Ledger ledger = status.ledger();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        topic.topic()
+            + ": watermark "
+            + (topic.watermark().isMin() ? "none yet" : topic.watermark().toInstant())
+            + "; "
+            + Texts.count(ledger.read(), "row")
+            + " read, "
+            + Texts.number(ledger.late())
+            + " late"
+            + (ledger.malformed() == 0
+                ? ""
+                : ", " + Texts.number(ledger.malformed()) + " malformed"));
+    String holder = topic.holder().map(Status.Holder::partition).orElse("");
+    TextTable table = new TextTable("partition", "watermark", "lag", "state", "holds");
+    Stream<Status.Partition> partitions = topic.partitions().stream();
+    int hidden = topic.partitions().size() - MOST_PARTITIONS_SHOWN;
+    (hidden > 0
+            ? partitions
+                .sorted(Comparator.comparing(Status.Partition::watermark))
+                .limit(MOST_PARTITIONS_SHOWN)
+            : partitions)
+        .forEach(
+            partition ->
+                table.add(
+                    partition.name(),
+                    partition.watermark(),
+                    partition.lag(),
+                    partition.state().replace('_', ' '),
+                    partition.name().equals(holder) ? "<--" : ""));
+    lines.addAll(table.lines());
+    if (hidden > 0) {
+      lines.add("and " + Texts.count(hidden, "partition") + " with higher watermarks");
+    }
+    topic.holder().ifPresent(held -> lines.add(held.toString()));
+    status
+        .alerts()
+        .forEach(alert -> lines.add("ALERT " + alert.kind().label() + ": " + alert.message()));
+    if (terminal.stdoutIsScreen()) {
+      Destination.stream("standard output", terminal.stdout()).writeAndClose(CLEAR_SCREEN);
+    }
+    lines.add("");
+    terminal.print(lines);
+  }
+}
