@@ -163,12 +163,18 @@ class FlinkClusterIT extends KafkaTest {
   @Test
   void theJobJarRunsUnderFlinksOwnClient() throws Exception {
     String options =
-        Path.of("..", "examples", "flights-week.csv").toAbsolutePath()
+        Files.copy(Path.of("..", "examples", "flights-week.csv"), folder.resolve("flights.csv"))
             + " --time scheduled --key airport --window tumbling:1h --agg count,sum:miles --delay 1h --out "
             + folder;
     assertThat(run("run " + options + "/embedded.csv").status()).isZero();
 
-    String printed = flink.flink("run -p 2 " + LocalFlink.JOB_JAR + " " + options + "/flink.csv");
+    String printed =
+        flink.flink(
+            "run -p 2 "
+                + Files.createSymbolicLink(folder.resolve("job.jar"), Path.of(LocalFlink.JOB_JAR))
+                + " "
+                + options
+                + "/flink.csv");
 
     assertThat(printed).contains(" counted in ", " late ");
     assertThat(Files.readAllLines(folder.resolve("flink.csv")))

@@ -68,9 +68,9 @@ class LiveTopicIT extends KafkaTest {
     send(0, 1, 100, 101, 102, 103, 200);
     Live run = listen("run " + address + TO_FILE + " --idle 4s --max-drift 30s");
 
-    assertThat(
-            run.await("/inputs/0/partitions/0/state", "paused").at("/inputs/0/held_by").asString())
-        .isEqualTo("1");
+    run.await("/inputs/0/partitions/0/state", "paused");
+    assertThat(run.await("/inputs/0/held_by", "1").at("/inputs/0/partitions/0/state").asString())
+        .isEqualTo("paused");
     assertThat(awaitCounts(run.process(), 3)).containsExactly("3", "1", "4");
   }
 

@@ -51,7 +51,10 @@ class TopicReplayIT extends KafkaTest {
                     lines.get(row)));
       }
     }
-    String file = " " + FLIGHTS + " --partition airport --partitions EWR,JFK,LGA";
+    String file =
+        " "
+            + Files.copy(FLIGHTS, folder.resolve("flights.csv"))
+            + " --partition airport --partitions EWR,JFK,LGA";
     String fromTopic = " " + address + " --until-end --header " + lines.get(0);
     String job = " --time scheduled --key airport --window sliding:2h/1h --summary summary.json";
 
