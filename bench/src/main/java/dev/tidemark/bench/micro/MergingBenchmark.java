@@ -1,5 +1,6 @@
 package dev.tidemark.bench.micro;
 
+import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.WatermarkGenerator;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +31,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
+@Warmup(iterations = 2, time = 1)
+@Measurement(iterations = 3, time = 1)
 @Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class MergingBenchmark {
@@ -41,7 +42,10 @@ public class MergingBenchmark {
   @Param({"8", "64", "4096"})
   public int partitions;
 
-  private final int[] disorder = new SplittableRandom(1).ints(PATTERN_LENGTH, 0, 4000).toArray();
+  @Param({"0", "4000"})
+  public int disorderMillis;
+
+  private int[] disorder;
   private final List<BoundedOutOfOrdernessWatermarks<Object>> flinkGenerators = new ArrayList<>();
   private final List<WatermarkOutput> flinkOutputs = new ArrayList<>();
   private int[] partitionOfEvent;
@@ -51,10 +55,13 @@ public class MergingBenchmark {
 
   @Setup
   public void setUp() {
+    disorder = new SplittableRandom(1).ints(PATTERN_LENGTH, 0, disorderMillis + 1).toArray();
     partitionOfEvent = new SplittableRandom(2).ints(PATTERN_LENGTH, 0, partitions).toArray();
     generator =
         WatermarkGenerator.builder(dev.tidemark.core.strategy.WatermarkStrategy.bounded(DELAY))
             .partitions(IntStream.range(0, partitions).toArray())
+            // Flink's generators read no clock either.
+            .clock(new ManualClock())
             .build();
     WatermarkOutputMultiplexer multiplexer =
         new WatermarkOutputMultiplexer(

@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.JobClient;
@@ -47,13 +48,11 @@ final class RunningOnFlink {
         CompletableFuture.runAsync(() -> stdout.ifPresent(this::print));
     long looks = 0;
     while (!result.isDone() && !launch.stop().getAsBoolean()) {
-      if (printing.isCompletedExceptionally() && client.getJobStatus().get() == JobStatus.RUNNING) {
+      if (printing.isCompletedExceptionally() && is(JobStatus.RUNNING)) {
         client.cancel().get();
         printing.get();
       }
-      if (++looks % LOOKS_BETWEEN_QUESTIONS == 0
-          && client.getJobStatus().exceptionally(ended -> JobStatus.FINISHED).get()
-              == JobStatus.RESTARTING) {
+      if (++looks % LOOKS_BETWEEN_QUESTIONS == 0 && is(JobStatus.RESTARTING)) {
         launch
             .notices()
             .warning(
@@ -67,6 +66,15 @@ final class RunningOnFlink {
     List<byte[]> account = result.get().getAccumulatorResult(LedgerOperator.ACCUMULATOR);
     printing.get();
     return account != null ? account.get(0) : requireNonNull(folder).finalAccount();
+  }
+
+  /** A cluster in this process goes away with its job, and then answers no question. */
+  private boolean is(JobStatus status) throws InterruptedException {
+    try {
+      return client.getJobStatus().get() == status;
+    } catch (IllegalStateException | ExecutionException gone) {
+      return false;
+    }
   }
 
   private void print(Iterator<byte[]> chunks) {
@@ -83,7 +91,7 @@ final class RunningOnFlink {
    * emitted.
    */
   private void stop() throws Exception {
-    if (client.getJobStatus().get() != JobStatus.RUNNING || (folder == null && !isLive)) {
+    if (!is(JobStatus.RUNNING) || (folder == null && !isLive)) {
       client.cancel().get();
       throw new TidemarkException("the job was cancelled before its input ended; run it again");
     }
