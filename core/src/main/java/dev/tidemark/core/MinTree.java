@@ -8,6 +8,7 @@ import java.util.Arrays;
  */
 final class MinTree {
   private static final long ABSENT = Long.MAX_VALUE;
+  private static final int LEVEL_TO_STOP_AT = 4;
 
   /** The root is node 1, node n has children 2n and 2n + 1, and the upper half are the slots. */
   private long[] nodes = {ABSENT, ABSENT};
@@ -19,8 +20,11 @@ final class MinTree {
     long[] tree = nodes;
     int node = tree.length / 2 + slot;
     long least = value;
-    // Always going up to the root is faster than a test to stop early, which is unpredictable.
-    for (; node > 1; node >>= 1) {
+    for (int level = 0; node > 1; node >>= 1, level++) {
+      // A test to stop early is unpredictable near the leaves, and worth its cost only further up.
+      if (level == LEVEL_TO_STOP_AT && tree[node] == least) {
+        return;
+      }
       tree[node] = least;
       least = Math.min(least, tree[node ^ 1]);
     }
