@@ -9,6 +9,7 @@ import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.Passage;
 import dev.tidemark.engine.internal.stage.Stage;
 import dev.tidemark.engine.internal.stage.StageReport;
+import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.TidemarkException;
@@ -124,6 +125,14 @@ final class Inlet {
   }
 
   private void judge(EventBatch batch, int from, int to) {
+    for (int start = from; start < to; start += KeyTable.MOST_PRELOADED) {
+      int end = Math.min(to, start + KeyTable.MOST_PRELOADED);
+      out.preload(batch, start, end);
+      judgeEach(batch, start, end);
+    }
+  }
+
+  private void judgeEach(EventBatch batch, int from, int to) {
     for (int row = from; row < to; row++) {
       if (batch.isEvent(row)) {
         onEvent(batch, row);

@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.TestRun.Row;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
@@ -14,8 +15,11 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -56,6 +60,39 @@ class EngineModelTest {
     Ledger ledger = run.engine.ledger();
     assertThat(ledger.counted() + ledger.late()).isEqualTo(ledger.read()).isEqualTo(rows.size());
     assertThat(run.engine.firstWindow().liveKeys()).isZero();
+  }
+
+  /** So many keys are preloaded, and sorted a word at a time. */
+  @Test
+  void countsAndOrdersMoreKeysThanFitTheCache() {
+    Random dice = new Random(1);
+    List<String> prefixes = List.of("", "é", "customer-", "customer-0000000", "x".repeat(70));
+    Map<String, Integer> counts = new TreeMap<>();
+    TestRun run =
+        new TestRun(
+            Job.windowed(
+                WatermarkSettings.of(WatermarkStrategy.bounded(Duration.ofMillis(100))),
+                TimeBase.EVENT_TIME,
+                Windows.tumbling(Duration.ofSeconds(1)),
+                Duration.ZERO,
+                List.of(AggregateSpec.parse("count")),
+                false));
+
+    for (long now = 1100; now < 3900; now += 10) {
+      List<Row> rows = new ArrayList<>();
+      for (int left = dice.nextInt(1000); left > 0; left--) {
+        long time = now - dice.nextInt(100);
+        String key = prefixes.get(dice.nextInt(prefixes.size())) + dice.nextInt(15_000);
+        rows.add(new Row(time, EventBatch.NO_ARRIVAL, "p", key, BigDecimal.ONE));
+        long start = time / 1000 * 1000;
+        counts.merge("insert [" + start + "," + (start + 1000) + ")" + key, 1, Integer::sum);
+      }
+      run.feed(rows);
+    }
+
+    assertThat(run.engine.firstWindow().liveKeys()).isGreaterThan(25_000);
+    assertThat(run.finish())
+        .isEqualTo(counts.keySet().stream().map(row -> row + " " + counts.get(row)).toList());
   }
 
   private static Windows windows(Random dice, int kind) {

@@ -14,7 +14,10 @@ public final class ByteDictionary {
   /** Up to this size the table is kept sparser, since each collision is a mispredicted branch. */
   private static final int SMALL_TABLE = 1 << 15;
 
-  /** Ids by hash, with linear probing; at most half full. */
+  /**
+   * Ids by hash, with linear probing; at most half full. The bits that no id needs hold those of
+   * the hash, so a probe passes over other strings without reading them.
+   */
   private int[] table = emptyTable(256);
 
   private long[] heads = new long[16];
@@ -29,18 +32,22 @@ public final class ByteDictionary {
   private int size;
   private long longStringBytes;
 
+  /** Takes what is read only to bring it into the cache, so that the compiler keeps the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private long preloaded;
+
   /** The string's id; a new one if it was not in the dictionary. */
   public int intern(byte[] bytes, int offset, int length) {
     long head = Words.head(bytes, offset, length);
     int hash = hash(head, bytes, offset, length);
     int mask = table.length - 1;
     for (int position = hash & mask; ; position = (position + 1) & mask) {
-      int id = table[position];
-      if (id == EMPTY) {
+      int entry = table[position];
+      if (entry == EMPTY) {
         return add(position, hash, bytes, offset, length);
       }
-      if (isEqual(id, head, bytes, offset, length)) {
-        return id;
+      if (mayBe(entry, hash) && isEqual(entry & mask, head, bytes, offset, length)) {
+        return entry & mask;
       }
     }
   }
@@ -48,14 +55,55 @@ public final class ByteDictionary {
   public boolean contains(byte[] bytes, int offset, int length) {
     long head = Words.head(bytes, offset, length);
     int mask = table.length - 1;
-    for (int at = hash(head, bytes, offset, length) & mask;
-        table[at] != EMPTY;
-        at = (at + 1) & mask) {
-      if (isEqual(table[at], head, bytes, offset, length)) {
+    int hash = hash(head, bytes, offset, length);
+    for (int at = hash & mask; table[at] != EMPTY; at = (at + 1) & mask) {
+      if (mayBe(table[at], hash) && isEqual(table[at] & mask, head, bytes, offset, length)) {
         return true;
       }
     }
     return false;
+  }
+
+  /**
+   * Replaces each {@link #hash(byte[], int, int)} with the id that its string probably has, or else
+   * with 0, and brings into the cache what looking those strings up will read.
+   */
+  public void guessIds(int[] hashesThenIds, int count) {
+    int mask = table.length - 1;
+    long read = 0;
+    for (int i = 0; i < count; i++) {
+      read += table[hashesThenIds[i] & mask];
+    }
+    preloaded += read;
+    for (int i = 0; i < count; i++) {
+      int at = hashesThenIds[i] & mask;
+      while (table[at] != EMPTY && !mayBe(table[at], hashesThenIds[i])) {
+        at = (at + 1) & mask;
+      }
+      hashesThenIds[i] = table[at] == EMPTY ? 0 : table[at] & mask;
+    }
+    preload(hashesThenIds, count);
+  }
+
+  /** Brings those strings into the cache. An id may be one that is not in use. */
+  public void preload(int[] ids, int count) {
+    long read = 0;
+    for (int i = 0; i < count; i++) {
+      read += heads[ids[i]] + lengths[ids[i]];
+    }
+    for (int i = 0; longStringBytes > 0 && i < count; i++) {
+      byte[] whole = longStrings[ids[i]];
+      read += whole == null ? 0 : whole[whole.length - 1];
+    }
+    preloaded += read;
+  }
+
+  private boolean mayBe(int entry, int hash) {
+    return ((entry ^ hash) & -table.length) == 0;
+  }
+
+  public static int hash(byte[] bytes, int offset, int length) {
+    return hash(Words.head(bytes, offset, length), bytes, offset, length);
   }
 
   private boolean isEqual(int id, long head, byte[] bytes, int offset, int length) {
@@ -87,7 +135,7 @@ public final class ByteDictionary {
       longStrings[id] = Arrays.copyOfRange(bytes, offset, offset + length);
       longStringBytes += length + ARRAY_OVERHEAD;
     }
-    table[position] = id;
+    table[position] = (hash & -table.length) | id;
     if (++size > table.length / (table.length < SMALL_TABLE ? 16 : 2)) {
       growTable();
     }
@@ -113,14 +161,13 @@ public final class ByteDictionary {
   private void growTable() {
     int[] larger = emptyTable(2 * table.length);
     int mask = larger.length - 1;
-    for (int id : table) {
-      if (id != EMPTY) {
-        int position = hashes[id] & mask;
-        while (larger[position] != EMPTY) {
-          position = (position + 1) & mask;
-        }
-        larger[position] = id;
+    // It grows only at its greatest size so far, when no id is free.
+    for (int id = 0; id < idLimit; id++) {
+      int position = hashes[id] & mask;
+      while (larger[position] != EMPTY) {
+        position = (position + 1) & mask;
       }
+      larger[position] = (hashes[id] & ~mask) | id;
     }
     table = larger;
   }
@@ -128,12 +175,12 @@ public final class ByteDictionary {
   public void remove(int id) {
     int mask = table.length - 1;
     int hole = hashes[id] & mask;
-    while (table[hole] != id) {
+    while ((table[hole] & mask) != id) {
       hole = (hole + 1) & mask;
     }
     // Close the hole with any later entry whose probe passed through it.
     for (int next = (hole + 1) & mask; table[next] != EMPTY; next = (next + 1) & mask) {
-      if (((next - hashes[table[next]]) & mask) >= ((next - hole) & mask)) {
+      if (((next - hashes[table[next] & mask]) & mask) >= ((next - hole) & mask)) {
         table[hole] = table[next];
         hole = next;
       }
@@ -162,10 +209,25 @@ public final class ByteDictionary {
     }
   }
 
+  /**
+   * The string's word at that index, padded with zeros. Of two strings whose earlier words are
+   * equal, the one with the lower word comes first.
+   */
+  public long sortWord(int id, int index) {
+    int start = index * Long.BYTES;
+    long word = 0;
+    if (index == 0) {
+      word = heads[id];
+    } else if (start < lengths[id]) {
+      word = Words.head(longStrings[id], start, lengths[id] - start);
+    }
+    return Long.reverseBytes(word) ^ Long.MIN_VALUE;
+  }
+
   /** Orders by unsigned bytes, which for UTF-8 is the order of code points. */
   public int compare(int a, int b) {
     if (heads[a] != heads[b]) {
-      return Long.compareUnsigned(Long.reverseBytes(heads[a]), Long.reverseBytes(heads[b]));
+      return Long.compare(sortWord(a, 0), sortWord(b, 0));
     }
     return lengths[a] > Long.BYTES && lengths[b] > Long.BYTES
         ? Arrays.compareUnsigned(longStrings[a], longStrings[b])

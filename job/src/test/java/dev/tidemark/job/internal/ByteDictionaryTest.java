@@ -42,4 +42,24 @@ class ByteDictionaryTest {
     }
     assertThat(Collections.max(model.values())).as("ids are reused").isLessThan(7300);
   }
+
+  @Test
+  void guessesTheIdsOfKnownStrings() {
+    ByteDictionary dictionary = new ByteDictionary();
+    int[] ids = new int[3000];
+    int[] guesses = new int[ids.length];
+    for (int i = 0; i < ids.length; i++) {
+      byte[] bytes = ("key-".repeat(i % 4) + i).getBytes(UTF_8);
+      ids[i] = dictionary.intern(bytes, 0, bytes.length);
+      guesses[i] = ByteDictionary.hash(bytes, 0, bytes.length);
+    }
+    for (int i = 0; i < ids.length; i += 3) {
+      dictionary.remove(ids[i]);
+      ids[i] = 0;
+    }
+
+    dictionary.guessIds(guesses, guesses.length);
+
+    assertThat(guesses).isEqualTo(ids);
+  }
 }

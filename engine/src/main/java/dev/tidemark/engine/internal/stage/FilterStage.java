@@ -13,6 +13,11 @@ public final class FilterStage extends Stage {
   }
 
   @Override
+  void preload(EventBatch batch, int from, int to) {
+    out.preload(batch, from, to);
+  }
+
+  @Override
   Fate accept(int port, EventBatch batch, int row, Passage passage) {
     return test.passes(batch, row) ? out.send(batch, row, passage) : Fate.FILTERED;
   }

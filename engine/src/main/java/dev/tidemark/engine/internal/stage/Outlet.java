@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.stage;
 
+import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Texts;
@@ -47,6 +48,17 @@ public final class Outlet {
 
   public long sent() {
     return sent;
+  }
+
+  /**
+   * Shows the readers up to {@link KeyTable#MOST_PRELOADED} rows that may soon be sent, so that
+   * they can bring their state for them into the cache. Some may be no events. It changes no
+   * result.
+   */
+  public void preload(EventBatch batch, int from, int to) {
+    for (Stage stage : stages) {
+      stage.preload(batch, from, to);
+    }
   }
 
   /** Passes a row on, to be judged by all that read this stream. */

@@ -46,6 +46,9 @@ public abstract class Stage {
   /** Takes a row from the input with that index, judged against {@link #watermark}. */
   abstract Fate accept(int port, EventBatch batch, int row, Passage passage);
 
+  /** As {@link Outlet#preload}. */
+  void preload(EventBatch batch, int from, int to) {}
+
   /** Emits what the new {@link #watermark} makes due, and returns the output watermark. */
   long advance() {
     return watermark;

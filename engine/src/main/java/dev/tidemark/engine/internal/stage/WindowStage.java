@@ -72,6 +72,11 @@ public final class WindowStage extends Stage {
   }
 
   @Override
+  void preload(EventBatch batch, int from, int to) {
+    windows.preload(batch, from, to);
+  }
+
+  @Override
   Fate accept(int port, EventBatch batch, int row, Passage passage) {
     WindowOperator.Joined joined = windows.add(batch, row);
     long deadline = Saturating.add(windows.lastDeadline(), heldBackMillis);

@@ -12,6 +12,12 @@ import java.util.Arrays;
 
 /** The keys that a stage's state uses. A key's id is reused once nothing refers to it. */
 public final class KeyTable {
+  /** Few enough keys for all their state to stay in the cache until it is used. */
+  public static final int MOST_PRELOADED = 128;
+
+  private static final int LEAST_PRELOADED = 8;
+  private static final int KEYS_THAT_FIT_THE_CACHE = 20_000;
+
   private final ByteDictionary dictionary = new ByteDictionary();
   private final Bytes text = new Bytes();
   private int[] references = new int[16];
@@ -28,6 +34,31 @@ public final class KeyTable {
       references = Arrays.copyOf(references, key + key / 2);
     }
     return key;
+  }
+
+  /** Whether preloading that many keys saves more than it costs. */
+  public boolean isWorthPreloading(int count) {
+    return size() > KEYS_THAT_FIT_THE_CACHE && count >= LEAST_PRELOADED;
+  }
+
+  /**
+   * Brings the keys of those rows into the cache, and puts the id that each probably has into
+   * {@code ids}. A row with a new key, or one that is no event, gets some other id.
+   */
+  public void preload(FieldSelector keyFields, EventBatch batch, int from, int to, int[] ids) {
+    for (int row = from; row < to; row++) {
+      if (batch.isEvent(row)) {
+        keyFields.select(batch, row);
+        ids[row - from] =
+            ByteDictionary.hash(keyFields.array(), keyFields.start(), keyFields.length());
+      }
+    }
+    dictionary.guessIds(ids, to - from);
+  }
+
+  /** Brings the texts of those keys into the cache. */
+  public void preload(int[] keys, int count) {
+    dictionary.preload(keys, count);
   }
 
   public void retain(int key) {
@@ -48,6 +79,11 @@ public final class KeyTable {
   /** Orders keys by their text. */
   public int compare(int a, int b) {
     return dictionary.compare(a, b);
+  }
+
+  /** As {@link ByteDictionary#sortWord}. */
+  public long sortWord(int key, int index) {
+    return dictionary.sortWord(key, index);
   }
 
   public void copyTo(int key, Bytes target) {

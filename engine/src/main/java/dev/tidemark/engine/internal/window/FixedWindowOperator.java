@@ -38,6 +38,7 @@ final class FixedWindowOperator implements WindowOperator {
   private final TreeMap<Long, Slice> slices = new TreeMap<>();
   private final @Nullable Slice[] recent = new Slice[RECENT_SLOTS];
   private final Cells update;
+  private final Preloader preloader;
 
   private long watermark = Long.MIN_VALUE;
   private long nextFire = NO_WINDOW;
@@ -52,6 +53,17 @@ final class FixedWindowOperator implements WindowOperator {
     this.keys = results.keys;
     this.aggregates = results.aggregates;
     this.update = aggregates.newCells(1);
+    this.preloader = new Preloader(results);
+  }
+
+  @Override
+  public void preload(EventBatch batch, int from, int to) {
+    if (keys.isWorthPreloading(to - from)) {
+      Slice likely = recent[slotOf(grid.clamp(batch.time(from)))];
+      if (likely != null) {
+        preloader.beforeAdding(batch, from, to, likely.keyed);
+      }
+    }
   }
 
   @Override
@@ -163,8 +175,16 @@ final class FixedWindowOperator implements WindowOperator {
 
   private void fire(long end) {
     KeyedCells window = assemble(slicesOf(end));
-    for (int cell : window.cellsInKeyOrder(keys)) {
-      results.emit(grid.startOf(end), end, window.key(cell), window.cells, cell, Change.INSERT);
+    int[] order = KeyOrder.cellsOf(window, keys);
+    long start = grid.startOf(end);
+    for (int from = 0; from < order.length; from += KeyTable.MOST_PRELOADED) {
+      int to = Math.min(order.length, from + KeyTable.MOST_PRELOADED);
+      if (keys.isWorthPreloading(to - from)) {
+        preloader.beforeEmitting(window, order, from, to);
+      }
+      for (int at = from; at < to; at++) {
+        results.emit(start, end, window.key(order[at]), window.cells, order[at], Change.INSERT);
+      }
     }
   }
 

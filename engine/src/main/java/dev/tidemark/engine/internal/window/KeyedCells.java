@@ -2,9 +2,7 @@ package dev.tidemark.engine.internal.window;
 
 import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.Cells;
-import dev.tidemark.engine.internal.state.KeyTable;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 
 /**
@@ -88,14 +86,5 @@ final class KeyedCells {
 
   int key(int cell) {
     return keyOfCell[cell];
-  }
-
-  int[] cellsInKeyOrder(KeyTable keys) {
-    int[] order = new int[size];
-    for (int cell = 0; cell < size; cell++) {
-      order[cell] = cell;
-    }
-    IntArrays.mergeSort(order, (a, b) -> keys.compare(keyOfCell[a], keyOfCell[b]));
-    return order;
   }
 }

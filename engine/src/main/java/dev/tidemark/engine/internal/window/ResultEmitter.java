@@ -39,6 +39,11 @@ public final class ResultEmitter {
     return keys.intern(keyFields, batch, row);
   }
 
+  /** As {@link KeyTable#preload(FieldSelector, EventBatch, int, int, int[])}. */
+  void preloadKeys(EventBatch batch, int from, int to, int[] ids) {
+    keys.preload(keyFields, batch, from, to, ids);
+  }
+
   void emit(long start, long end, int key, Cells cells, int cell, Change change) {
     row.set(start, end, cells.count(cell), change);
     keys.copyTo(key, row.key());

@@ -28,6 +28,9 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
         : new SessionWindowOperator(windows.span().toMillis(), latenessMillis, results);
   }
 
+  /** May bring into the cache what adding those rows will read. It changes no state. */
+  default void preload(EventBatch batch, int from, int to) {}
+
   /** Adds the row to each of its windows that is open, and emits any update that this causes. */
   Joined add(EventBatch batch, int row);
 
