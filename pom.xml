@@ -20,6 +20,7 @@
 
   <modules>
     <module>bom</module>
+    <module>testkit</module>
     <module>core</module>
     <module>job</module>
     <module>engine</module>
@@ -106,7 +107,7 @@
       </dependency>
       <dependency>
         <groupId>dev.tidemark</groupId>
-        <artifactId>tidemark-sandbox</artifactId>
+        <artifactId>tidemark-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -38,7 +38,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tidemark</groupId>
-      <artifactId>tidemark-sandbox</artifactId>
+      <artifactId>tidemark-testkit</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

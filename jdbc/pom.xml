@@ -23,4 +23,23 @@
       <artifactId>tidemark-job</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The launcher builds without tests, and so need not fetch a broker. -->
+    <profile>
+      <id>with-servers</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.tidemark</groupId>
+          <artifactId>tidemark-testkit</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tidemark-sandbox</artifactId>
-  <description>Real Kafka brokers on this machine, for trying Tidemark and for the tests that need them.</description>
+  <description>A demo on a real Kafka broker, and the tests that run the whole program.</description>
 
   <dependencies>
     <dependency>
@@ -18,10 +18,8 @@
       <artifactId>tidemark-cli</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
-      <scope>runtime</scope>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>tidemark-testkit</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -1,7 +1,7 @@
 package dev.tidemark.bench;
 
 import dev.tidemark.jdbc.internal.sql.Address;
-import dev.tidemark.sandbox.LocalPostgres;
+import dev.tidemark.testkit.LocalPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

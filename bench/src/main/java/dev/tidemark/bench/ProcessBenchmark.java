@@ -1,6 +1,6 @@
 package dev.tidemark.bench;
 
-import dev.tidemark.sandbox.LocalKafka;
+import dev.tidemark.testkit.LocalKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-/** Real Kafka brokers on the loopback interface, and a stream to try them with. Not published. */
+/** A demo on a real Kafka broker. */
 @NullMarked
 package dev.tidemark.sandbox;
 

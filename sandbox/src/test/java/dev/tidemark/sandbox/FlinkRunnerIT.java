@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.FreePort;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -149,7 +150,7 @@ class FlinkRunnerIT extends KafkaTest {
     assertThat(run(job + ON_FLINK + " --checkpoint state --checkpoint-every 5rows").err())
         .contains("give a time");
     assertThat(run(job + " --parallelism 2").err()).contains("add --runner flink");
-    assertThat(run(job + " --runner flink://127.0.0.1:" + LocalKafka.freePort()).err())
+    assertThat(run(job + " --runner flink://127.0.0.1:" + FreePort.find()).err())
         .contains("no Flink cluster answers");
     assertThat(run(job + ON_FLINK + " --side-output kafka://" + kafka.servers() + "/none").err())
         .contains("there is no topic 'none'");

@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ record Installed(Path home, Path folder) {
     }
     Path programs = Files.createDirectories(folder.resolve("my programs"));
     assertThat(
-            new ProcessBuilder(Programs.need("tar").getPath(), "xzf", archive.toString())
+            new ProcessBuilder(Prerequisites.need("tar").getPath(), "xzf", archive.toString())
                 .directory(programs.toFile())
                 .start()
                 .waitFor())

@@ -9,6 +9,7 @@ import dev.tidemark.engine.Aggregate;
 import dev.tidemark.engine.Pipeline;
 import dev.tidemark.job.Windows;
 import dev.tidemark.kafka.KafkaInput;
+import dev.tidemark.testkit.Prerequisites;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -177,7 +178,7 @@ class LiveTopicIT extends KafkaTest {
 
   @Test
   void theMetricsAreWellFormedAndTheRulesFireOnThem() throws Exception {
-    String promtool = Programs.need("promtool").toString();
+    String promtool = Prerequisites.need("promtool").toString();
     createTopic(1);
     send(0, 12, 1);
     Live watch = listen("watch " + address + SECONDS);
@@ -216,7 +217,7 @@ class LiveTopicIT extends KafkaTest {
 
   @Test
   void thePageShowsTheHolderAndItsChartsAndKeepsTextAsText() throws Exception {
-    ChromeDriver browser = Programs.chromium();
+    ChromeDriver browser = Browser.chromium();
     createTopic(2);
     try (KafkaProducer<String, String> hanging = transaction("<img src=x onerror=alert(1)>")) {
       send(1, 1);
@@ -228,7 +229,7 @@ class LiveTopicIT extends KafkaTest {
       Tidemark.await(
           watch.process(),
           () ->
-              browser.executeScript(Programs.COLOURED_PIXELS) instanceof List<?> charts
+              browser.executeScript(Browser.COLOURED_PIXELS) instanceof List<?> charts
                   && charts.size() == 3
                   && charts.stream().allMatch(pixels -> (Long) pixels > 300));
 

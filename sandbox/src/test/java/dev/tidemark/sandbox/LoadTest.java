@@ -10,6 +10,8 @@ import dev.tidemark.jdbc.internal.Verifier;
 import dev.tidemark.jdbc.internal.sql.Address;
 import dev.tidemark.jdbc.internal.sql.Database;
 import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.testkit.LocalPostgres;
+import dev.tidemark.testkit.Prerequisites;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -43,7 +45,7 @@ abstract class LoadTest {
       return "jdbc:sqlite:" + Files.createTempFile(folder, "data", ".db");
     }
     if (postgres == null) {
-      postgres = new LocalPostgres(Programs.need("PostgreSQL", LocalPostgres.programs()));
+      postgres = new LocalPostgres(Prerequisites.need("PostgreSQL", LocalPostgres.programs()));
     }
     return postgres.newDatabase();
   }

@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.FreePort;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,7 @@ final class LocalFlink implements AutoCloseable {
   static final String LIBRARIES = BUILT.resolve("lib") + File.separator + "*";
 
   private final Path folder;
-  private final int port = LocalKafka.freePort();
+  private final int port = FreePort.find();
   private final List<Process> processes = new ArrayList<>();
   private final Map<String, Process> taskManagers = new HashMap<>();
 
@@ -59,7 +60,7 @@ final class LocalFlink implements AutoCloseable {
         heartbeat.timeout: 20s
         io.tmp.dirs: %s
         """
-            .formatted(port, LocalKafka.freePort(), folder));
+            .formatted(port, FreePort.find(), folder));
     start(
         "jobmanager",
         "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",

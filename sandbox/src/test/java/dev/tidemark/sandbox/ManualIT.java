@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.FreePort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ class ManualIT extends KafkaTest {
 
   private static String onThisBroker(String text) {
     return text.replaceAll("localhost:9092|127.0.0.1:19092", kafka.servers())
-        .replace("--listen 9464", "--listen " + LocalKafka.freePort());
+        .replace("--listen 9464", "--listen " + FreePort.find());
   }
 
   private static List<String> blocks(String page, String language) throws IOException {

@@ -26,7 +26,7 @@ class ReportPageIT {
   private ChromeDriver browser;
 
   private void open(Path page) {
-    browser = Programs.chromium();
+    browser = Browser.chromium();
     browser.get(page.toUri().toString());
   }
 
@@ -82,7 +82,7 @@ class ReportPageIT {
     assertThat(browser.executeScript("return performance.getEntriesByType('resource').length"))
         .isEqualTo(0L);
     assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
-    assertThat((List<?>) browser.executeScript(Programs.COLOURED_PIXELS))
+    assertThat((List<?>) browser.executeScript(Browser.COLOURED_PIXELS))
         .hasSize(3)
         .allMatch(pixels -> (Long) pixels > 200);
   }

@@ -2,6 +2,8 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.FreePort;
+import dev.tidemark.testkit.LocalKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -272,8 +274,7 @@ class TopicReplayIT extends KafkaTest {
     send(0, 1);
     Map<String, String> messages =
         Map.of(
-            "kafka://127.0.0.1:" + LocalKafka.freePort() + "/t",
-                "1 error: cannot reach a Kafka broker",
+            "kafka://127.0.0.1:" + FreePort.find() + "/t", "1 error: cannot reach a Kafka broker",
             address + "-gone", "2 error: there is no topic",
             address + " --out " + address + "-gone", "2 error: there is no topic",
             address + " --out " + address, "2 error: --out " + address + " is also an input",

@@ -1,11 +1,11 @@
-package dev.tidemark.sandbox;
+package dev.tidemark.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * A Kafka cluster of child processes, started from the jars on the class path. Node 1 is the only
+ * A Kafka cluster of child processes, started from the broker's Maven jars. Node 1 is the only
  * controller and coordinator, so any other can be frozen or killed. Everything binds to 127.0.0.1.
  */
 public final class LocalKafka implements AutoCloseable {
@@ -42,7 +42,7 @@ public final class LocalKafka implements AutoCloseable {
   private final Path folder;
   private final List<String> jvmOptions;
   private final String clusterId = Uuid.randomUuid().toString();
-  private final int controllerPort = freePort();
+  private final int controllerPort = FreePort.find();
   private final List<Ports> ports = new ArrayList<>();
   private final Map<Integer, Process> running = new ConcurrentHashMap<>();
   private final Thread onExit = new Thread(this::killAll);
@@ -59,7 +59,8 @@ public final class LocalKafka implements AutoCloseable {
     this.jvmOptions = jvmOptions;
     Runtime.getRuntime().addShutdownHook(onExit);
     for (int node = 1; node <= brokers; node++) {
-      ports.add(new Ports(node == 1 && firstPort != 0 ? firstPort : freePort(), freePort()));
+      ports.add(
+          new Ports(node == 1 && firstPort != 0 ? firstPort : FreePort.find(), FreePort.find()));
       Files.writeString(configOf(node), config(node));
       running.put(
           node,
@@ -102,14 +103,6 @@ public final class LocalKafka implements AutoCloseable {
       return false;
     } catch (TimeoutException notYet) {
       return false;
-    }
-  }
-
-  public static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
@@ -158,12 +151,20 @@ public final class LocalKafka implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions);
-    command.addAll(
-        List.of("-Xmx768m", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of("-Xmx768m", "-XX:+UseSerialGC", "-cp", brokerClassPath()));
     command.addAll(List.of(mainAndArguments));
     return new ProcessBuilder(command)
         .redirectErrorStream(true)
         .redirectOutput(logOf(node).toFile());
+  }
+
+  /** The build writes it, so that a broker never shares the client version of the test. */
+  private static String brokerClassPath() {
+    try (InputStream in = LocalKafka.class.getResourceAsStream("broker-classpath")) {
+      return new String(requireNonNull(in).readAllBytes(), UTF_8).strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Shuts a node down in good order, which hands its partitions to other replicas. */

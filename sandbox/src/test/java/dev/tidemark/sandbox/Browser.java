@@ -1,20 +1,15 @@
 package dev.tidemark.sandbox;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.File;
-import java.util.Optional;
+import dev.tidemark.testkit.Prerequisites;
 import java.util.logging.Level;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.logging.LoggingPreferences;
 
-/** Programs that some tests need. Without one a test is skipped, unless CI is true. */
-final class Programs {
+/** Headless Chromium, for the tests of pages. */
+final class Browser {
   /**
    * A script that returns, for each chart, how many of its pixels have a colour rather than a grey.
    */
@@ -28,29 +23,12 @@ final class Programs {
       });
       """;
 
-  private Programs() {}
-
-  static File need(String program) {
-    return need(
-        program,
-        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-            .map(dir -> new File(dir, program))
-            .filter(File::canExecute)
-            .findFirst());
-  }
-
-  static <T> T need(String program, Optional<T> found) {
-    if ("true".equals(System.getenv("CI"))) {
-      assertThat(found).as("%s is installed", program).isPresent();
-    }
-    Assumptions.assumeTrue(found.isPresent(), "this test needs " + program);
-    return found.get();
-  }
+  private Browser() {}
 
   static ChromeDriver chromium() {
     LoggingPreferences logs = new LoggingPreferences();
     logs.enable(LogType.BROWSER, Level.ALL);
-    ChromeOptions options = new ChromeOptions().setBinary(need("chromium"));
+    ChromeOptions options = new ChromeOptions().setBinary(Prerequisites.need("chromium"));
     options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
     options.addArguments(
         "--headless",
@@ -65,7 +43,9 @@ final class Programs {
       options.addArguments("--no-sandbox");
     }
     return new ChromeDriver(
-        new ChromeDriverService.Builder().usingDriverExecutable(need("chromedriver")).build(),
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(Prerequisites.need("chromedriver"))
+            .build(),
         options);
   }
 }

@@ -1,4 +1,4 @@
-package dev.tidemark.sandbox;
+package dev.tidemark.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -27,7 +27,7 @@ public final class LocalPostgres implements AutoCloseable {
 
   private final Path programs;
   private final Path folder = Files.createTempDirectory("tidemark-postgres");
-  private final int port = LocalKafka.freePort();
+  private final int port = FreePort.find();
   private final Thread onExit = new Thread(this::stop);
   private int databases;
 

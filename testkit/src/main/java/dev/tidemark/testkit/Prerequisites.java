@@ -1,0 +1,33 @@
+package dev.tidemark.testkit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Assumptions;
+
+/** Programs that some tests need. Without one a test is skipped, or fails if CI is true. */
+public final class Prerequisites {
+  private Prerequisites() {}
+
+  /** The program of that name, from the PATH or from where Debian puts servers. */
+  public static File need(String program) {
+    String path = requireNonNullElse(System.getenv("PATH"), "") + File.pathSeparator + "/usr/sbin";
+    return need(
+        program,
+        Stream.of(path.split(File.pathSeparator, -1))
+            .map(folder -> new File(folder, program))
+            .filter(File::canExecute)
+            .findFirst());
+  }
+
+  public static <T> T need(String program, Optional<T> found) {
+    if ("true".equals(System.getenv("CI"))) {
+      Assertions.assertTrue(found.isPresent(), program + " is not installed");
+    }
+    Assumptions.assumeTrue(found.isPresent(), "this test needs " + program);
+    return found.orElseThrow();
+  }
+}
