@@ -43,7 +43,75 @@
           <artifactId>tidemark-testkit</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.tidemark</groupId>
+          <artifactId>tidemark-engine</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <!-- The tests with the tag every-client run again on the older clients that users have. -->
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <argLine>-Xmx128m -XX:TieredStopAtLevel=1</argLine>
+              <systemPropertyVariables>
+                <client.version>${kafka.version}</client.version>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>client-3.9</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>every-client</groups>
+                  <reportNameSuffix>client-3.9</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.kafka:kafka-clients</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>3.9.1</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <client.version>3.9.1</client.version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>client-4.2</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>every-client</groups>
+                  <reportNameSuffix>client-4.2</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.kafka:kafka-clients</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>4.2.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <client.version>4.2.0</client.version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
@@ -142,7 +143,7 @@ class LiveTopicIT extends KafkaTest {
     send(1, 1);
     List<String> lines = new ArrayList<>();
     try (KafkaInput<Long> input =
-        KafkaInput.builder(address, JavaApiIT::millisOf)
+        KafkaInput.builder(address, LiveTopicIT::millisOf)
             .idleTimeout(Duration.ofSeconds(2))
             .open()) {
       Pipeline<Long> pipeline =
@@ -161,6 +162,10 @@ class LiveTopicIT extends KafkaTest {
       assertThat(lines).containsExactly("blocked");
       assertThat(pipeline.ledger().behind()).isZero();
     }
+  }
+
+  private static Long millisOf(ConsumerRecord<byte[], byte[]> record) {
+    return 1000 * Long.parseLong(new String(record.value(), UTF_8).replaceAll("\\D", ""));
   }
 
   private void blockOnce(List<String> lines) {

@@ -31,6 +31,9 @@ public final class LocalKafka implements AutoCloseable {
   public static final String USER = "reader";
   public static final String PASSWORD = "sandbox-only";
 
+  /** Has the same password, and may do only what access rules allow it. */
+  public static final String LIMITED_USER = "limited";
+
   /** Brokers that start sooner and leave more of a small machine to others, but run slower. */
   public static final List<String> LIGHT = List.of("-XX:TieredStopAtLevel=1");
 
@@ -125,7 +128,13 @@ public final class LocalKafka implements AutoCloseable {
             + USER
             + "=\""
             + PASSWORD
+            + "\" user_"
+            + LIMITED_USER
+            + "=\""
+            + PASSWORD
             + "\";",
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "super.users=User:ANONYMOUS;User:" + USER,
         "log.dirs=" + folder.resolve("data-" + node).toString().replace('\\', '/'),
         "log.retention.ms=-1",
         "log.cleaner.dedupe.buffer.size=8388608",
@@ -171,6 +180,11 @@ public final class LocalKafka implements AutoCloseable {
   public void stop(int node) throws InterruptedException {
     process(node).destroy();
     process(node).waitFor();
+  }
+
+  /** Starts a node that was stopped, and returns before it is up. */
+  public void restart(int node) throws IOException {
+    running.put(node, java(node, "kafka.Kafka", configOf(node).toString()).start());
   }
 
   /** A frozen node keeps its connections and answers nothing. */

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -110,6 +111,16 @@ public final class ClientSettings implements Serializable {
         (name, value) -> settings.compute(name, (key, old) -> "".equals(value) ? null : value));
     settings.put("bootstrap.servers", address.servers());
     return settings;
+  }
+
+  /** An Admin client whose calls end within that time, and can try a second broker in it. */
+  public Admin newAdmin(TopicAddress address, Duration timeout) {
+    int millis = (int) timeout.toMillis();
+    return Admin.create(
+        forClient(
+            address,
+            Map.of(),
+            Map.of("request.timeout.ms", millis / 2, "default.api.timeout.ms", millis)));
   }
 
   /** What went wrong, as an error for the user. */

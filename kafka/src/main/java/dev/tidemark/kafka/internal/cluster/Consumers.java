@@ -1,5 +1,6 @@
 package dev.tidemark.kafka.internal.cluster;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -21,6 +22,12 @@ public final class Consumers {
   public static KafkaConsumer<byte[], byte[]> ofGroup(
       TopicAddress address, ClientSettings settings, String group) {
     return create(address, settings, true, Map.of(), group);
+  }
+
+  /** Closes one without waiting for a broker that does not answer. */
+  @SuppressWarnings("deprecation") // Its successor is missing from kafka-clients 3.9.
+  public static void close(KafkaConsumer<?, ?> consumer) {
+    consumer.close(Duration.ofMillis(200));
   }
 
   private static KafkaConsumer<byte[], byte[]> create(

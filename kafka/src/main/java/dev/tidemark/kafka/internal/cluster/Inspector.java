@@ -48,10 +48,7 @@ public final class Inspector implements AutoCloseable {
     reader = new OffsetsReader(address, settings);
     timeout = Collections.min(List.of(settings.callTimeout(), LONGEST_WAIT));
     try {
-      admin =
-          Admin.create(
-              settings.forClient(
-                  address, Map.of(), Map.of("request.timeout.ms", (int) timeout.toMillis() / 2)));
+      admin = settings.newAdmin(address, timeout);
     } catch (KafkaException e) {
       reader.close();
       throw settings.explain("connect to", address, e);

@@ -7,17 +7,46 @@ import java.util.OptionalLong;
 /**
  * The offsets of one partition: log start, then last stable offset, high watermark and log end,
  * each at or above the one before. Whatever could not be read is empty.
+ *
+ * @param leaderEpoch that of the leader which gave the high watermark, or {@link #NO_EPOCH}
  */
 public record PartitionOffsets(
     int partition,
     OptionalInt leader,
+    int leaderEpoch,
     OptionalLong logStart,
     OptionalLong lastStable,
     OptionalLong highWatermark,
     List<Replica> replicas) {
 
+  public static final int NO_EPOCH = -1;
+
   /** One broker's copy of the partition. */
   public record Replica(int id, boolean inSync, OptionalLong logEnd) {}
+
+  /** The offsets are read highest first, so each has by now reached any lower one. */
+  PartitionOffsets inOrder() {
+    OptionalLong stable = atLeast(logStart, lastStable);
+    OptionalLong high = atLeast(stable, highWatermark);
+    return new PartitionOffsets(
+        partition,
+        leader,
+        leaderEpoch,
+        logStart,
+        stable,
+        high,
+        replicas.stream()
+            .map(
+                replica ->
+                    replica.inSync()
+                        ? new Replica(replica.id(), true, atLeast(high, replica.logEnd()))
+                        : replica)
+            .toList());
+  }
+
+  private static OptionalLong atLeast(OptionalLong lower, OptionalLong offset) {
+    return offset.isPresent() && lower.orElse(0) > offset.getAsLong() ? lower : offset;
+  }
 
   OptionalLong readableEnd(boolean readsCommitted) {
     return readsCommitted ? lastStable : highWatermark;

@@ -1,5 +1,6 @@
 package dev.tidemark.kafka.internal.cluster;
 
+import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.io.Serializable;
@@ -35,6 +36,14 @@ public record TopicAddress(String servers, String topic) implements Serializable
   @Override
   public String toString() {
     return SCHEME + servers + "/" + topic;
+  }
+
+  /** The error for when no broker answers. */
+  TidemarkException unreachable() {
+    return new TidemarkException(
+        "cannot reach a Kafka broker at "
+            + servers
+            + "; check the address and that the broker is up, and if it needs TLS or SASL, give --kafka-config");
   }
 
   /** The error for when the brokers do not know it. */

@@ -18,7 +18,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
@@ -270,7 +269,7 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
         open.close(isInTransaction ? settings.callTimeout() : Duration.ofMillis(200));
       }
       if (ledger != null) {
-        ledger.close(CloseOptions.timeout(Duration.ofMillis(200)));
+        Consumers.close(ledger);
       }
       producer = null;
       ledger = null;

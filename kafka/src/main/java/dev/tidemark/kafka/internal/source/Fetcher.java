@@ -8,7 +8,6 @@ import dev.tidemark.kafka.internal.cluster.Consumers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -73,10 +72,17 @@ final class Fetcher implements AutoCloseable {
         }
       }
     }
-    records
-        .nextOffsets()
-        .forEach((partition, next) -> lanes.get(partition.partition()).fetchedUpTo = next.offset());
-    return !records.nextOffsets().isEmpty();
+    boolean moved = false;
+    for (Lane lane : lanes) {
+      long before = lane.fetchedUpTo;
+      try {
+        lane.fetchedUpTo = consumer.position(lane.partition, Duration.ZERO);
+      } catch (org.apache.kafka.common.errors.TimeoutException beingValidated) {
+        // It has not moved.
+      }
+      moved |= lane.fetchedUpTo != before;
+    }
+    return moved;
   }
 
   private ConsumerRecords<byte[], byte[]> poll(Duration wait) {
@@ -114,6 +120,6 @@ final class Fetcher implements AutoCloseable {
 
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ofMillis(200)));
+    Consumers.close(consumer);
   }
 }

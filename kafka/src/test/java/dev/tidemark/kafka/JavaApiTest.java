@@ -1,4 +1,4 @@
-package dev.tidemark.sandbox;
+package dev.tidemark.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,9 +11,6 @@ import dev.tidemark.engine.Pipeline;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.Windows;
-import dev.tidemark.kafka.KafkaInput;
-import dev.tidemark.kafka.KafkaOutput;
-import dev.tidemark.kafka.KafkaWatermarks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,10 +26,12 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Topics from Java. */
-class JavaApiIT extends KafkaTest {
+@Tag("every-client")
+class JavaApiTest extends BrokerTest {
   private static final Duration POLL = Duration.ofMillis(50);
 
   static Long millisOf(ConsumerRecord<byte[], byte[]> record) {
@@ -71,7 +70,7 @@ class JavaApiIT extends KafkaTest {
 
   private Ledger count(String results, int commits, boolean afterCommit) {
     try (KafkaInput<Long> input =
-            KafkaInput.builder(address, JavaApiIT::millisOf).untilEnd().open();
+            KafkaInput.builder(address, JavaApiTest::millisOf).untilEnd().open();
         KafkaOutput output = KafkaOutput.open(results, new Properties());
         Pipeline<Long> pipeline =
             Pipeline.builder((Long millis) -> millis)
