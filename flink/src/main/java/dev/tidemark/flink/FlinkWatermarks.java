@@ -179,12 +179,13 @@ public final class FlinkWatermarks<T>
    * state are checkpointed with the split, and follow it through failover and rescaling.
    *
    * <p>Give it to {@code fromSource} with Flink's {@code noWatermarks()}, to which idleness and
-   * alignment can be added, and with the type of the events. Its state is not that of the bare
-   * source, so one cannot be restored from a savepoint of the other.
+   * alignment can be added. What else the source offers Flink still holds, such as the type of its
+   * events, its lineage and its inferred parallelism. Its state is not that of the bare source, so
+   * one cannot be restored from a savepoint of the other.
    */
   public Source<T, ?, ?> keptIn(Source<T, ?, ?> source) {
     recipe.check();
-    return new KeepingSource<>(source, recipe);
+    return KeepingSource.of(source, recipe);
   }
 
   @Override

@@ -1,32 +1,30 @@
 package dev.tidemark.flink;
 
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.api.connector.source.SplitsAssignment;
-import org.apache.flink.api.connector.source.SupportsIntermediateNoMoreSplits;
-import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
+import org.apache.flink.api.connector.source.SupportsBatchSnapshot;
+import org.apache.flink.api.connector.source.SupportsHandleExecutionAttemptSourceEvent;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lets the user's enumerator work with bare splits. A split comes back to it only if it was
- * assigned after the last checkpoint, so there is no watermark to lose on that way.
- */
-final class KeepingEnumerator<S extends SourceSplit, C>
-    implements SplitEnumerator<KeptSplit<S>, C> {
+/** Lets the user's enumerator work with bare splits. */
+sealed class KeepingEnumerator<S extends SourceSplit, C>
+    implements SplitEnumerator<KeptSplit<S>, C>, SupportsHandleExecutionAttemptSourceEvent {
   private final SplitEnumerator<S, C> enumerator;
+  private final KeepingEnumeratorContext<S> context;
 
-  KeepingEnumerator(SplitEnumerator<S, C> enumerator) {
+  private KeepingEnumerator(SplitEnumerator<S, C> enumerator, KeepingEnumeratorContext<S> context) {
     this.enumerator = enumerator;
+    this.context = context;
+  }
+
+  static <S extends SourceSplit, C> KeepingEnumerator<S, C> of(
+      SplitEnumerator<S, C> enumerator, KeepingEnumeratorContext<S> context) {
+    return enumerator instanceof SupportsBatchSnapshot
+        ? new WithBatchSnapshot<>(enumerator, context)
+        : new KeepingEnumerator<>(enumerator, context);
   }
 
   @Override
@@ -41,12 +39,13 @@ final class KeepingEnumerator<S extends SourceSplit, C>
 
   @Override
   public void addSplitsBack(List<KeptSplit<S>> splits, int subtask) {
-    enumerator.addSplitsBack(
-        splits.stream().map(KeptSplit::split).collect(Collectors.toList()), subtask);
+    context.holdWatermarksOf(splits);
+    enumerator.addSplitsBack(KeptSplit.bare(splits), subtask);
   }
 
   @Override
   public void addReader(int subtask) {
+    context.holdWatermarksOfReader(subtask);
     enumerator.addReader(subtask);
   }
 
@@ -70,86 +69,26 @@ final class KeepingEnumerator<S extends SourceSplit, C>
     enumerator.handleSourceEvent(subtask, event);
   }
 
+  /** Flink calls this under speculative execution, and would refuse the bare enumerator alike. */
+  @Override
+  public void handleSourceEvent(int subtask, int attempt, SourceEvent event) {
+    if (!(enumerator instanceof SupportsHandleExecutionAttemptSourceEvent aware)) {
+      throw new IllegalStateException(
+          enumerator.getClass().getName()
+              + " cannot tell the events of concurrent attempts apart; turn speculative execution off, or have it implement SupportsHandleExecutionAttemptSourceEvent");
+    }
+    aware.handleSourceEvent(subtask, attempt, event);
+  }
+
   @Override
   public void close() throws IOException {
     enumerator.close();
   }
 
-  /** The context as the user's enumerator sees it. */
-  record Context<S extends SourceSplit>(SplitEnumeratorContext<KeptSplit<S>> outer)
-      implements SplitEnumeratorContext<S>, SupportsIntermediateNoMoreSplits {
-    @Override
-    public void assignSplits(SplitsAssignment<S> assignment) {
-      Map<Integer, List<KeptSplit<S>>> wrapped = new HashMap<>();
-      assignment
-          .assignment()
-          .forEach(
-              (subtask, splits) ->
-                  wrapped.put(
-                      subtask, splits.stream().map(KeptSplit::fresh).collect(Collectors.toList())));
-      outer.assignSplits(new SplitsAssignment<>(wrapped));
-    }
-
-    @Override
-    public SplitEnumeratorMetricGroup metricGroup() {
-      return outer.metricGroup();
-    }
-
-    @Override
-    public void sendEventToSourceReader(int subtask, SourceEvent event) {
-      outer.sendEventToSourceReader(subtask, event);
-    }
-
-    @Override
-    public void sendEventToSourceReader(int subtask, int attempt, SourceEvent event) {
-      outer.sendEventToSourceReader(subtask, attempt, event);
-    }
-
-    @Override
-    public int currentParallelism() {
-      return outer.currentParallelism();
-    }
-
-    @Override
-    public Map<Integer, ReaderInfo> registeredReaders() {
-      return outer.registeredReaders();
-    }
-
-    @Override
-    public Map<Integer, Map<Integer, ReaderInfo>> registeredReadersOfAttempts() {
-      return outer.registeredReadersOfAttempts();
-    }
-
-    @Override
-    public void signalNoMoreSplits(int subtask) {
-      outer.signalNoMoreSplits(subtask);
-    }
-
-    /** A hybrid source needs this of its context. */
-    @Override
-    public void signalIntermediateNoMoreSplits(int subtask) {
-      ((SupportsIntermediateNoMoreSplits) outer).signalIntermediateNoMoreSplits(subtask);
-    }
-
-    @Override
-    public <R> void callAsync(Callable<R> call, BiConsumer<R, Throwable> handler) {
-      outer.callAsync(call, handler);
-    }
-
-    @Override
-    public <R> void callAsync(
-        Callable<R> call, BiConsumer<R, Throwable> handler, long delay, long period) {
-      outer.callAsync(call, handler, delay, period);
-    }
-
-    @Override
-    public void runInCoordinatorThread(Runnable action) {
-      outer.runInCoordinatorThread(action);
-    }
-
-    @Override
-    public void setIsProcessingBacklog(boolean isProcessingBacklog) {
-      outer.setIsProcessingBacklog(isProcessingBacklog);
+  private static final class WithBatchSnapshot<S extends SourceSplit, C>
+      extends KeepingEnumerator<S, C> implements SupportsBatchSnapshot {
+    WithBatchSnapshot(SplitEnumerator<S, C> enumerator, KeepingEnumeratorContext<S> context) {
+      super(enumerator, context);
     }
   }
 }

@@ -2,17 +2,19 @@ package dev.tidemark.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.flink.internal.KeptOutput;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ExternallyInducedSourceReader;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceOutput;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a generator for each split between the user's reader and Flink. The watermarks go through
  * Flink's own outputs for the splits, so its idleness and alignment apply to them.
  */
-final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, KeptSplit<S>> {
+sealed class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, KeptSplit<S>> {
   /** Flink goes through all splits for each watermark, so a busy reader sends them in rounds. */
   private static final long ROUND_MILLIS = 20;
 
@@ -52,13 +54,20 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
   private long nextRound = Long.MIN_VALUE;
   private int polls;
 
-  KeepingReader(
+  private KeepingReader(
       SourceReader<T, S> reader, Recipe<T> recipe, MetricGroup metrics, InstantSource clock) {
     this.reader = reader;
     this.recipe = recipe;
     this.metrics = metrics;
     this.clock = clock;
     outputs = new Outputs();
+  }
+
+  static <T, S extends SourceSplit> KeepingReader<T, S> of(
+      SourceReader<T, S> reader, Recipe<T> recipe, MetricGroup metrics, InstantSource clock) {
+    return reader instanceof ExternallyInducedSourceReader<T, S> induced
+        ? new ExternallyInduced<>(induced, recipe, metrics, clock)
+        : new KeepingReader<>(reader, recipe, metrics, clock);
   }
 
   @Override
@@ -71,7 +80,7 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
     }
     hasNewSplits = true;
     hasHadSplits = true;
-    reader.addSplits(splits.stream().map(KeptSplit::split).collect(Collectors.toList()));
+    reader.addSplits(KeptSplit.bare(splits));
   }
 
   @Override
@@ -168,8 +177,27 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
     reader.close();
   }
 
+  private static final class ExternallyInduced<T, S extends SourceSplit> extends KeepingReader<T, S>
+      implements ExternallyInducedSourceReader<T, KeptSplit<S>> {
+    private final ExternallyInducedSourceReader<T, S> induced;
+
+    ExternallyInduced(
+        ExternallyInducedSourceReader<T, S> induced,
+        Recipe<T> recipe,
+        MetricGroup metrics,
+        InstantSource clock) {
+      super(induced, recipe, metrics, clock);
+      this.induced = induced;
+    }
+
+    @Override
+    public Optional<Long> shouldTriggerCheckpoint() {
+      return induced.shouldTriggerCheckpoint();
+    }
+  }
+
   /** The output of one split, as the user's reader sees it. */
-  private class Lane implements SourceOutput<T> {
+  private class Lane implements KeptOutput<T> {
     private final String id;
     private final SplitWatermark<T> watermark;
     private @Nullable SourceOutput<T> target;
@@ -182,6 +210,11 @@ final class KeepingReader<T, S extends SourceSplit> implements SourceReader<T, K
 
     SplitWatermark<T> watermark() {
       return watermark;
+    }
+
+    @Override
+    public long currentWatermark() {
+      return watermark.watermark();
     }
 
     SourceOutput<T> target() {

@@ -1,7 +1,10 @@
 package dev.tidemark.flink;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -22,6 +25,11 @@ record KeptSplit<S extends SourceSplit>(S split, String strategy, byte[] state, 
     implements SourceSplit {
   static <S extends SourceSplit> KeptSplit<S> fresh(S split) {
     return new KeptSplit<>(split, "", new byte[0], false);
+  }
+
+  /** A list that the user's source may change, as it may one from Flink. */
+  static <S extends SourceSplit> List<S> bare(List<KeptSplit<S>> splits) {
+    return splits.stream().map(KeptSplit::split).collect(Collectors.toCollection(ArrayList::new));
   }
 
   @Override

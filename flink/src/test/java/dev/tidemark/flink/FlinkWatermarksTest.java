@@ -7,6 +7,7 @@ import dev.tidemark.core.strategy.WatermarkStrategy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,7 +22,11 @@ import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.state.CheckpointListener;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SupportsSplitReassignmentOnRecovery;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.api.connector.source.lib.util.IteratorSourceEnumerator;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
@@ -36,6 +41,7 @@ import org.apache.flink.util.clock.SystemClock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FlinkWatermarksTest {
@@ -212,10 +218,37 @@ class FlinkWatermarksTest {
     }
   }
 
+  /** After a failure its reader gets no split from Flink, but reports them to the enumerator. */
+  private static final class ReassignedNumbers extends NumberSequenceSource
+      implements SupportsSplitReassignmentOnRecovery {
+    private static final long serialVersionUID = 1;
+
+    ReassignedNumbers(long from, long to) {
+      super(from, to);
+    }
+
+    @Override
+    public SplitEnumerator<NumberSequenceSplit, Collection<NumberSequenceSplit>> createEnumerator(
+        SplitEnumeratorContext<NumberSequenceSplit> context) {
+      return new IteratorSourceEnumerator<>(context, List.of()) {
+        @Override
+        public void handleSplitRequest(int subtask, String host) {
+          List<NumberSequenceSplit> reported =
+              context.registeredReaders().get(subtask).getReportedSplitsOnRegistration();
+          context.assignSplit(
+              reported.isEmpty()
+                  ? new NumberSequenceSplit("1", getFrom(), getTo())
+                  : reported.get(0),
+              subtask);
+        }
+      };
+    }
+  }
+
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
+  @CsvSource({"true,false", "true,true", "false,false"})
   @Timeout(60)
-  void onlyAKeptWatermarkSurvivesAFailure(boolean isKept) throws Exception {
+  void onlyAKeptWatermarkSurvivesAFailure(boolean isKept, boolean isReassigned) throws Exception {
     HAS_FAILED.set(false);
     LOWEST_AFTER_RESTORE.set(Long.MAX_VALUE);
     Configuration loopback = new Configuration();
@@ -231,7 +264,10 @@ class FlinkWatermarksTest {
     FlinkWatermarks<Long> watermarks =
         FlinkWatermarks.of(
             WatermarkStrategy.bounded(Duration.ofMillis(10)), (event, time) -> event);
-    NumberSequenceSource numbers = new NumberSequenceSource(0, Long.MAX_VALUE / 2);
+    NumberSequenceSource numbers =
+        isReassigned
+            ? new ReassignedNumbers(0, Long.MAX_VALUE / 2)
+            : new NumberSequenceSource(0, Long.MAX_VALUE / 2);
     DataStream<Long> events =
         isKept
             ? env.fromSource(
