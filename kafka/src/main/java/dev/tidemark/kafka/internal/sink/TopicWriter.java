@@ -133,6 +133,13 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
     }
   }
 
+  /** Returns when the broker has every record that was sent. */
+  public void flush() {
+    if (producer != null) {
+      attempt(producer::flush);
+    }
+  }
+
   /** Throws what kept an earlier record from its topic, if anything has. */
   public void check() {
     attempt(() -> {});
@@ -191,6 +198,11 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
     } catch (KafkaException e) {
       throw explain(e);
     }
+  }
+
+  /** The position after that many commits, for a caller that chooses its own transactional id. */
+  public static String positionAfter(long commits, String transactionalId) {
+    return new Position(commits, transactionalId).toString();
   }
 
   @Override
