@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With auto-commit off, a change of a mark is part of the caller's transaction, so it commits
  * with the rows that it covers or not at all. Of several runs that read the same mark, only one can
- * change it. Like its connection, this is for one thread at a time.
+ * change it. Like its connection, this is for one thread at a time. It changes no setting of the
+ * connection's session, and holds no lock beyond a transaction.
  */
 public final class HighWaterMarks {
   private final Control control;

@@ -1,129 +1,109 @@
 package dev.tidemark.sandbox;
 
+import static dev.tidemark.testkit.Databases.execute;
+import static dev.tidemark.testkit.Databases.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.jdbc.HighWaterMarks;
-import dev.tidemark.jdbc.Mark;
-import dev.tidemark.jdbc.internal.LoadSpec;
-import dev.tidemark.jdbc.internal.Loader;
-import dev.tidemark.jdbc.internal.Verifier;
+import dev.tidemark.testkit.Databases;
+import dev.tidemark.testkit.Databases.Kind;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLTransactionRollbackException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
 
-/** The load's commands, its targets and its errors. */
-class LoadCommandIT extends LoadTest {
-  @ParameterizedTest
-  @CsvSource({"SQLITE,SQLITE", "SQLITE,POSTGRES", "POSTGRES,SQLITE", "POSTGRES,POSTGRES"})
-  void oddNamesAndAllKindsOfValuesCross(Kind source, Kind target) throws Exception {
-    from = newDatabase(source);
-    to = newDatabase(target);
-    String table = "\"Or \"\"der\"\"; drop--?\"";
-    execute(
-        from,
-        "CREATE TABLE "
-            + table
-            + " (\"select\" varchar(9), \"a b?\" bigint, \"Up\" numeric(9,2), f real, ok boolean, raw "
-            + (source == Kind.SQLITE ? "blob" : "bytea")
-            + ", doc json, code char(3), PRIMARY KEY (\"select\", \"a b?\"))",
-        "INSERT INTO "
-            + table
-            + " VALUES ('it''s', 9007199254740993, 1.5, 0.1, true, "
-            + (source == Kind.SQLITE ? "x'00ff'" : "'\\x00ff'")
-            + ", '{\"a\": \"é\\\\\"}', 'a'),"
-            + " ('it''s', 2, 1.5, NULL, NULL, NULL, NULL, NULL), ('NULL', 2, 1.5, -1e30, false, NULL, '[]', '')");
-    LoadSpec spec =
-        new LoadSpec("Or \"der\"; drop--?", "up", List.of("select", "a b?"), null, "0.5", 1);
+/** Loads by the packaged program: its commands, its heap of 128 MiB, and kills. */
+@Timeout(180)
+class LoadCommandIT {
+  @TempDir Path folder;
+  private String from;
+  private String to;
 
-    assertThat(load(spec).written()).isEqualTo(3);
-    assertThat(load(spec))
-        .extracting(Loader.Loaded::read, Loader.Loaded::written)
-        .containsExactly(3L, 0L);
-    assertThat(verify(spec))
-        .extracting(Verifier.Verified::faults, Verifier.Verified::pending)
-        .containsExactly(Map.of(), 0L);
-    assertThat(rows(to, "SELECT \"a b?\", CAST(doc AS text) FROM " + table + " WHERE ok"))
-        .containsExactly("[9007199254740993, {\"a\": \"é\\\\\"}]");
+  /** A table t with the id id and the cursor c. */
+  private void create(Kind kind, String cursorType) throws Exception {
+    from = Databases.create(kind, folder);
+    to = Databases.create(kind, folder);
+    execute(from, "CREATE TABLE t (id integer PRIMARY KEY, c " + cursorType + ", note text)");
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void mistakesAreNamedAndLeaveTheMark(Kind kind) throws Exception {
-    create(kind, "integer");
-    insert("(1, 1), (2, 2)");
-    load();
-    execute(from, "UPDATE t SET note = 'same', c = 3");
-
-    assertThatThrownBy(() -> load(new LoadSpec("tt", "c", List.of("id"), null, null, 2)))
-        .hasMessageContaining("did you mean 't'");
-    assertThatThrownBy(() -> load(new LoadSpec("t", "c", List.of("idd"), null, null, 2)))
-        .hasMessageContaining("did you mean 'id'");
-    assertThatThrownBy(() -> load(new LoadSpec("t", "id", List.of("id"), null, null, 2)))
-        .hasMessageContaining("another cursor");
-    assertThatThrownBy(() -> load(new LoadSpec("t", "c", List.of("note"), "other", null, 2)))
-        .hasMessageContaining("several rows");
-    assertThatThrownBy(() -> load(spec("5m"))).hasMessageContaining("plain number");
-    execute(from, "ALTER TABLE t ADD COLUMN more text");
-    assertThatThrownBy(this::load).hasMessageContaining("now column \"more\"");
-    assertThat(mark()).isEqualTo("2");
-
-    assertThat(command("load rewind --to " + to + " --mark 7").err())
-        .contains("only be moved back");
-    assertThat(command("load rewind --to " + to + " --mark same").status()).isZero();
-    assertThatThrownBy(this::load).hasMessageContaining("has no column 'more'");
-    execute(to, "ALTER TABLE t ADD COLUMN more text");
-    assertThat(command("load LOAD").err())
-        .contains("Read 2 rows: 2 new or changed", "The mark is now 3.");
-    assertThat(command("load history --to " + to).out())
-        .containsSubsequence("loaded", "rewound", "loaded");
-    assertThat(command("load verify LOAD").out()).contains("0 missing, 0 stale, 0 deleted.");
-    execute(to, "DROP TABLE t");
-    assertThatThrownBy(this::load).hasMessageContaining("--mark start");
+  /** LOAD stands for this test's source, target and table. */
+  private Tidemark.Ended command(String arguments) throws Exception {
+    return Tidemark.run(
+        folder,
+        arguments.replace(
+            "LOAD", "--from " + from + " --to " + to + " --table t --cursor c --id id"));
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void aTargetComputesItsOwnColumnsAndKeepsToOneSource(Kind kind) throws Exception {
-    from = newDatabase(kind);
-    to = newDatabase(kind);
-    String table =
-        "CREATE TABLE t (id integer PRIMARY KEY, twice integer GENERATED ALWAYS AS (2 * c) STORED, c integer)";
-    execute(from, table, table.replace(" t ", " u "), "INSERT INTO t (id, c) VALUES (1, 21)");
-    execute(to, table);
-
-    assertThat(load().written()).isOne();
-    assertCopied();
-    assertThatThrownBy(() -> load(new LoadSpec("u", "c", List.of("id"), "t", null, 2)))
-        .hasMessageContaining("from another table");
+  private JsonNode summary() {
+    return Tidemark.json(folder.resolve("summary.json"));
   }
 
   @Test
-  void aLostConnectionIsSaidPlainly() throws Exception {
-    create(Kind.POSTGRES, "integer");
-    insert("(1, 1), (2, 2), (3, 3)");
-    execute(
-        to,
-        "CREATE TABLE t (id integer PRIMARY KEY CHECK (CASE WHEN id < 3 THEN true ELSE pg_terminate_backend(pg_backend_pid()) END), c integer, note text)");
+  void whatIsMissingIsInTheMessagesAndTheSummaryUntilARewind() throws Exception {
+    create(Kind.SQLITE, "integer");
+    execute(from, "INSERT INTO t (id, c) VALUES (1, 1), (2, 2)");
+    assertThat(command("load LOAD").err())
+        .contains("Read 2 rows: 2 new or changed", "The mark is now 2.");
+    execute(to, "DELETE FROM t WHERE id = 1");
 
-    assertThatThrownBy(this::load).hasMessageContaining("the connection was lost");
-    assertThat(mark()).isEqualTo("2");
+    String said = command("load LOAD --summary summary.json").err();
+    assertThat(summary().at("/caveats/0/kind").asString()).isEqualTo("missing_rows");
+    assertThat(said).contains("warning: " + summary().at("/caveats/0/message").asString());
+    assertThat(command("load rewind --to " + to + " --mark 7").err())
+        .contains("only be moved back");
+    assertThat(command("load rewind --to " + to + " --mark start").status()).isZero();
+    assertThat(command("load LOAD --summary summary.json").err()).contains("1 new or changed");
+    assertThat(summary().get("caveats").toString()).isEqualTo("[]");
+    assertThat(command("load history --to " + to).out())
+        .containsSubsequence("loaded", "rewound", "loaded");
+    assertThat(command("load verify LOAD").out()).contains("0 missing, 0 stale, 0 deleted.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      POSTGRES | text  | repeat('é', 50000)                   | POSTGRES
+      POSTGRES | jsonb | to_jsonb(repeat('x', 100000))        | SQLITE
+      SQLITE   | blob  | zeroblob(100000)                     | POSTGRES
+      """)
+  void wideRowsAfterNarrowOnesFitTheHeap(Kind source, String type, String wide, Kind target)
+      throws Exception {
+    from = Databases.create(source, folder);
+    to = Databases.create(target, folder);
+    execute(
+        from,
+        "CREATE TABLE t (id integer PRIMARY KEY, c integer, note " + type + ")",
+        "CREATE INDEX by_cursor ON t (c)",
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1600) INSERT INTO t SELECT i, i, CASE WHEN i > 100 THEN "
+            + wide
+            + " END FROM n");
+
+    assertThat(command("load LOAD").err()).contains("Read 1,600 rows: 1,600 new");
+    assertThat(command("load verify LOAD").out())
+        .contains("Checked 1,600 rows: 0 missing, 0 stale, 0 deleted.");
   }
 
   @Test
   void aPasswordComesFromTheEnvironmentAndGoesNowhere() throws Exception {
     create(Kind.POSTGRES, "integer");
-    insert("(1, 1)");
+    execute(from, "INSERT INTO t VALUES (1, 1)");
     execute(from, "CREATE ROLE guarded LOGIN PASSWORD 's3cret'", "GRANT SELECT ON t TO guarded");
     from = from.replace("user=postgres", "user=guarded");
     String load = "load --to copy.db --table t --cursor c --id id --verbose --from " + from;
@@ -178,50 +158,63 @@ class LoadCommandIT extends LoadTest {
     assertThat(command("load LOAD").err()).contains("4,000 new or changed");
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void ofTwoRunsWithTheSameMarkOnlyOneMovesIt(Kind kind) throws Exception {
-    to = newDatabase(kind);
-    Instant noon = Instant.parse("2024-01-01T12:00:00.000000001Z");
-    try (Connection first = DriverManager.getConnection(to);
-        Connection second = DriverManager.getConnection(to)) {
-      HighWaterMarks marks = HighWaterMarks.in(first);
-      Mark<Instant> stale = HighWaterMarks.in(second).read("job", Instant.class);
-      Mark<Instant> mark = marks.advance(marks.read("job", Instant.class), noon);
-
-      assertThatThrownBy(() -> HighWaterMarks.in(second).advance(stale, noon.plusSeconds(1)))
-          .isInstanceOf(SQLTransactionRollbackException.class);
-      assertThatThrownBy(() -> marks.advance(mark, noon.minusNanos(1)))
-          .hasMessageContaining("only moves forward");
-      assertThatThrownBy(() -> marks.read("job", Long.class))
-          .hasMessageContaining("a timestamp with a zone");
-      first.setAutoCommit(false);
-      marks.advance(mark, noon.plusSeconds(5));
-      first.rollback();
-      assertThat(marks.read("job", Instant.class).value()).contains(noon);
-      assertThat(marks.rewind(mark, null).value()).isEmpty();
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void controlTablesOfVersionOneAreReadAndNewerOnesRefused(Kind kind) throws Exception {
-    create(kind, "integer");
-    insert("(1, 1), (2, 5), (3, 6)");
+  @Test
+  void writersThatCommitOutOfOrderAndKillsLoseNothing() throws Exception {
+    create(Kind.POSTGRES, "timestamptz DEFAULT now()");
     execute(
-        to,
-        "CREATE TABLE t (id integer PRIMARY KEY, c integer, note text)",
-        "CREATE TABLE tidemark_format (version BIGINT PRIMARY KEY)",
-        "INSERT INTO tidemark_format VALUES (1)",
-        "CREATE TABLE tidemark_marks (name TEXT PRIMARY KEY, run BIGINT, kind TEXT, mark TEXT, source TEXT, shape TEXT, waiting_mark TEXT, waiting_for TEXT)",
-        "INSERT INTO tidemark_marks VALUES ('t', 4, 'NUMBER', '5', '', 'cursor \"c\"\nid \"id\"\ncolumn \"c\" integer\ncolumn \"id\" integer\ncolumn \"note\" text', '6', '3/7 731')",
-        "CREATE TABLE tidemark_runs (name TEXT, run BIGINT, started TEXT, updated TEXT, outcome TEXT, mark_before TEXT, mark_after TEXT,"
-            + " rows_read BIGINT DEFAULT 0, rows_written BIGINT DEFAULT 0, file_bytes BIGINT DEFAULT 0, PRIMARY KEY (name, run))");
+        from,
+        "CREATE INDEX ON t (c)",
+        "INSERT INTO t SELECT i, now() - i * interval '1 ms' FROM generate_series(1, 3000) i");
+    AtomicBoolean isDone = new AtomicBoolean();
+    ExecutorService writers = Executors.newFixedThreadPool(4);
+    List<Future<?>> writing = new ArrayList<>();
+    for (int writer = 0; writer < 4; writer++) {
+      Random dice = new Random(writer);
+      int own = writer;
+      writing.add(
+          writers.submit(
+              () -> {
+                try (Connection connection = DriverManager.getConnection(from)) {
+                  connection.setAutoCommit(false);
+                  while (!isDone.get()) {
+                    execute(
+                        connection,
+                        "SELECT pg_sleep(" + dice.nextDouble() * 0.3 * own + ")",
+                        "INSERT INTO t (id, note) SELECT 4 * (i + "
+                            + dice.nextInt(5000)
+                            + ") + "
+                            + own
+                            + ", random() FROM generate_series(1, 5) i"
+                            + " ON CONFLICT (id) DO UPDATE SET c = now(), note = excluded.note",
+                        "SELECT pg_sleep(" + (0.02 + dice.nextDouble() * 0.3 * own) + ")");
+                    connection.commit();
+                  }
+                }
+                return null;
+              }));
+    }
+    Random dice = new Random(5);
+    for (int run = 0; run < 10; run++) {
+      Process loader =
+          Tidemark.start(
+              folder,
+              "load --from "
+                  + from
+                  + " --to "
+                  + to
+                  + " --table t --cursor c --id id --page-size 10");
+      loader.waitFor(1000 + dice.nextInt(2000), TimeUnit.MILLISECONDS);
+      loader.destroyForcibly().waitFor();
+    }
+    isDone.set(true);
+    for (Future<?> writer : writing) {
+      writer.get();
+    }
+    writers.shutdown();
 
-    assertThat(load())
-        .extracting(Loader.Loaded::markBefore, Loader.Loaded::read)
-        .containsExactly("5", 2L);
-    execute(to, "UPDATE tidemark_format SET version = 2");
-    assertThatThrownBy(this::load).hasMessageContaining("newer Tidemark");
+    assertThat(command("load LOAD --summary summary.json").status()).isZero();
+    assertThat(summary().get("previous_mark").isNull()).isFalse();
+    assertThat(rows(to, "SELECT * FROM t ORDER BY id"))
+        .isEqualTo(rows(from, "SELECT * FROM t ORDER BY id"));
   }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.Databases;
 import dev.tidemark.testkit.FreePort;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,7 +100,7 @@ class ManualIT extends KafkaTest {
 
   private static void runCommand(String command) throws Exception {
     if (command.startsWith("sqlite3")) {
-      LoadTest.execute(
+      Databases.execute(
           "jdbc:sqlite:" + shared.resolve(command.split(" ", -1)[1]),
           command.replaceAll(".*\"(.*)\"", "$1").split(";", -1));
     } else if (command.matches("(?s)./tidemark (run|watch) kafka.*")) {

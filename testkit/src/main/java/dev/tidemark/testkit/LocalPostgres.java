@@ -1,6 +1,7 @@
 package dev.tidemark.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
@@ -13,7 +14,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,10 +23,8 @@ public final class LocalPostgres implements AutoCloseable {
   /** The one role that needs a password, if it is created. All others are trusted. */
   public static final String GUARDED_ROLE = "guarded";
 
-  private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
-
   private final Path programs;
-  private final Path folder = Files.createTempDirectory("tidemark-postgres");
+  private final Path folder = ServerAccount.newFolder("tidemark-postgres");
   private final int port = FreePort.find();
   private final Thread onExit = new Thread(this::stop);
   private int databases;
@@ -47,18 +45,43 @@ public final class LocalPostgres implements AutoCloseable {
 
   /** Returns when the server is up. */
   public LocalPostgres(Path programs) throws IOException, InterruptedException {
-    this.programs = programs;
-    if (IS_ROOT) {
-      Files.setOwner(
-          folder,
-          folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
-    }
+    // The PATH may have links to only some of them.
+    this.programs = requireNonNull(programs.resolve("initdb").toRealPath().getParent());
     run("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync");
     Files.writeString(
         folder.resolve("data/pg_hba.conf"),
         "host all "
             + GUARDED_ROLE
-            + " 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n");
+            + " 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\nhost replication all 127.0.0.1/32 trust\n");
+    start();
+  }
+
+  private LocalPostgres(LocalPostgres primary) throws IOException, InterruptedException {
+    programs = primary.programs;
+    run(
+        "pg_basebackup",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        "" + primary.port,
+        "-U",
+        "postgres",
+        "--write-recovery-conf",
+        "--checkpoint=fast",
+        "--no-sync");
+    start();
+  }
+
+  /** Starts a physical standby, which has all that this server has now. */
+  public LocalPostgres newStandby() throws IOException, InterruptedException {
+    return new LocalPostgres(this);
+  }
+
+  public int port() {
+    return port;
+  }
+
+  private void start() throws IOException, InterruptedException {
     Runtime.getRuntime().addShutdownHook(onExit);
     run(
         "pg_ctl",
@@ -69,13 +92,15 @@ public final class LocalPostgres implements AutoCloseable {
         "-o",
         "-p "
             + port
-            + " -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c max_prepared_transactions=2");
+            + " -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c max_prepared_transactions=2 -c wal_level=logical");
   }
 
-  /** The server refuses to run as root. */
   private void run(String program, String... arguments) throws IOException, InterruptedException {
     List<String> command =
-        new ArrayList<>(IS_ROOT ? List.of("runuser", "-u", "postgres", "--") : List.of());
+        new ArrayList<>(
+            ServerAccount.IS_NEEDED
+                ? List.of("runuser", "-u", ServerAccount.NAME, "--")
+                : List.of());
     command.addAll(
         List.of(programs.resolve(program).toString(), "-D", folder.resolve("data").toString()));
     command.addAll(List.of(arguments));
@@ -97,16 +122,14 @@ public final class LocalPostgres implements AutoCloseable {
     return url(name);
   }
 
-  private String url(String database) {
+  String url(String database) {
     return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=postgres";
   }
 
   private void stop() {
     try {
       run("pg_ctl", "stop", "-m", "immediate");
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-      }
+      ServerAccount.delete(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {

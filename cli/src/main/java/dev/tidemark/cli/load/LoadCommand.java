@@ -88,6 +88,7 @@ public final class LoadCommand implements Callable<Integer> {
     fields.put("null_cursors", loaded.nulls());
     fields.put("mark", loaded.mark());
     fields.put("previous_mark", loaded.markBefore());
+    fields.put("caveats", LoadTargetOptions.summaryOf(loaded.caveats()));
     target.summarize(fields);
     return ExitStatus.DONE;
   }

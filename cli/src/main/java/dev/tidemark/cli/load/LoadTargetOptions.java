@@ -2,6 +2,7 @@ package dev.tidemark.cli.load;
 
 import dev.tidemark.cli.options.OutputGuard;
 import dev.tidemark.formats.output.JsonDocument;
+import dev.tidemark.jdbc.internal.Caveat;
 import dev.tidemark.jdbc.internal.FolderTarget;
 import dev.tidemark.jdbc.internal.LoadTarget;
 import dev.tidemark.jdbc.internal.TableTarget;
@@ -12,7 +13,10 @@ import dev.tidemark.job.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -83,6 +87,19 @@ final class LoadTargetOptions {
     }
     files.checkFormat();
     return new FolderTarget(Path.of(to()), (Sqlite) openDatabase(creates, source), files);
+  }
+
+  static List<Map<String, String>> summaryOf(List<Caveat> caveats) {
+    return caveats.stream()
+        .<Map<String, String>>map(
+            caveat ->
+                new TreeMap<>(
+                    Map.of(
+                        "kind",
+                        caveat.kind().name().toLowerCase(Locale.ROOT),
+                        "message",
+                        caveat.message())))
+        .toList();
   }
 
   void summarize(Map<String, ? extends @Nullable Object> fields) {

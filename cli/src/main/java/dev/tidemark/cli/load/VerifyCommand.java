@@ -50,6 +50,7 @@ final class VerifyCommand implements Callable<Integer> {
         LoadTarget to = target.open(false, source.address(), new LoadFiles())) {
       found = Verifier.run(spec, source, to);
     }
+    found.caveats().forEach(caveat -> terminal.warning(caveat.message()));
     terminal.print(lines(found));
     target.summarize(fields(found));
     return found.faults().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
@@ -111,6 +112,7 @@ final class VerifyCommand implements Callable<Integer> {
                         Map.of(
                             "fault", name(each.fault()), "id", each.id(), "cursor", each.cursor())))
             .toList());
+    fields.put("caveats", LoadTargetOptions.summaryOf(found.caveats()));
     return fields;
   }
 }

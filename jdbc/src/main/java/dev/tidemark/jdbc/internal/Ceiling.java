@@ -37,8 +37,7 @@ record Ceiling(
   private static final Duration LOOK_EVERY = Duration.ofMillis(20);
 
   /** Call it before any row is read. */
-  static Ceiling of(
-      SourceTable source, ControlRow row, boolean hasOverlap, Consumer<String> warnings) {
+  static Ceiling of(SourceTable source, ControlRow row, Consumer<String> warnings) {
     CursorKind kind = row.kind();
     String highest = highestPlausible(source, kind, MonotonicClock.INSTANCE.instant(), warnings);
     // The clock has whole milliseconds.
@@ -48,7 +47,6 @@ record Ceiling(
     }
     // A transaction that could still commit a lower value began before that one was read.
     OpenTransactions open = new OpenTransactions(source);
-    open.limits(kind, hasOverlap).forEach(warnings);
     String value = kind == CursorKind.NUMBER ? highest : belowOpenTransactions(highest, kind, open);
     Set<String> writers = stillWriting(open);
     if (writers.isEmpty()) {

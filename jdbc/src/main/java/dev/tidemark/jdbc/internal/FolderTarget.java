@@ -23,8 +23,11 @@ import java.security.NoSuchAlgorithmException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +50,7 @@ public final class FolderTarget implements LoadTarget {
         List<Column> columns, List<@Nullable Object[]> rows, boolean isFirst, OutputStream out);
   }
 
-  private static final Column DIGEST =
-      new Column("tidemark_digest", Column.Family.BYTES, "BLOB", "", false);
+  private static final Column DIGEST = Column.plain("tidemark_digest", Column.Family.BYTES, "BLOB");
 
   private final Path folder;
   private final Sqlite database;
@@ -136,8 +138,13 @@ public final class FolderTarget implements LoadTarget {
         .replace("-", "%2D");
   }
 
+  /** Without its extension. */
+  private static String fileName(Run run) {
+    return stem(run.name()) + "-" + String.format(Locale.ROOT, "%08d", run.number());
+  }
+
   private static String prefix(Run run) {
-    return "." + stem(run.name()) + "-" + String.format(Locale.ROOT, "%08d", run.number()) + ".";
+    return "." + fileName(run) + ".";
   }
 
   @Override
@@ -162,6 +169,44 @@ public final class FolderTarget implements LoadTarget {
               + CONTROL_FILE
               + " does not know; move the older files away, or load into another folder");
     }
+  }
+
+  /** Those who read the files may well move them away, so this is no reason to stop. */
+  @Override
+  public Optional<Caveat> missingFiles(List<Run> runs) {
+    Map<String, Long> sizes = new HashMap<>();
+    try (Stream<Path> listing = Files.list(folder)) {
+      // A killed run's file is still hidden, and a name may have any extension.
+      listing.forEach(
+          file ->
+              sizes.merge(
+                  published(file).getFileName().toString().replaceFirst("\\..*", ""),
+                  file.toFile().length(),
+                  Math::max));
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    List<Run> missing =
+        runs.stream()
+            .takeWhile(run -> !run.outcome().equals(Run.REWOUND))
+            .filter(run -> sizes.getOrDefault(fileName(run), 0L) < run.fileBytes())
+            .toList();
+    return missing.stream()
+        .findFirst()
+        .map(
+            latest ->
+                new Caveat(
+                    Caveat.Kind.MISSING_FILES,
+                    folder
+                        + " lacks all or part of "
+                        + Texts.count(missing.size(), "file")
+                        + " with "
+                        + Texts.count(missing.stream().mapToLong(Run::written).sum(), "row")
+                        + ", such as "
+                        + fileName(latest)
+                        + "; to write all rows again, run: "
+                        + Load.rewindCommand(latest.name())
+                        + " (or --mark same, if they were moved on purpose)"));
   }
 
   private void publish(Path hidden, long committedBytes) throws IOException {

@@ -1,5 +1,6 @@
 package dev.tidemark.jdbc.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.core.internal.Durations;
@@ -12,9 +13,11 @@ import dev.tidemark.jdbc.internal.sql.Postgres;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,59 +42,111 @@ record Load(
           Texts.quote(name) + " is one of Tidemark's control tables; load --into another");
     }
     Optional<CursorKind> kind = source.kind();
-    return to.address()
-        .attempt(
-            "read",
-            () -> {
-              Control control = new Control(to.connection());
-              ControlRow row = control.exists() ? control.read(name) : ControlRow.fresh(name);
-              checkSameShape(row, source, kind);
-              Optional<Mirror> mirror = Mirror.find(source, target, row.name());
-              if (mirror.isEmpty()
-                  && spec.into() != null
-                  && to instanceof Postgres
-                  && name.contains(".")
-                  && to.nameForNew(name).equals(Column.quote(name))) {
-                throw new UsageException(
-                    "--into: the target has no schema for "
-                        + Texts.quote(name)
-                        + "; create it first");
-              }
-              to.connection().commit();
-              if (from.address().identity().equals(to.address().identity())
-                  && mirror
-                      .filter(found -> found.table().sql().equalsIgnoreCase(source.table().sql()))
-                      .isPresent()) {
-                throw new UsageException(
-                    "the source and the target are the same table; give another --to, or a table to load --into");
-              }
-              if (mirror.isEmpty() && row.mark() != null) {
-                throw new UsageException(
-                    "the target has a mark for "
-                        + Texts.quote(name)
-                        + ", but not its table; to load all rows again, run: "
-                        + rewindCommand(row));
-              }
-              return new Load(
-                  spec,
-                  source,
-                  target,
-                  row.withKind(kind.orElse(row.kind())),
-                  mirror,
-                  kind.map(known -> overlap(spec.overlap(), known)).orElse(BigDecimal.ZERO));
-            });
+    return to.transaction(
+        "read",
+        () -> {
+          Control control = new Control(to.connection());
+          ControlRow row = control.exists() ? control.read(name) : ControlRow.fresh(name);
+          checkSameShape(row, source, kind);
+          checkNamesFit(source, target, row);
+          Optional<Mirror> mirror = Mirror.find(source, target, row.name());
+          boolean mayShare = row.run() == 0 || name.getBytes(UTF_8).length > to.longestName();
+          if (mirror.isPresent() && mayShare && control.exists()) {
+            checkNotShared(source, target, mirror.get(), control.all());
+          }
+          if (mirror.isEmpty()
+              && spec.into() != null
+              && to instanceof Postgres
+              && name.contains(".")
+              && to.nameForNew(name).equals(Column.quote(name))) {
+            throw new UsageException(
+                "--into: the target has no schema for " + Texts.quote(name) + "; create it first");
+          }
+          if (from.address().identity().equals(to.address().identity())
+              && mirror
+                  .filter(found -> found.table().sql().equalsIgnoreCase(source.table().sql()))
+                  .isPresent()) {
+            throw new UsageException(
+                "the source and the target are the same table; give another --to, or a table to load --into");
+          }
+          if (mirror.isEmpty() && row.mark() != null) {
+            throw new UsageException(
+                "the target has a mark for "
+                    + Texts.quote(name)
+                    + ", but not its table; to load all rows again, run: "
+                    + rewindCommand(row.name()));
+          }
+          return new Load(
+              spec,
+              source,
+              target,
+              row.withKind(kind.orElse(row.kind())),
+              mirror,
+              kind.map(known -> overlap(spec.overlap(), known)).orElse(BigDecimal.ZERO));
+        });
+  }
+
+  /**
+   * PostgreSQL cuts a long name short, so that two can become one. A table that has been loaded
+   * under such a name keeps it.
+   */
+  private static void checkNamesFit(SourceTable source, LoadTarget target, ControlRow row)
+      throws SQLException {
+    Database to = target.database();
+    int most = to.longestName();
+    Predicate<String> isTooLong = name -> name.getBytes(UTF_8).length > most;
+    String limit = " is longer than the " + most + " bytes that the target allows; ";
+    boolean hasSchema = !to.nameForNew(row.name()).equals(Column.quote(row.name()));
+    if (row.run() == 0 && isTooLong.test(hasSchema ? row.name().split("\\.", 2)[1] : row.name())) {
+      throw new UsageException(
+          "the table name " + Texts.quote(row.name()) + limit + "load --into a shorter one");
+    }
+    for (Column column : source.table().columns()) {
+      if (isTooLong.test(column.name())) {
+        throw new UsageException(
+            "the column name "
+                + Texts.quote(column.name())
+                + limit
+                + "load a view that renames it");
+      }
+    }
+  }
+
+  /** Two names can mean one table, as with another case or with its schema. */
+  private static void checkNotShared(
+      SourceTable source, LoadTarget target, Mirror mirror, List<ControlRow> marks)
+      throws SQLException {
+    for (ControlRow other : marks) {
+      if (isFromAnotherTable(other, source)
+          && target
+              .database()
+              .table(target.tableName(other.name()))
+              .filter(table -> table.sql().equals(mirror.table().sql()))
+              .isPresent()) {
+        throw new UsageException(
+            "the target takes this load's table for "
+                + Texts.quote(other.name())
+                + ", which is loaded from another table, "
+                + other.source()
+                + "; load --into another");
+      }
+    }
+  }
+
+  private static boolean isFromAnotherTable(ControlRow row, SourceTable source) {
+    return !row.source().isEmpty() && !row.source().startsWith(source.table().sql() + " in ");
   }
 
   private static void checkSameShape(
       ControlRow row, SourceTable source, Optional<CursorKind> kind) {
-    if (!row.source().isEmpty() && !row.source().startsWith(source.table().sql() + " in ")) {
+    if (isFromAnotherTable(row, source)) {
       throw new UsageException(
           "the target's "
               + Texts.quote(row.name())
               + " is loaded from another table, "
               + row.source()
               + "; load --into another, or if the source has only been renamed, accept that with: "
-              + rewindCommand(row)
+              + rewindCommand(row.name())
               + " (or --mark same)");
     }
     List<String> before = row.shape().lines().toList();
@@ -106,7 +161,7 @@ record Load(
               + row.kind()
               + (before.isEmpty() ? "" : " (" + before.get(0) + ")")
               + "; give that one, or begin again with: "
-              + rewindCommand(row));
+              + rewindCommand(row.name()));
     }
     if (before.size() > 1 && !before.equals(now)) {
       Stream<String> gone =
@@ -121,7 +176,7 @@ record Load(
               + " has changed since the last load: "
               + Stream.concat(gone, added).collect(Collectors.joining(", "))
               + "; change the target to match, and accept it with: "
-              + rewindCommand(row)
+              + rewindCommand(row.name())
               + " (or --mark same, to leave older rows as they are)");
     }
   }
@@ -150,7 +205,11 @@ record Load(
     return Optional.ofNullable(row.mark()).map(mark -> row.kind().before(mark, overlap));
   }
 
-  static String rewindCommand(ControlRow row) {
-    return "tidemark load rewind --to TARGET --table " + Texts.quote(row.name()) + " --mark start";
+  TargetKey key(Mirror of) {
+    return new TargetKey(source, target.database(), of, spec.pageRows());
+  }
+
+  static String rewindCommand(String name) {
+    return "tidemark load rewind --to TARGET --table " + Texts.quote(name) + " --mark start";
   }
 }

@@ -5,6 +5,7 @@ import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.Database;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,11 @@ public sealed interface LoadTarget extends AutoCloseable permits TableTarget, Fo
     return row;
   }
 
+  /** The files that those runs wrote and that are gone or cut short, if it has files. */
+  default Optional<Caveat> missingFiles(List<Run> runs) {
+    return Optional.empty();
+  }
+
   /** Called before a run takes the mark over. */
   default void claim(String load) {}
 
@@ -43,6 +49,11 @@ public sealed interface LoadTarget extends AutoCloseable permits TableTarget, Fo
   /** How much of the run's file has been written, if there is one. */
   default long fileBytes() {
     return 0;
+  }
+
+  /** The values that it was given, and does not hold as the source does. */
+  default List<Caveat> alteredValues() {
+    return List.of();
   }
 
   /** Called after the run's last commit. */

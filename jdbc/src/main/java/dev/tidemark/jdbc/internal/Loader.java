@@ -23,6 +23,7 @@ public final class Loader {
    * What a run did.
    *
    * @param nulls how many of the rows read had no cursor
+   * @param caveats why the target lacks something, or may
    */
   public record Loaded(
       String name,
@@ -30,12 +31,13 @@ public final class Loader {
       long written,
       long nulls,
       @Nullable String markBefore,
-      @Nullable String mark) {}
+      @Nullable String mark,
+      List<Caveat> caveats) {}
 
   private final Load load;
   private final SourceTable source;
   private final LoadTarget target;
-  private final Consumer<String> warnings;
+  private final Warnings warnings;
   private ControlRow row;
   private long read;
   private long written;
@@ -44,7 +46,7 @@ public final class Loader {
     this.load = load;
     this.source = load.source();
     this.target = load.target();
-    this.warnings = warnings;
+    this.warnings = new Warnings(warnings);
     row = load.row();
   }
 
@@ -61,15 +63,19 @@ public final class Loader {
             : List.of();
     Stream.concat(Stream.of(start, source.cursorIsNull()), strays.stream())
         .forEach(source::checkIds);
-    Ceiling ceiling = Ceiling.of(source, row, load.spec().overlap() != null, warnings);
+    Ceiling ceiling = Ceiling.of(source, row, warnings::advise);
     Optional<Object> highest = source.highest(SourceTable.ALL);
-    warnOfAnotherSource(highest);
+    lookForGaps(highest);
+    load.mirror().ifPresent(existing -> load.key(existing).checkNoneMerge());
 
     target.claim(row.name());
-    Mirror mirror = commit(this::begin);
-    target.begin(
-        commit(control -> control.history(row.name(), Integer.MAX_VALUE)),
-        source.table().columns());
+    Mirror mirror = begin();
+    List<Run> runs = commit(control -> control.history(row.name(), Integer.MAX_VALUE));
+    target.begin(runs, source.table().columns());
+    target.missingFiles(runs).ifPresent(warnings::add);
+    if (load.mirror().isEmpty()) {
+      load.key(mirror).checkNoneMerge();
+    }
     copy(source.byId(source.cursorIsNull(), pageRows), mirror, null);
     long nulls = read;
     // These come before the mark moves, as the next run would look for them near the new one.
@@ -80,6 +86,11 @@ public final class Loader {
                 source.byCursor(start, last, pageRows),
                 mirror,
                 ceiling.value() == null ? null : ceiling));
+    // A run that was killed may have written a new spelling, and left the old one.
+    if (written > 0 || (runs.size() > 1 && !runs.get(1).outcome().equals(Run.LOADED))) {
+      load.key(mirror).removeOldSpellings();
+    }
+    target.alteredValues().forEach(warnings::add);
     commit(
         control -> {
           row = row.withWaiting(ceiling.waiting());
@@ -88,51 +99,47 @@ public final class Loader {
           return true;
         });
     target.end();
+    new EarlierRows(load).goneFrom(mirror).ifPresent(warnings::add);
     if (read > pageRows && !source.table().indexed().contains(source.cursor().name())) {
-      warnings.accept(
-          "no index begins with the cursor, so each page may scan the whole table; CREATE INDEX tidemark_cursor ON "
-              + source.table().sql()
-              + " ("
-              + source.cursor().quoted()
-              + ")");
+      warnings.advise(
+          "no index begins with the cursor, so each page may scan the whole table; "
+              + source.database().createIndex(source.table(), List.of(source.cursor()), false));
     }
-    return new Loaded(row.name(), read, written, nulls, load.row().mark(), row.mark());
+    return new Loaded(
+        row.name(), read, written, nulls, load.row().mark(), row.mark(), warnings.caveats());
   }
 
-  private void warnOfAnotherSource(Optional<Object> highest) {
-    String mark = row.mark();
-    if (mark == null) {
-      return;
+  private void lookForGaps(Optional<Object> highest) {
+    BlindSpots blindSpots = new BlindSpots(source);
+    blindSpots.hiddenRows().ifPresent(warnings::add);
+    if (highest.isPresent() && load.overlap().signum() == 0) {
+      blindSpots.belowTheMark(row.kind()).forEach(warnings::add);
     }
-    String remedy =
-        "; if it is other data, rows below the mark are skipped until you run: "
-            + Load.rewindCommand(row);
-    if (!row.source().isEmpty() && !row.source().equals(source.origin())) {
-      warnings.accept("the last load was from " + row.source() + remedy);
-    } else if (highest
-        .flatMap(this::asMark)
-        .filter(value -> row.kind().compare(value, mark) < 0)
-        .isPresent()) {
-      warnings.accept(
-          "the source's highest cursor is below the mark, "
-              + mark
-              + ", as after a delete or a restore"
-              + remedy);
-    }
+    EarlierRows earlier = new EarlierRows(load);
+    earlier.ofAnotherSource(highest.flatMap(this::asMark)).ifPresent(warnings::add);
+    load.mirror().ifPresent(earlier::refuseEmptied);
   }
 
   private Optional<String> asMark(Object cursor) {
     return row.kind().tryParse(cursor.toString()).map(CursorKind::text);
   }
 
-  private Mirror begin(Control control) throws SQLException {
-    control.create();
-    // SQLite waits for another writer only if a transaction's first statement writes.
-    target.database().connection().commit();
-    row = control.move(row, row.withOrigin(source.origin(), source.shape()), Run.UNFINISHED);
-    return load.mirror().isPresent()
-        ? load.mirror().get()
-        : Mirror.create(source, target, row.name());
+  /** Takes the mark over, and creates what the target lacks. */
+  private Mirror begin() {
+    // On its own, as SQLite waits for another writer only if a transaction's first statement
+    // writes.
+    commit(
+        control -> {
+          control.create();
+          return true;
+        });
+    return commit(
+        control -> {
+          row = control.move(row, row.withOrigin(source.origin(), source.shape()), Run.UNFINISHED);
+          return load.mirror().isPresent()
+              ? load.mirror().get()
+              : Mirror.create(source, target, row.name());
+        });
   }
 
   /**
@@ -171,17 +178,10 @@ public final class Loader {
     T run(Control control) throws SQLException;
   }
 
-  /** After a failure the caller closes the connection, which rolls the step back. */
   private <T> T commit(Step<T> step) {
     Database database = target.database();
-    return database
-        .address()
-        .attempt(
-            "write " + Texts.quote(row.name()) + " in",
-            () -> {
-              T result = step.run(new Control(database.connection()));
-              database.connection().commit();
-              return result;
-            });
+    return database.transaction(
+        "write " + Texts.quote(row.name()) + " in",
+        () -> step.run(new Control(database.connection())));
   }
 }

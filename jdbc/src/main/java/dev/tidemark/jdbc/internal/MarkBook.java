@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The marks of a target, for people to look at and to rewind. */
 public record MarkBook(Database database) {
   private <T> T ask(Address.Work<T> work) {
-    return database.address().attempt("use the marks in", work);
+    return database.transaction("use the marks in", work);
   }
 
   public List<ControlRow> marks() {
@@ -71,7 +71,6 @@ public record MarkBook(Database database) {
     String shape = mark == null ? "" : row.shape().lines().findFirst().orElse("");
     return ask(
         () -> {
-          database.connection().commit();
           ControlRow moved =
               new Control(database.connection())
                   .move(
@@ -81,7 +80,6 @@ public record MarkBook(Database database) {
             Sql.of("DROP TABLE IF EXISTS " + Column.quote(FolderTarget.digestTable(row.name())))
                 .run(database.connection());
           }
-          database.connection().commit();
           return moved;
         });
   }

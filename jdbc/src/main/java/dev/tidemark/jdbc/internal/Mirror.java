@@ -2,7 +2,9 @@ package dev.tidemark.jdbc.internal;
 
 import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Pages;
 import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.jdbc.internal.sql.Sqlite;
 import dev.tidemark.jdbc.internal.sql.Table;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
@@ -11,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,18 +44,23 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
                                 + Texts.quote(column.name())
                                 + "; add it, or load --into another table"));
     List<Column> id = source.id().stream().map(own).toList();
-    if (!table.uniqueKeys().contains(id.stream().map(Column::name).collect(Collectors.toSet()))) {
+    if (table.keysOn(id).isEmpty()) {
       throw new UsageException(
-          "the target's table has no unique key for an upsert to go by; CREATE UNIQUE INDEX tidemark_id ON "
-              + table.sql()
-              + " ("
-              + Column.list("", id)
-              + ")");
+          "the target's table has no unique key for an upsert to go by; "
+              + target.database().createIndex(table, id, true));
     }
     List<Column> columns = source.table().columns();
     List<Column> all = target.columnsFor(columns, source.id()).stream().map(own).toList();
+    for (Column column : all) {
+      if (all.indexOf(column) != all.lastIndexOf(column)) {
+        throw new UsageException(
+            "several columns of the source differ only in case, and the target has only "
+                + Texts.quote(column.name())
+                + " for them; load a view that renames them");
+      }
+    }
     List<Column> written =
-        all.stream().filter(column -> !column.isGenerated() || id.contains(column)).toList();
+        all.stream().filter(column -> !column.isComputed() || id.contains(column)).toList();
     return Optional.of(
         new Mirror(
             table,
@@ -74,7 +80,11 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
             column ->
                 column.quoted()
                     + " "
-                    + (isSameKind ? column.declared() : database.typeFor(column.family())));
+                    + (isSameKind ? column.declared() : database.typeFor(column.family()))
+                    // Only SQLite's collations are the same in every database.
+                    + (isSameKind && database instanceof Sqlite && source.id().contains(column)
+                        ? Column.collate(column.collation())
+                        : ""));
     Sql.of(
             "CREATE TABLE "
                 + database.nameForNew(target.tableName(load))
@@ -87,16 +97,22 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
     return find(source, target, load).orElseThrow();
   }
 
+  /** The table's ids, in pages. */
+  Pages ids(Database database, int pageRows) {
+    return new Pages(database, table, id, id, SourceTable.ALL, SourceTable.hasId(id), pageRows);
+  }
+
   /** A page of the source, as this table holds it. */
   List<@Nullable Object[]> rowsFor(LoadTarget target, List<@Nullable Object[]> page) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (@Nullable Object[] row : page) {
       @Nullable Object[] whole = target.rowFor(row, idPlaces);
-      rows.add(
-          whole.length == places.length
-              ? whole
-              : IntStream.of(places).mapToObj(place -> whole[place]).toArray());
+      rows.add(whole.length == places.length ? whole : pick(whole, places));
     }
     return rows;
+  }
+
+  static @Nullable Object[] pick(@Nullable Object[] row, int[] places) {
+    return IntStream.of(places).mapToObj(place -> row[place]).toArray();
   }
 }

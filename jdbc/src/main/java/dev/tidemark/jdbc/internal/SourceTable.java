@@ -42,27 +42,24 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
 
   static SourceTable find(Database database, LoadSpec spec) {
     Table table =
-        database
-            .address()
-            .attempt(
-                "read",
-                () -> {
-                  Optional<Table> found = database.table(spec.table());
-                  List<String> names = found.isPresent() ? List.of() : database.tableNames();
-                  database.connection().commit();
-                  return found.orElseThrow(
-                      () ->
-                          new UsageException(
-                              "--table: "
-                                  + database.address()
-                                  + " has no table "
-                                  + Texts.quote(spec.table())
-                                  + (names.isEmpty()
-                                      ? ", nor any other; check --from"
-                                      : "; did you mean "
-                                          + Texts.quote(Nearest.of(spec.table(), names))
-                                          + "?")));
-                });
+        database.transaction(
+            "read",
+            () -> {
+              Optional<Table> found = database.table(spec.table());
+              List<String> names = found.isPresent() ? List.of() : database.tableNames();
+              return found.orElseThrow(
+                  () ->
+                      new UsageException(
+                          "--table: "
+                              + database.address()
+                              + " has no table "
+                              + Texts.quote(spec.table())
+                              + (names.isEmpty()
+                                  ? ", nor any other; check --from"
+                                  : "; did you mean "
+                                      + Texts.quote(Nearest.of(spec.table(), names))
+                                      + "?")));
+            });
     return new SourceTable(
         database,
         table,
@@ -80,15 +77,7 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
 
   /** Runs statements in a transaction of their own. */
   <T> T ask(Address.Work<T> work) {
-    return database
-        .address()
-        .attempt(
-            "read " + Texts.quote(table.name()) + " in",
-            () -> {
-              T answer = work.run();
-              database.connection().commit();
-              return answer;
-            });
+    return database.transaction("read " + Texts.quote(table.name()) + " in", work);
   }
 
   Optional<Object> highest(Sql condition) {
@@ -159,6 +148,38 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
     return Sql.of(cursorSql() + " <= ").then(database.bindMark(cursor, mark));
   }
 
+  /** The id of the row with the lowest cursor, if that is below the value. */
+  Optional<@Nullable Object[]> oldestIdBelow(String mark) {
+    Sql below = Sql.of(cursorSql() + " < ").then(database.bindMark(cursor, mark)).and(hasId(id));
+    return firstId(below.then(" ORDER BY " + cursorSql()));
+  }
+
+  /** The id of the first row that meets the condition, as the table spells it. */
+  Optional<@Nullable Object[]> firstId(Sql condition) {
+    Sql query =
+        Sql.of("SELECT " + Column.list("t.", id) + " FROM " + table.sql() + " t WHERE ")
+            .then(condition)
+            .then(" LIMIT 1");
+    return ask(
+        () -> {
+          try (PreparedStatement select = query.prepare(database.connection());
+              ResultSet row = select.executeQuery()) {
+            if (!row.next()) {
+              return Optional.empty();
+            }
+            @Nullable Object[] values = new Object[id.size()];
+            for (int i = 0; i < values.length; i++) {
+              values[i] = database.read(row, i + 1, id.get(i));
+            }
+            return Optional.of(values);
+          }
+        });
+  }
+
+  static Sql hasId(List<Column> id) {
+    return Sql.of(Column.join(id, " AND ", column -> "t." + column.quoted() + " IS NOT NULL"));
+  }
+
   Sql cursorIsNull() {
     return Sql.of(cursorSql() + " IS NULL");
   }
@@ -204,6 +225,7 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
 
   /**
    * Refuses rows that their id does not tell apart, since paging and upserts would both lose them.
+   * The other row with an id need not meet the condition: an earlier run may have loaded it.
    */
   void checkIds(Sql condition) {
     Sql rows = Sql.of(" FROM " + table.sql() + " t WHERE ").then(condition);
@@ -223,16 +245,23 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
               + Texts.quote(names)
               + "; fill it in, or choose another --id");
     }
-    Set<String> idNames = id.stream().map(Column::name).collect(Collectors.toSet());
-    if (table.uniqueKeys().stream().noneMatch(idNames::containsAll)) {
+    if (!table.keepsUnique(id)) {
+      String key = Column.list("t.", id);
+      Sql sharingAnId =
+          condition.equals(ALL)
+              ? rows
+              : Sql.of(" FROM " + table.sql() + " t WHERE (" + key + ") IN (SELECT " + key)
+                  .then(rows)
+                  .then(")");
       Sql twice =
-          Sql.of("SELECT " + Column.list("t.", id))
-              .then(rows)
-              .then(" GROUP BY " + Column.list("t.", id) + " HAVING count(*) > 1 LIMIT 1");
+          Sql.of("SELECT " + key)
+              .then(sharingAnId)
+              .then(" GROUP BY " + key + " HAVING count(*) > 1 LIMIT 1");
       for (List<@Nullable Object> repeated : ask(() -> twice.rows(database.connection()))) {
         throw new TidemarkException(
             "several rows of "
                 + Texts.quote(table.name())
+                + (table.hasHeirs() ? " and the tables that inherit from it" : "")
                 + " have the id "
                 + Texts.quote(repeated.toString())
                 + ", and only one could be kept; add columns to --id "
@@ -244,6 +273,10 @@ record SourceTable(Database database, Table table, Column cursor, List<Column> i
 
   Pages byId(Sql condition, int pageRows) {
     return new Pages(database, table, table.columns(), id, ALL, condition, pageRows);
+  }
+
+  Pages ids(int pageRows) {
+    return new Pages(database, table, id, id, ALL, hasId(id), pageRows);
   }
 
   Pages byCursor(Sql start, Object highest, int pageRows) {

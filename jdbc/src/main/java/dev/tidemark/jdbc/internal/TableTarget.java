@@ -1,20 +1,51 @@
 package dev.tidemark.jdbc.internal;
 
+import dev.tidemark.jdbc.internal.control.Run;
+import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.Database;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A table with the source's columns. */
-public record TableTarget(Database database) implements LoadTarget {
+public final class TableTarget implements LoadTarget {
+  private final Database database;
+  private final AlteredValues altered;
+  private List<Column> sourceColumns = List.of();
+
+  public TableTarget(Database database) {
+    this.database = database;
+    altered = new AlteredValues(database);
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
   @Override
   public String tableName(String load) {
     return load;
   }
 
   @Override
-  public long write(Mirror mirror, List<@Nullable Object[]> rows) throws SQLException {
-    return database.upsert(
-        mirror.table(), mirror.columns(), mirror.id(), mirror.rowsFor(this, rows));
+  public void begin(List<Run> runs, List<Column> columns) {
+    sourceColumns = columns;
+  }
+
+  @Override
+  public long write(Mirror mirror, List<@Nullable Object[]> page) throws SQLException {
+    List<@Nullable Object[]> rows = mirror.rowsFor(this, page);
+    long written =
+        new RejectedRow(database, mirror.table(), mirror.columns(), mirror.id())
+            .namedIfAny(
+                rows, some -> database.upsert(mirror.table(), mirror.columns(), mirror.id(), some));
+    altered.lookIn(mirror, sourceColumns, rows);
+    return written;
+  }
+
+  @Override
+  public List<Caveat> alteredValues() {
+    return altered.caveats();
   }
 }

@@ -3,12 +3,12 @@ package dev.tidemark.jdbc.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Durations;
+import dev.tidemark.jdbc.internal.control.Control;
+import dev.tidemark.jdbc.internal.control.Run;
 import dev.tidemark.jdbc.internal.sql.Column;
 import dev.tidemark.jdbc.internal.sql.CursorKind;
 import dev.tidemark.jdbc.internal.sql.Database;
 import dev.tidemark.jdbc.internal.sql.IsoText;
-import dev.tidemark.jdbc.internal.sql.Pages;
-import dev.tidemark.jdbc.internal.sql.Sql;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import java.math.BigDecimal;
@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,6 +44,7 @@ public final class Verifier {
    * @param pending rows that differ, and that the next run will load
    * @param examples the first few of each fault
    * @param neededOverlap as --overlap takes it: the least that reaches all missing and stale rows
+   * @param caveats what the comparison could not see, or what is missing besides
    */
   public record Verified(
       long checked,
@@ -50,7 +52,8 @@ public final class Verifier {
       Map<Fault, Long> faults,
       List<Example> examples,
       @Nullable String mark,
-      @Nullable String neededOverlap) {
+      @Nullable String neededOverlap,
+      List<Caveat> caveats) {
     public long count(Fault fault) {
       return faults.getOrDefault(fault, 0L);
     }
@@ -83,15 +86,35 @@ public final class Verifier {
 
   private Verified run() {
     source.checkIds(SourceTable.ALL);
+    TargetKey key = load.key(mirror);
+    key.checkNoneMerge();
     findMissingAndStale();
     findDeleted();
+    key.forEachOldSpelling(id -> note(Fault.DELETED, Arrays.stream(id), ""));
     return new Verified(
         checked,
         pending,
         faults,
         examples,
         load.row().mark(),
-        furthestBehind.signum() == 0 ? null : neededOverlap());
+        furthestBehind.signum() == 0 ? null : neededOverlap(),
+        caveats());
+  }
+
+  private List<Caveat> caveats() {
+    Database to = load.target().database();
+    List<Run> runs =
+        to.transaction(
+            "read",
+            () -> {
+              Control control = new Control(to.connection());
+              return control.exists()
+                  ? control.history(load.row().name(), Integer.MAX_VALUE)
+                  : List.of();
+            });
+    return Stream.of(new BlindSpots(source).hiddenRows(), load.target().missingFiles(runs))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private String neededOverlap() {
@@ -103,21 +126,20 @@ public final class Verifier {
 
   private void findMissingAndStale() {
     Database to = load.target().database();
+    RejectedRow rejected = new RejectedRow(to, mirror.table(), mirror.columns(), mirror.id());
     source
         .byId(SourceTable.ALL, load.spec().pageRows())
         .forEach(
             page -> {
               List<@Nullable Object[]> expected = mirror.rowsFor(load.target(), page);
               List<Database.Match> matches =
-                  to.address()
-                      .attempt(
-                          "read",
-                          () -> {
-                            List<Database.Match> found =
-                                to.compare(mirror.table(), mirror.columns(), mirror.id(), expected);
-                            to.connection().commit();
-                            return found;
-                          });
+                  to.transaction(
+                      "read",
+                      () ->
+                          rejected.namedIfAny(
+                              expected,
+                              rows ->
+                                  to.compare(mirror.table(), mirror.columns(), mirror.id(), rows)));
               checked += page.size();
               for (int i = 0; i < page.size(); i++) {
                 if (matches.get(i) != Database.Match.SAME) {
@@ -155,29 +177,20 @@ public final class Verifier {
   }
 
   private void findDeleted() {
-    Sql hasId =
-        Sql.of(
-            Column.join(mirror.id(), " AND ", column -> "t." + column.quoted() + " IS NOT NULL"));
-    Pages pages =
-        new Pages(
-            load.target().database(),
-            mirror.table(),
-            mirror.id(),
-            mirror.id(),
-            SourceTable.ALL,
-            hasId,
-            load.spec().pageRows());
-    pages.forEach(
-        ids -> {
-          List<Database.Match> matches =
-              source.ask(
-                  () -> source.database().compare(source.table(), source.id(), source.id(), ids));
-          for (int i = 0; i < ids.size(); i++) {
-            if (matches.get(i) == Database.Match.MISSING) {
-              note(Fault.DELETED, Arrays.stream(ids.get(i)), "");
-            }
-          }
-        });
+    mirror
+        .ids(load.target().database(), load.spec().pageRows())
+        .forEach(
+            ids -> {
+              List<Database.Match> matches =
+                  source.ask(
+                      () ->
+                          source.database().compare(source.table(), source.id(), source.id(), ids));
+              for (int i = 0; i < ids.size(); i++) {
+                if (matches.get(i) == Database.Match.MISSING) {
+                  note(Fault.DELETED, Arrays.stream(ids.get(i)), "");
+                }
+              }
+            });
   }
 
   private void note(Fault fault, Stream<@Nullable Object> id, String cursor) {

@@ -71,19 +71,14 @@ public final class Address {
               "20",
               "logServerErrorDetail",
               "false"));
+      // A named statement stays in its session, which a pooler hands to other clients.
+      settings.put("prepareThreshold", "0");
       if (password != null) {
         settings.put("password", password);
       }
     }
     try {
       Connection connection = DriverManager.getConnection(url, settings);
-      if (!isSqlite) {
-        // The driver would pass on the JVM's zone, and one snapshot for each statement is relied
-        // on.
-        Sql.of(
-                "SET TimeZone = 'UTC'; SET IntervalStyle = 'postgres'; SET extra_float_digits = 3; SET default_transaction_isolation = 'read committed'")
-            .run(connection);
-      }
       connection.setAutoCommit(false);
       return isSqlite ? new Sqlite(connection, this) : new Postgres(connection, this);
     } catch (SQLException e) {
@@ -104,20 +99,9 @@ public final class Address {
     try {
       return work.run();
     } catch (SQLException e) {
-      String state = requireNonNullElse(e.getSQLState(), "");
       if (e instanceof SQLTransactionRollbackException) {
         throw new TidemarkException(String.valueOf(e.getMessage()));
       }
-      String remedy =
-          state.startsWith("08") || state.startsWith("57P")
-              ? "the connection was lost, so run again when the server is back"
-              : state.equals("42501")
-                  ? "grant the role that right, and run again"
-                  : state.equals("23505") || withoutSecrets(e).contains("SQLITE_CONSTRAINT_UNIQUE")
-                      ? "rows come in another order than they were written, so drop the target's unique keys other than the id"
-                      : withoutSecrets(e).contains("SQLITE_BUSY")
-                          ? "another program holds the file, so run again when it is done"
-                          : "mend that, and run again";
       throw new TidemarkException(
           "cannot "
               + action
@@ -126,8 +110,28 @@ public final class Address {
               + " ("
               + withoutSecrets(e)
               + "); the mark has passed no row that was not loaded; "
-              + remedy);
+              + remedy(e));
     }
+  }
+
+  private static String remedy(SQLException failure) {
+    String state = requireNonNullElse(failure.getSQLState(), "");
+    String message = String.valueOf(failure.getMessage());
+    if (state.startsWith("08") || state.startsWith("57P")) {
+      return "the connection was lost, so run again when the server is back";
+    }
+    if (state.equals("42501")) {
+      return "grant the role that right, and run again";
+    }
+    if (state.startsWith("22")) {
+      return "change the value or the column's type, and run again";
+    }
+    if (state.equals("23505") || message.contains("SQLITE_CONSTRAINT_UNIQUE")) {
+      return "rows come in another order than they were written, so drop the target's unique keys other than the id";
+    }
+    return message.contains("SQLITE_BUSY")
+        ? "another program holds the file, so run again when it is done"
+        : "mend that, and run again";
   }
 
   /** Statements. */

@@ -1,9 +1,13 @@
 package dev.tidemark.jdbc.internal.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidemark.job.internal.Texts;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a table. Its values travel as {@code Long}, {@code Double}, {@code byte[]} or {@code
@@ -11,9 +15,25 @@ import java.util.stream.Collectors;
  *
  * @param declared its type as its own database would declare it again
  * @param castTo on PostgreSQL, its type without a length, which a cast would cut values to
+ * @param collation its name in SQL if it takes different texts for equal, and otherwise empty
+ * @param hasSpellings whether equal values can be written differently, as ann and Ann, or 1 and 1.0
  */
 public record Column(
-    String name, Column.Family family, String declared, String castTo, boolean isGenerated) {
+    String name,
+    Column.Family family,
+    String declared,
+    String castTo,
+    Column.Generated generated,
+    String collation,
+    boolean hasSpellings) {
+  /** Whether the database fills the column itself. */
+  public enum Generated {
+    NEVER,
+    /** An insert may give the value, but no update can change it. */
+    AS_IDENTITY,
+    FROM_OTHER_COLUMNS
+  }
+
   /** What the other database needs to know of a type. */
   public enum Family {
     INTEGER,
@@ -22,6 +42,20 @@ public record Column(
     BOOLEAN,
     BYTES,
     TEXT
+  }
+
+  /** A column that takes what it is given, and compares it exactly. */
+  public static Column plain(String name, Family family, String type) {
+    return new Column(name, family, type, type, Generated.NEVER, "", false);
+  }
+
+  public boolean isComputed() {
+    return generated == Generated.FROM_OTHER_COLUMNS;
+  }
+
+  /** The type that it has, also where that is the user's own and is declared as text elsewhere. */
+  public String type() {
+    return declared.equals("text") && !castTo.isEmpty() ? castTo : declared;
   }
 
   public String quoted() {
@@ -39,6 +73,22 @@ public record Column(
 
   public static String join(List<Column> columns, String separator, Function<Column, String> sql) {
     return columns.stream().map(sql).collect(Collectors.joining(separator));
+  }
+
+  /** What follows a column in SQL to give it that collation. */
+  public static String collate(String collation) {
+    return collation.isEmpty() ? "" : " COLLATE " + collation;
+  }
+
+  /** Names a row in a message, as in {@code shop 'a' and id '7'}. */
+  public static String naming(List<Column> key, Function<Column, @Nullable Object> values) {
+    return join(
+        key,
+        " and ",
+        column ->
+            column.name()
+                + " "
+                + Texts.quote(text(requireNonNullElse(values.apply(column), "null"))));
   }
 
   /** A value as PostgreSQL reads it, and as it is shown. */

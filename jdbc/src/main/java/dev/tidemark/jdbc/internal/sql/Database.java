@@ -5,11 +5,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What differs between SQLite and PostgreSQL. Its connection is in a transaction until told
- * otherwise.
+ * What differs between SQLite and PostgreSQL. All statements belong in a {@link #transaction}, and
+ * nothing outlasts one, since a pooler may give the next one another session.
  */
 public sealed interface Database extends AutoCloseable permits Sqlite, Postgres {
   /** How a row compares with the one that has its id in a table. */
@@ -22,6 +23,51 @@ public sealed interface Database extends AutoCloseable permits Sqlite, Postgres 
   Connection connection();
 
   Address address();
+
+  /** Gives the transaction that starts now the settings that a load relies on. */
+  void begin() throws SQLException;
+
+  /**
+   * Runs statements and commits them. After a failure the caller closes the connection, which rolls
+   * them back.
+   *
+   * @param action what an error says could not be done, such as {@code read 'orders' in}
+   */
+  default <T> T transaction(String action, Address.Work<T> work) {
+    return address()
+        .attempt(
+            action,
+            () -> {
+              begin();
+              T result = work.run();
+              connection().commit();
+              return result;
+            });
+  }
+
+  /** Discards the present transaction, and runs statements in one that is discarded too. */
+  default <T> T rehearse(Address.Work<T> work) throws SQLException {
+    connection().rollback();
+    begin();
+    T result = work.run();
+    connection().rollback();
+    return result;
+  }
+
+  /** Whether a write failed for what a row holds. */
+  boolean blamesRow(SQLException failure);
+
+  /** The most bytes that the name of a table or column may have. */
+  int longestName() throws SQLException;
+
+  /** The statement for a user to run. */
+  String createIndex(Table table, List<Column> columns, boolean isUnique);
+
+  /**
+   * SQL for the bytes that the values of a row of t take, if the driver holds a whole result. Empty
+   * if it reads a row at a time.
+   */
+  Optional<String> rowBytes(List<Column> columns);
 
   Optional<Table> table(String name) throws SQLException;
 
@@ -41,12 +87,18 @@ public sealed interface Database extends AutoCloseable permits Sqlite, Postgres 
   /** The same for a mark, or for a value that was worked out from one. */
   Sql bindMark(Column cursor, String mark);
 
+  void insert(String table, List<Column> columns, List<@Nullable Object[]> rows)
+      throws SQLException;
+
   /**
    * Inserts or updates the rows, leaves alone those that are the same, and returns how many it
    * wrote.
    */
   long upsert(Table table, List<Column> columns, List<Column> id, List<@Nullable Object[]> rows)
       throws SQLException;
+
+  /** The place of the first value that the column would round, or -1. */
+  int firstRounded(Column column, List<@Nullable Object> values) throws SQLException;
 
   /** For each row, how it compares. */
   List<Match> compare(
@@ -62,18 +114,32 @@ public sealed interface Database extends AutoCloseable permits Sqlite, Postgres 
     }
   }
 
-  /** The clause that makes an insert an upsert, for a table called t. */
-  static String onConflict(List<Column> columns, List<Column> id, String differs) {
-    List<Column> others = columns.stream().filter(column -> !id.contains(column)).toList();
+  /**
+   * The clause that makes an insert an upsert, for a table called t.
+   *
+   * @param differs SQL for whether t and excluded differ in some columns
+   */
+  static String onConflict(
+      Table table, List<Column> columns, List<Column> id, Function<List<Column>, String> differs) {
+    // An id that matches may still be spelled anew.
+    List<Column> updated =
+        columns.stream()
+            .filter(column -> column.generated() == Column.Generated.NEVER)
+            .filter(
+                column ->
+                    !id.contains(column)
+                        || column.hasSpellings()
+                        || !table.keyCollation(id, column).isEmpty())
+            .toList();
     return " ON CONFLICT ("
         + Column.list("", id)
         + ") DO "
-        + (others.isEmpty()
+        + (updated.isEmpty()
             ? "NOTHING"
             : "UPDATE SET "
                 + Column.join(
-                    others, ", ", column -> column.quoted() + " = excluded." + column.quoted())
+                    updated, ", ", column -> column.quoted() + " = excluded." + column.quoted())
                 + " WHERE "
-                + differs);
+                + differs.apply(updated));
   }
 }

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.job.internal.Texts;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -22,7 +26,6 @@ public final class Pages {
   private static final long PAGE_BYTES = 8 << 20;
 
   private static final int BYTES_PER_VALUE = 32;
-  private static final int FIRST_FETCH_ROWS = 16;
 
   private final Database database;
   private final Table table;
@@ -32,7 +35,7 @@ public final class Pages {
   private final Sql condition;
   private final int pageRows;
   private @Nullable Object @Nullable [] last;
-  private long widestRow = 1;
+  private int limit;
   private boolean hasEnded;
 
   /**
@@ -55,6 +58,7 @@ public final class Pages {
     this.start = start;
     this.condition = condition;
     this.pageRows = pageRows;
+    limit = pageRows;
   }
 
   /**
@@ -79,47 +83,76 @@ public final class Pages {
     }
   }
 
+  /** Reads no page ahead, so the action may use this database. */
+  public void forEachInTurn(Consumer<List<@Nullable Object[]>> action) {
+    for (List<@Nullable Object[]> page = next(); !page.isEmpty(); page = next()) {
+      action.accept(page);
+    }
+  }
+
   /** Empty when there are no more. */
   private List<@Nullable Object[]> next() {
     return hasEnded
         ? List.of()
-        : database.address().attempt("read " + Texts.quote(table.name()) + " in", this::read);
+        : database.transaction("read " + Texts.quote(table.name()) + " in", this::read);
   }
 
   private List<@Nullable Object[]> read() throws SQLException {
     // Qualified, because SQLite takes an unknown name in double quotes for text.
-    Sql query =
+    Sql page =
         Sql.of("SELECT " + Column.list("t.", columns) + " FROM " + table.sql() + " t WHERE ")
             .then(last == null ? start : after(last))
             .and(condition)
-            .then(" ORDER BY " + Column.list("t.", key) + " LIMIT " + pageRows);
+            .then(" ORDER BY " + Column.list("t.", key) + " LIMIT " + limit);
+    Optional<Sql> cut = database.rowBytes(columns).map(rowBytes -> cutByServer(page, rowBytes));
     List<@Nullable Object[]> rows = new ArrayList<>();
     long bytes = 0;
-    try (PreparedStatement select = query.prepare(database.connection())) {
-      select.setFetchSize(FIRST_FETCH_ROWS);
-      try (ResultSet found = select.executeQuery()) {
-        while (bytes < PAGE_BYTES && found.next()) {
-          @Nullable Object[] row = new Object[columns.size()];
-          long size = readInto(row, found);
-          if (size > widestRow || rows.isEmpty()) {
-            widestRow = Math.max(widestRow, size);
-            found.setFetchSize((int) Math.max(1, Math.min(pageRows, PAGE_BYTES / widestRow)));
-          }
-          bytes += size;
-          rows.add(row);
-          last = row;
-        }
+    try (PreparedStatement select = cut.orElse(page).prepare(database.connection());
+        ResultSet found = select.executeQuery()) {
+      while (bytes < PAGE_BYTES && found.next()) {
+        @Nullable Object[] row = new Object[columns.size()];
+        long size = readInto(row, found);
+        bytes = cut.isPresent() ? found.getLong(columns.size() + 1) : bytes + size;
+        rows.add(row);
+        last = row;
       }
     }
-    database.connection().commit();
-    hasEnded = rows.size() < pageRows && bytes < PAGE_BYTES;
+    hasEnded = rows.size() < limit && bytes < PAGE_BYTES;
+    // The database works on all rows up to the limit, so that follows what fits.
+    limit = (int) Math.min(pageRows, 1 + rows.size() * (PAGE_BYTES + PAGE_BYTES / 8) / (bytes + 1));
     return rows;
+  }
+
+  /**
+   * The page up to the row that fills it, with the bytes so far as a last column. No fetch size
+   * could do this, since the rows that have come say nothing of the next one's width.
+   */
+  private Sql cutByServer(Sql page, String rowBytes) {
+    String order = " ORDER BY " + Column.list("t.", key);
+    String width = "(" + rowBytes + " + " + BYTES_PER_VALUE * columns.size() + ")";
+    return Sql.of(
+            "SELECT "
+                + Column.list("t.", columns)
+                + ", tidemark_bytes FROM (SELECT t.*, "
+                + width
+                + " AS tidemark_width, sum("
+                + width
+                + ") OVER ("
+                + order
+                + " ROWS UNBOUNDED PRECEDING) AS tidemark_bytes FROM (")
+        .then(page)
+        .then(") t) t WHERE tidemark_bytes - tidemark_width < " + PAGE_BYTES + order);
   }
 
   private long readInto(@Nullable Object[] row, ResultSet found) throws SQLException {
     long size = 0;
     for (int i = 0; i < row.length; i++) {
-      Object value = database.read(found, i + 1, columns.get(i));
+      Object value;
+      try {
+        value = database.read(found, i + 1, columns.get(i));
+      } catch (SQLDataException e) {
+        throw new SQLDataException("the row with " + naming(found) + ": " + e.getMessage(), e);
+      }
       size +=
           BYTES_PER_VALUE
               + (value instanceof String text
@@ -128,6 +161,14 @@ public final class Pages {
       row[i] = value;
     }
     return size;
+  }
+
+  private String naming(ResultSet found) throws SQLException {
+    Map<Column, @Nullable Object> values = new HashMap<>();
+    for (Column column : key) {
+      values.put(column, found.getObject(columns.indexOf(column) + 1));
+    }
+    return Column.naming(key, values::get);
   }
 
   private Sql after(@Nullable Object[] row) {

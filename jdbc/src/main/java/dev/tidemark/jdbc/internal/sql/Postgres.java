@@ -1,5 +1,7 @@
 package dev.tidemark.jdbc.internal.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.jdbc.internal.sql.Column.Family;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -12,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,72 @@ public record Postgres(Connection connection, Address address) implements Databa
           Family.BOOLEAN,
           "bytea",
           Family.BYTES);
+
+  /** Types whose text is short, so that it need not be measured. */
+  private static final Pattern SHORT_TYPES =
+      Pattern.compile(
+          "smallint|integer|bigint|real|double precision|boolean|uuid|date|time(stamp)? with(out)? time zone");
+
+  /** Built-in types that keep a value's spelling, but do not compare it. */
+  private static final Pattern SPELLED_TYPES = Pattern.compile("numeric|bpchar|interval.*|jsonb");
+
+  /** SQL for {@link Column#collation}, given an oid. */
+  private static final String COLLATION =
+      "coalesce((SELECT collnamespace::regnamespace || '.' || quote_ident(collname) FROM pg_collation c WHERE c.oid = %s AND NOT collisdeterministic), '')";
+
+  /** The driver would pass on the JVM's zone, and one snapshot for each statement is relied on. */
+  @Override
+  public void begin() throws SQLException {
+    Sql.of(
+            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL TimeZone = 'UTC';"
+                + " SET LOCAL IntervalStyle = 'postgres'; SET LOCAL extra_float_digits = 3")
+        .run(connection);
+  }
+
+  /** Bad data, a broken constraint, an id twice, a key too long to index, or a trigger's error. */
+  @Override
+  public boolean blamesRow(SQLException failure) {
+    return String.valueOf(failure.getSQLState()).matches("2[123]...|54000|P0001");
+  }
+
+  @Override
+  public int longestName() throws SQLException {
+    return Integer.parseInt(
+        Sql.of("SHOW max_identifier_length").value(connection).orElseThrow().toString());
+  }
+
+  @Override
+  public String createIndex(Table table, List<Column> columns, boolean isUnique) {
+    return "CREATE "
+        + (isUnique ? "UNIQUE " : "")
+        + "INDEX ON "
+        + table.sql()
+        + " ("
+        + Column.list("", columns)
+        + ")";
+  }
+
+  /** The length of stored text or bytes is known without reading them. Bytes cross in hex. */
+  @Override
+  public Optional<String> rowBytes(List<Column> columns) {
+    return Optional.of(
+        "0::bigint"
+            + Column.join(
+                columns,
+                "",
+                column -> {
+                  if (SHORT_TYPES.matcher(column.castTo()).matches()) {
+                    return "";
+                  }
+                  String value = "t." + column.quoted();
+                  return column.family() == Family.BYTES
+                      ? " + 2::bigint * coalesce(octet_length(" + value + "), 0)"
+                      : " + coalesce(octet_length("
+                          + value
+                          + (column.castTo().equals("bpchar") ? "" : "::text")
+                          + "), 0)";
+                }));
+  }
 
   /** A name is taken whole, then as {@code schema.table}, and then both ways in lower case. */
   @Override
@@ -70,19 +139,28 @@ public record Postgres(Connection connection, Address address) implements Databa
                 """
         SELECT attname::text,
                CASE WHEN b.typnamespace = 'pg_catalog'::regnamespace THEN format_type(b.oid, atttypmod) ELSE 'text' END,
-               format_type(b.oid, -1), attgenerated <> ''
+               format_type(b.oid, -1),
+               CASE WHEN attgenerated <> '' THEN 'FROM_OTHER_COLUMNS' WHEN attidentity = 'a' THEN 'AS_IDENTITY' ELSE 'NEVER' END,
+               %s, b.typnamespace <> 'pg_catalog'::regnamespace AND b.typtype <> 'e'
         FROM pg_attribute JOIN pg_type t ON t.oid = atttypid JOIN pg_type b ON b.oid = coalesce(nullif(t.typbasetype, 0), t.oid)
-        WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum""",
+        WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum"""
+                    .formatted(COLLATION.formatted("attcollation")),
                 sql)
             .rows(connection)) {
+      String declared = String.valueOf(row.get(1));
       String type = String.valueOf(row.get(2));
+      String collation = String.valueOf(row.get(4));
+      // A type of the user's own, such as citext, may compare in any way.
+      boolean hasOwnEquality = Objects.equals(row.get(5), true);
       columns.add(
           new Column(
               String.valueOf(row.get(0)),
               FAMILIES.getOrDefault(type, Family.TEXT),
-              String.valueOf(row.get(1)),
+              declared,
               type,
-              Objects.equals(row.get(3), true)));
+              Column.Generated.valueOf(String.valueOf(row.get(3))),
+              collation,
+              hasOwnEquality || !collation.isEmpty() || SPELLED_TYPES.matcher(declared).matches()));
     }
     return Table.of(
         name,
@@ -90,12 +168,18 @@ public record Postgres(Connection connection, Address address) implements Databa
         columns,
         Sql.of(
                 """
-        SELECT indexrelid::text, indisunique::int, attname::text
+        SELECT indexrelid::text, indisunique::int, attname::text, %s
         FROM pg_index CROSS JOIN unnest(indkey) WITH ORDINALITY k(number, place)
         LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number
-        WHERE indrelid = ?::regclass AND indpred IS NULL AND indisvalid AND place <= indnkeyatts ORDER BY 1, place""",
+        WHERE indrelid = ?::regclass AND indpred IS NULL AND indisvalid AND place <= indnkeyatts ORDER BY 1, place"""
+                    .formatted(COLLATION.formatted("indcollation[place::int - 1]")),
                 sql)
-            .rows(connection));
+            .rows(connection),
+        Sql.of(
+                "SELECT 1 FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE inhparent = ?::regclass AND relkind <> 'p' LIMIT 1",
+                sql)
+            .value(connection)
+            .isPresent());
   }
 
   @Override
@@ -147,7 +231,15 @@ public record Postgres(Connection connection, Address address) implements Databa
 
   @Override
   public Sql bind(Column column, Object value) {
-    return Sql.of("?::" + column.castTo(), Column.text(value));
+    return Sql.of("?::" + column.castTo(), textFor(column, value));
+  }
+
+  /** Text for a bytea is sent as its bytes, or its backslashes would be read as escapes. */
+  private static String textFor(Column column, Object value) {
+    return Column.text(
+        column.family() == Family.BYTES && value instanceof String text
+            ? text.getBytes(UTF_8)
+            : value);
   }
 
   @Override
@@ -162,23 +254,42 @@ public record Postgres(Connection connection, Address address) implements Databa
         : bind(cursor, mark);
   }
 
+  @Override
+  public void insert(String table, List<Column> columns, List<@Nullable Object[]> rows)
+      throws SQLException {
+    insertion(table, columns, columns, rows).run(connection);
+  }
+
   /** Rows are compared as text, because some types, such as json, have no equality. */
   @Override
   public long upsert(
       Table table, List<Column> columns, List<Column> id, List<@Nullable Object[]> rows)
       throws SQLException {
-    String differs = asText("t.", columns) + " <> " + asText("excluded.", columns);
+    List<Column> given = columns.stream().filter(column -> !column.isComputed()).toList();
+    return insertion(table.sql(), given, columns, rows)
+        .then(
+            Database.onConflict(
+                table,
+                columns,
+                id,
+                updated -> asText("t.", updated) + " <> " + asText("excluded.", updated)))
+        .run(connection);
+  }
+
+  private Sql insertion(
+      String table, List<Column> inserted, List<Column> columns, List<@Nullable Object[]> rows)
+      throws SQLException {
+    String names = Column.list("", inserted);
     return Sql.of(
             "INSERT INTO "
-                + table.sql()
+                + table
                 + " AS t ("
-                + Column.list("", columns)
+                + names
                 + ") OVERRIDING SYSTEM VALUE SELECT "
-                + Column.list("", columns)
+                + names
                 + " FROM ")
         .then(asTable(columns, rows))
-        .then(" WHERE true" + Database.onConflict(columns, id, differs))
-        .run(connection);
+        .then(" WHERE true");
   }
 
   private static String asText(String prefix, List<Column> columns) {
@@ -195,7 +306,7 @@ public record Postgres(Connection connection, Address address) implements Databa
       @Nullable String[] texts = new String[rows.size()];
       for (int row = 0; row < texts.length; row++) {
         Object value = rows.get(row)[column];
-        texts[row] = value == null ? null : Column.text(value);
+        texts[row] = value == null ? null : textFor(columns.get(column), value);
       }
       arrays.add(connection.createArrayOf("text", texts));
     }
@@ -208,6 +319,32 @@ public record Postgres(Connection connection, Address address) implements Databa
             + Column.list("", columns)
             + ", tidemark_place)) given",
         arrays);
+  }
+
+  @Override
+  public int firstRounded(Column column, List<@Nullable Object> values) throws SQLException {
+    String stored = "sent::" + column.declared();
+    String isRounded;
+    if (column.family() == Family.FLOAT) {
+      isRounded = stored + "::text::numeric <> sent::numeric";
+    } else if (column.castTo().matches("date|timestamp with(out)? time zone")) {
+      isRounded = stored + " <> sent::timestamptz";
+    } else if (column.castTo().matches("numeric|interval|time with(out)? time zone")) {
+      isRounded = stored + " <> sent::" + column.castTo();
+    } else {
+      return -1;
+    }
+    Object[] texts =
+        values.stream()
+            .map(value -> value == null ? null : Column.text(value))
+            .toArray(String[]::new);
+    return Sql.of(
+            "SELECT min(place) - 1 FROM unnest(?::text[]) WITH ORDINALITY given(sent, place) WHERE "
+                + isRounded,
+            connection.createArrayOf("text", texts))
+        .value(connection)
+        .map(place -> ((Long) place).intValue())
+        .orElse(-1);
   }
 
   @Override

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.jdbc.internal.sql.Column.Family;
 import dev.tidemark.job.internal.Texts;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,13 +16,52 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite, where a value has a type of its own, whatever its column declares. */
 public record Sqlite(Connection connection, Address address) implements Database {
+  /** SQLITE_TOOBIG, SQLITE_CONSTRAINT and SQLITE_MISMATCH. */
+  private static final Set<Integer> ROW_ERRORS = Set.of(18, 19, 20);
+
+  @Override
+  public void begin() {
+    // The driver begins each transaction, and no setting matters.
+  }
+
+  @Override
+  public boolean blamesRow(SQLException failure) {
+    return ROW_ERRORS.contains(failure.getErrorCode());
+  }
+
+  @Override
+  public int longestName() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public String createIndex(Table table, List<Column> columns, boolean isUnique) {
+    String name = table.name() + "_by_" + Column.join(columns, "_", Column::name);
+    return "CREATE "
+        + (isUnique ? "UNIQUE " : "")
+        + "INDEX "
+        + Column.quote(name)
+        + " ON "
+        + table.sql()
+        + " ("
+        + Column.list("", columns)
+        + ")";
+  }
+
+  @Override
+  public Optional<String> rowBytes(List<Column> columns) {
+    return Optional.empty();
+  }
+
   @Override
   public Optional<Table> table(String given) throws SQLException {
     String name =
@@ -38,24 +79,85 @@ public record Sqlite(Connection connection, Address address) implements Database
       boolean isPlain =
           declared.matches(
               "(?i)(?!any$)([a-z0-9_]+( (precision|varying|big int|with(out)? time zone))?( ?\\(\\d+(, ?\\d+)?\\))?)?");
+      String collation = collationOf(name, String.valueOf(row.get(0)));
       columns.add(
           new Column(
               String.valueOf(row.get(0)),
               family,
               isPlain ? declared : "",
               "",
-              !Objects.equals(row.get(2), 0L)));
+              Objects.equals(row.get(2), 0L)
+                  ? Column.Generated.NEVER
+                  : Column.Generated.FROM_OTHER_COLUMNS,
+              collation,
+              !collation.isEmpty()));
     }
     Sql indexes =
         Sql.of(
             """
-        SELECT '', 1, name, pk FROM pragma_table_info(?1) WHERE pk > 0 UNION ALL
-        SELECT i.name, i."unique", c.name, c.seqno FROM pragma_index_list(?1) i, pragma_index_info(i.name) c WHERE NOT i.partial
-        ORDER BY 1, 4""",
+        SELECT '', 1, name, '', pk FROM pragma_table_info(?1)
+        WHERE pk > 0 AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') UNION ALL
+        SELECT i.name, i."unique", c.name, coalesce(nullif(upper(c.coll), 'BINARY'), ''), c.seqno
+        FROM pragma_index_list(?1) i, pragma_index_xinfo(i.name) c WHERE c.key AND NOT i.partial
+        ORDER BY 1, 5""",
             name);
     return columns.isEmpty()
         ? Optional.empty()
-        : Optional.of(Table.of(name, Column.quote(name), columns, indexes.rows(connection)));
+        : Optional.of(Table.of(name, Column.quote(name), columns, indexes.rows(connection), false));
+  }
+
+  /** No pragma tells a column's collation, but a UNION with the column drops duplicates by it. */
+  private String collationOf(String table, String column) throws SQLException {
+    String noRows =
+        "SELECT t." + Column.quote(column) + " FROM " + Column.quote(table) + " t WHERE false";
+    try {
+      for (Map.Entry<String, String> twin : Map.of("NOCASE", "A", "RTRIM", "a ").entrySet()) {
+        if (Sql.of(noRows + " UNION SELECT 'a' UNION SELECT ?", twin.getValue())
+                .rows(connection)
+                .size()
+            == 1) {
+          return twin.getKey();
+        }
+      }
+    } catch (SQLException e) {
+      // An application's own collation is not here. Only a statement that needs it has to fail.
+      if (!String.valueOf(e.getMessage()).contains("no such collation")) {
+        throw e;
+      }
+    }
+    return "";
+  }
+
+  /**
+   * Whether the column is a rowid without AUTOINCREMENT, also through a view. The query plan tells
+   * a rowid, and the result's metadata its table.
+   */
+  public boolean isReusedRowid(Table table, Column column) throws SQLException {
+    String value = "t." + column.quoted();
+    String range =
+        "SELECT "
+            + value
+            + " FROM "
+            + table.sql()
+            + " t WHERE "
+            + value
+            + " > 0 AND "
+            + value
+            + " < 2";
+    if (!Sql.of("EXPLAIN QUERY PLAN " + range)
+        .rows(connection)
+        .toString()
+        .contains("PRIMARY KEY (rowid>? AND rowid<?)")) {
+      return false;
+    }
+    try (PreparedStatement select = connection.prepareStatement(range)) {
+      return table("sqlite_sequence").isEmpty()
+          || Sql.of(
+                  "SELECT 1 FROM sqlite_sequence WHERE name = ?",
+                  select.getMetaData().getTableName(1))
+              .value(connection)
+              .isEmpty();
+    }
   }
 
   private static Family familyOf(String declared) {
@@ -122,9 +224,15 @@ public record Sqlite(Connection connection, Address address) implements Database
   public Sql bindMark(Column cursor, String mark) {
     return Sql.of(
         "?",
-        mark.matches("-?\\d+") && new BigInteger(mark).bitLength() < Long.SIZE
+        isLong(mark)
             ? (Object) Long.valueOf(mark)
             : CursorKind.NUMBER.tryParse(mark).isPresent() ? (Object) Double.valueOf(mark) : mark);
+  }
+
+  @Override
+  public void insert(String table, List<Column> columns, List<@Nullable Object[]> rows)
+      throws SQLException {
+    insertEach(table, columns, IntStream.range(0, columns.size()).toArray(), "", rows);
   }
 
   @Override
@@ -138,24 +246,51 @@ public record Sqlite(Connection connection, Address address) implements Database
   public int[] upsertEach(
       Table table, List<Column> columns, List<Column> id, List<@Nullable Object[]> rows)
       throws SQLException {
-    String differs =
-        Column.join(
+    int[] given =
+        IntStream.range(0, columns.size())
+            .filter(place -> !columns.get(place).isComputed())
+            .toArray();
+    String onConflict =
+        Database.onConflict(
+            table,
             columns,
-            " OR ",
-            column ->
-                "t." + column.quoted() + " IS NOT excluded." + column.quoted() + " COLLATE BINARY");
+            id,
+            updated ->
+                Column.join(
+                    updated,
+                    " OR ",
+                    column ->
+                        "t."
+                            + column.quoted()
+                            + " IS NOT excluded."
+                            + column.quoted()
+                            + " COLLATE BINARY"));
+    return insertEach(table.sql(), columns, given, onConflict, rows);
+  }
+
+  /** OR ABORT overrides a table's own ON CONFLICT clauses, which drop rows without an error. */
+  private int[] insertEach(
+      String table,
+      List<Column> columns,
+      int[] places,
+      String onConflict,
+      List<@Nullable Object[]> rows)
+      throws SQLException {
+    List<Column> inserted = IntStream.of(places).mapToObj(columns::get).toList();
     String sql =
-        "INSERT INTO "
-            + table.sql()
+        "INSERT OR ABORT INTO "
+            + table
             + " AS t ("
-            + Column.list("", columns)
+            + Column.list("", inserted)
             + ") VALUES ("
-            + Column.join(columns, ", ", column -> "?")
+            + Column.join(inserted, ", ", column -> "?")
             + ")"
-            + Database.onConflict(columns, id, differs);
+            + onConflict;
     try (PreparedStatement insert = connection.prepareStatement(sql)) {
       for (@Nullable Object[] row : rows) {
-        bindAll(insert, row);
+        for (int i = 0; i < places.length; i++) {
+          insert.setObject(i + 1, row[places[i]]);
+        }
         insert.addBatch();
       }
       return insert.executeBatch();
@@ -167,6 +302,36 @@ public record Sqlite(Connection connection, Address address) implements Database
     for (int i = 0; i < row.length; i++) {
       statement.setObject(i + 1, row[i]);
     }
+  }
+
+  /** A column for numbers makes a double of any that it does not keep as a 64-bit integer. */
+  @Override
+  public int firstRounded(Column column, List<@Nullable Object> values) {
+    if (!Set.of(Family.INTEGER, Family.FLOAT, Family.DECIMAL).contains(column.family())) {
+      return -1;
+    }
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      String text = String.valueOf(value);
+      if (value instanceof Double
+          || (column.family() != Family.FLOAT && isLong(text))
+          || CursorKind.NUMBER.tryParse(text).isEmpty()) {
+        continue;
+      }
+      double stored = Double.parseDouble(text);
+      BigDecimal exact = new BigDecimal(text);
+      if (Double.isInfinite(stored)
+          || new BigDecimal(stored, new MathContext(exact.stripTrailingZeros().precision()))
+                  .compareTo(exact)
+              != 0) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private static boolean isLong(String text) {
+    return text.matches("-?\\d+") && new BigInteger(text).bitLength() < Long.SIZE;
   }
 
   @Override

@@ -3,13 +3,14 @@ package dev.tidemark.jdbc.internal.sql;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Nearest;
 import dev.tidemark.job.internal.Texts;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,15 +18,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name without its schema
  * @param sql its quoted name
- * @param uniqueKeys the sets of columns that a constraint or an index keeps unique
+ * @param uniqueKeys for each constraint or index that keeps columns unique, those columns with the
+ *     {@link Column#collation} that it compares them by
  * @param indexed the columns that an index begins with
+ * @param hasHeirs whether tables inherit from it. It shows their rows, but its keys do not cover
+ *     them.
  */
 public record Table(
     String name,
     String sql,
     List<Column> columns,
-    Set<Set<String>> uniqueKeys,
-    Set<String> indexed) {
+    Set<Map<String, String>> uniqueKeys,
+    Set<String> indexed,
+    boolean hasHeirs) {
   /** An exact match wins over one that differs in case. */
   public Optional<Column> find(String column) {
     return columns.stream()
@@ -52,18 +57,61 @@ public record Table(
                         + "?"));
   }
 
+  /** Whether a key rules out two rows that are equal in those columns, as the columns compare. */
+  public boolean keepsUnique(List<Column> id) {
+    return !hasHeirs
+        && uniqueKeys.stream()
+            .anyMatch(
+                key ->
+                    key.entrySet().stream()
+                        .allMatch(
+                            part ->
+                                id.stream()
+                                    .anyMatch(
+                                        column ->
+                                            column.name().equals(part.getKey())
+                                                && (column.collation().isEmpty()
+                                                    || column
+                                                        .collation()
+                                                        .equals(part.getValue())))));
+  }
+
+  /** The unique keys that have just those columns, by which an upsert goes. */
+  public List<Map<String, String>> keysOn(List<Column> id) {
+    Set<String> names = id.stream().map(Column::name).collect(Collectors.toSet());
+    return uniqueKeys.stream().filter(key -> key.keySet().equals(names)).toList();
+  }
+
+  /** The collation by which an upsert on that id compares one of its columns. */
+  public String keyCollation(List<Column> id, Column column) {
+    return keysOn(id).stream()
+        .map(key -> key.getOrDefault(column.name(), ""))
+        .max(Comparator.naturalOrder())
+        .orElse("");
+  }
+
+  /**
+   * @param indexColumns each has the index, whether it is unique, a column and its collation; an
+   *     expression has no name
+   */
   static Table of(
-      String name, String sql, List<Column> columns, List<List<@Nullable Object>> indexColumns) {
-    Map<Object, Set<String>> unique = new HashMap<>();
+      String name,
+      String sql,
+      List<Column> columns,
+      List<List<@Nullable Object>> indexColumns,
+      boolean hasHeirs) {
+    Map<Object, Map<String, String>> unique = new HashMap<>();
     Map<Object, String> first = new HashMap<>();
-    // Each row has the index, whether it is unique, and a column; an expression has no name.
     for (List<@Nullable Object> row : indexColumns) {
       String column = String.valueOf(row.get(2));
       first.putIfAbsent(row.get(0), column);
       if (Objects.equals(row.get(1), 1L)) {
-        unique.computeIfAbsent(row.get(0), index -> new HashSet<>()).add(column);
+        unique
+            .computeIfAbsent(row.get(0), index -> new HashMap<>())
+            .put(column, String.valueOf(row.get(3)));
       }
     }
-    return new Table(name, sql, columns, Set.copyOf(unique.values()), Set.copyOf(first.values()));
+    return new Table(
+        name, sql, columns, Set.copyOf(unique.values()), Set.copyOf(first.values()), hasHeirs);
   }
 }

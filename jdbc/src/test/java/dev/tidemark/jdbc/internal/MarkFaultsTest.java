@@ -1,33 +1,27 @@
-package dev.tidemark.sandbox;
+package dev.tidemark.jdbc.internal;
 
+import static dev.tidemark.testkit.Databases.execute;
+import static dev.tidemark.testkit.Databases.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.jdbc.internal.LoadSpec;
-import dev.tidemark.jdbc.internal.Loader;
-import dev.tidemark.jdbc.internal.Verifier;
 import dev.tidemark.jdbc.internal.Verifier.Fault;
+import dev.tidemark.testkit.Databases.Kind;
 import java.sql.Connection;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TimeZone;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The ways in which incremental loaders lose rows, on both databases. */
-class LoadFaultsIT extends LoadTest {
+/** The ways in which a mark can pass rows that were not loaded, on both databases. */
+class MarkFaultsTest extends LoadFixture {
   @ParameterizedTest
   @CsvSource({"SQLITE,text", "POSTGRES,timestamp", "POSTGRES,timestamptz"})
   void microsecondsSurviveZonesAndDaylightSaving(Kind kind, String type) throws Exception {
@@ -70,7 +64,9 @@ class LoadFaultsIT extends LoadTest {
     load();
     insert("(2, '" + second + "')");
 
-    assertThat(load().written()).isOne();
+    assertThat(load())
+        .extracting(Loader.Loaded::written, Loader.Loaded::caveats)
+        .containsExactly(1L, List.of());
   }
 
   @ParameterizedTest
@@ -259,63 +255,5 @@ class LoadFaultsIT extends LoadTest {
               rows(from, "SELECT * FROM t").stream().filter(row -> !before.contains(row)).count());
       assertCopied();
     }
-  }
-
-  @Test
-  void writersThatCommitOutOfOrderAndKillsLoseNothing() throws Exception {
-    create(Kind.POSTGRES, "timestamptz DEFAULT now()");
-    execute(
-        from,
-        "CREATE INDEX ON t (c)",
-        "INSERT INTO t SELECT i, now() - i * interval '1 ms' FROM generate_series(1, 3000) i");
-    AtomicBoolean isDone = new AtomicBoolean();
-    ExecutorService writers = Executors.newFixedThreadPool(4);
-    List<Future<?>> writing = new ArrayList<>();
-    for (int writer = 0; writer < 4; writer++) {
-      Random dice = new Random(writer);
-      int own = writer;
-      writing.add(
-          writers.submit(
-              () -> {
-                try (Connection connection = transaction()) {
-                  while (!isDone.get()) {
-                    execute(
-                        connection,
-                        "SELECT pg_sleep(" + dice.nextDouble() * 0.3 * own + ")",
-                        "INSERT INTO t (id, note) SELECT 4 * (i + "
-                            + dice.nextInt(5000)
-                            + ") + "
-                            + own
-                            + ", random() FROM generate_series(1, 5) i"
-                            + " ON CONFLICT (id) DO UPDATE SET c = now(), note = excluded.note",
-                        "SELECT pg_sleep(" + (0.02 + dice.nextDouble() * 0.3 * own) + ")");
-                    connection.commit();
-                  }
-                }
-                return null;
-              }));
-    }
-    Random dice = new Random(5);
-    for (int run = 0; run < 10; run++) {
-      Process loader =
-          Tidemark.start(
-              folder,
-              "load --from "
-                  + from
-                  + " --to "
-                  + to
-                  + " --table t --cursor c --id id --page-size 10");
-      loader.waitFor(1000 + dice.nextInt(2000), TimeUnit.MILLISECONDS);
-      loader.destroyForcibly().waitFor();
-    }
-    isDone.set(true);
-    for (Future<?> writer : writing) {
-      writer.get();
-    }
-    writers.shutdown();
-
-    assertThat(load(new LoadSpec("t", "c", List.of("id"), null, null, 500)).markBefore())
-        .isNotNull();
-    assertCopied();
   }
 }

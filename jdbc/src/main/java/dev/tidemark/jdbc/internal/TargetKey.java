@@ -1,0 +1,190 @@
+package dev.tidemark.jdbc.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidemark.jdbc.internal.sql.Column;
+import dev.tidemark.jdbc.internal.sql.Database;
+import dev.tidemark.jdbc.internal.sql.Postgres;
+import dev.tidemark.jdbc.internal.sql.Scratch;
+import dev.tidemark.jdbc.internal.sql.Sql;
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.Texts;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a target's key to the source's idea of which ids are the same. A coarser key would merge
+ * rows, and a finer one would double a row whose id is spelled anew.
+ *
+ * <p>Types and collations only say whether the two can disagree. If so, all ids are put to the
+ * other database, as only it knows how it compares.
+ */
+record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRows) {
+  private boolean isSameKind() {
+    return source.database().getClass() == target.getClass();
+  }
+
+  private String keyCollation(Column column) {
+    return mirror.table().keyCollation(mirror.id(), column);
+  }
+
+  private boolean hasSameType(Column from, Column to) {
+    return isSameKind() && from.family() == to.family() && from.type().equalsIgnoreCase(to.type());
+  }
+
+  private boolean hasSameCollation(Column from, Column to) {
+    return from.collation().equals(keyCollation(to));
+  }
+
+  private boolean mayBeCoarser(int place) {
+    Column from = source.id().get(place);
+    Column to = mirror.id().get(place);
+    // A SQLite column without a type may hold both 1 and '1'.
+    boolean keepsValuesApart =
+        hasSameType(from, to)
+            || (from.family() == Column.Family.INTEGER && to.family() == Column.Family.INTEGER)
+            || (!from.declared().isEmpty()
+                && to.type().equalsIgnoreCase(target.typeFor(from.family())))
+            || (source.database() instanceof Postgres && to.type().equalsIgnoreCase("text"));
+    return !keepsValuesApart || !(keyCollation(to).isEmpty() || hasSameCollation(from, to));
+  }
+
+  private boolean mayBeFiner(int place) {
+    Column from = source.id().get(place);
+    Column to = mirror.id().get(place);
+    return from.hasSpellings()
+        && to.family() == Column.Family.TEXT
+        && !(hasSameType(from, to) && hasSameCollation(from, to));
+  }
+
+  /** Refuses a source with two ids that the target takes for one. It changes nothing. */
+  void checkNoneMerge() {
+    if (IntStream.range(0, mirror.id().size()).noneMatch(this::mayBeCoarser)) {
+      return;
+    }
+    List<List<@Nullable Object>> merged =
+        target.transaction("try the ids in", () -> target.rehearse(this::firstMerged));
+    if (!merged.isEmpty()) {
+      throw new TidemarkException(
+          "the key of the target's table "
+              + Texts.quote(mirror.table().name())
+              + " does not tell the row with "
+              + merged.get(0).get(0)
+              + " from the one with "
+              + merged.get(0).get(1)
+              + ", so only one could be kept; give it the source's type and collation, or load --into a new table");
+    }
+  }
+
+  private List<List<@Nullable Object>> firstMerged() throws SQLException {
+    List<Column> id = mirror.id();
+    List<Column> columns = Stream.concat(id.stream(), Stream.of(Scratch.LABEL)).toList();
+    Scratch.create(target, mirror.table(), id);
+    RejectedRow rejected = new RejectedRow(target, mirror.table(), id, id);
+    source
+        .ids(pageRows)
+        .forEach(
+            ids ->
+                target
+                    .address()
+                    .attempt(
+                        "try the ids in",
+                        () ->
+                            rejected.namedIfAny(
+                                ids,
+                                rows -> {
+                                  // The search for a rejected row rolls the table back.
+                                  Scratch.create(target, mirror.table(), id);
+                                  target.insert(
+                                      Scratch.TABLE,
+                                      columns,
+                                      rows.stream().map(this::labelled).toList());
+                                  return true;
+                                })));
+    String label = Scratch.LABEL.quoted();
+    return Sql.of(
+            "SELECT min("
+                + label
+                + "), max("
+                + label
+                + ") FROM "
+                + Scratch.TABLE
+                + " GROUP BY "
+                + Column.join(
+                    id, ", ", column -> column.quoted() + Column.collate(keyCollation(column)))
+                + " HAVING count(*) > 1 LIMIT 1")
+        .rows(target.connection());
+  }
+
+  private @Nullable Object[] labelled(@Nullable Object[] id) {
+    @Nullable Object[] row = Arrays.copyOf(id, id.length + 1);
+    row[id.length] = Column.naming(source.id(), column -> id[source.id().indexOf(column)]);
+    return row;
+  }
+
+  /** Removes the rows that {@link #forEachOldSpelling} finds. */
+  void removeOldSpellings() {
+    forEachOldSpelling(
+        id ->
+            target.transaction(
+                "write " + Texts.quote(mirror.table().name()) + " in",
+                () ->
+                    Sql.of("DELETE FROM " + mirror.table().sql() + " AS t WHERE ")
+                        .then(inTarget(id))
+                        .run(target.connection())));
+  }
+
+  /** Gives the ids of rows that the target also has under their present spelling. */
+  void forEachOldSpelling(Consumer<@Nullable Object[]> action) {
+    if (IntStream.range(0, mirror.id().size()).noneMatch(this::mayBeFiner)) {
+      return;
+    }
+    mirror
+        .ids(target, pageRows)
+        .forEachInTurn(
+            ids -> {
+              List<Database.Match> matches =
+                  source.ask(
+                      () ->
+                          source.database().compare(source.table(), source.id(), source.id(), ids));
+              for (int i = 0; i < ids.size(); i++) {
+                if (matches.get(i) == Database.Match.DIFFERENT && isSuperseded(ids.get(i))) {
+                  action.accept(ids.get(i));
+                }
+              }
+            });
+  }
+
+  private boolean isSuperseded(@Nullable Object[] old) {
+    return source
+        .firstId(isRow(source.database(), source.id(), old))
+        .map(
+            present ->
+                Sql.of("SELECT 1 FROM " + mirror.table().sql() + " t WHERE ")
+                    .then(inTarget(present))
+                    .then(" AND NOT (")
+                    .then(inTarget(old))
+                    .then(")"))
+        .flatMap(another -> target.transaction("read", () -> another.value(target.connection())))
+        .isPresent();
+  }
+
+  private Sql inTarget(@Nullable Object[] id) {
+    return isRow(target, mirror.id(), id);
+  }
+
+  private static Sql isRow(Database database, List<Column> id, @Nullable Object[] values) {
+    return IntStream.range(0, id.size())
+        .mapToObj(
+            i ->
+                Sql.of("t." + id.get(i).quoted() + " = ")
+                    .then(database.bind(id.get(i), requireNonNull(values[i]))))
+        .reduce(Sql::and)
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.tidemark.jdbc.internal.sql;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** An empty temporary table, in which values can be tried on the types of a real one. */
+public final class Scratch {
+  public static final String TABLE = "tidemark_scratch";
+
+  /** Its last column, for the caller's own text. */
+  public static final Column LABEL = Column.plain("tidemark_label", Column.Family.TEXT, "text");
+
+  private Scratch() {}
+
+  /**
+   * Creates it unless it exists. Call this in {@link Database#rehearse}, whose end drops the table.
+   */
+  public static void create(Database database, Table model, List<Column> columns)
+      throws SQLException {
+    Sql.of(
+            "CREATE TEMPORARY TABLE IF NOT EXISTS "
+                + TABLE
+                + " AS SELECT "
+                + Column.list("t.", columns)
+                + ", CAST('' AS text) AS "
+                + LABEL.quoted()
+                + " FROM "
+                + model.sql()
+                + " t WHERE false")
+        .run(database.connection());
+  }
+}
