@@ -3,6 +3,7 @@ package dev.tidemark.core;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,25 @@ public final class WatermarkStatus {
   /** How many events the future guard has ignored. */
   public long futureEvents() {
     return futureEvents;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof WatermarkStatus that
+        && reason == that.reason
+        && silentMillis == that.silentMillis
+        && trailMillis == that.trailMillis
+        && allQuiet == that.allQuiet
+        && futureEvents == that.futureEvents
+        && watermark.equals(that.watermark)
+        && holder.equals(that.holder)
+        && holderName.equals(that.holderName);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(
+        reason, silentMillis, trailMillis, allQuiet, futureEvents, watermark, holder, holderName);
   }
 
   @Override

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Drives an engine for the typed API: one event at a time, on the caller's thread. */
 final class Driver {
   private static final String FINISHED = "the job has finished";
+  private static final String IN_CALL =
+      "the job was called from its own callback, or after one had thrown";
 
   final Engine engine;
   private final List<TypedInput<?>> inputs;
@@ -127,7 +129,14 @@ final class Driver {
   /** Tells the engine something about a partition. */
   void notice(int index, EventBatch.Kind kind, String partition) {
     emptyBatch(index).addNotice(kind, inputs.get(index).partitions().slotOf(partition));
-    process(index);
+    if (kind == EventBatch.Kind.BACKLOG) {
+      // The backlog built up since the last call, so that time must not pass without it.
+      unavailable = IN_CALL;
+      engine.process(index, batches[index], 0, 1);
+      unavailable = null;
+    } else {
+      process(index);
+    }
   }
 
   void countMalformed(int index) {
@@ -153,6 +162,7 @@ final class Driver {
   private void process(int index) {
     enter();
     engine.process(index, batches[index], 0, 1);
+    checkSilences();
     leave();
   }
 
@@ -164,7 +174,16 @@ final class Driver {
         engine.periodicCheck(index);
       }
     }
+    checkSilences();
     leave();
+  }
+
+  private void checkSilences() {
+    for (int index = 0; index < inputs.size(); index++) {
+      if (inputs.get(index).wallClock() != null) {
+        engine.checkSilence(index);
+      }
+    }
   }
 
   void end(int index) {
@@ -240,7 +259,7 @@ final class Driver {
   }
 
   private void enter() {
-    unavailable = "the job was called from its own callback, or after one had thrown";
+    unavailable = IN_CALL;
     passTime();
   }
 

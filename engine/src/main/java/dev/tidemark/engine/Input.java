@@ -52,6 +52,16 @@ public final class Input<E> extends EventStream<E> implements Consumer<E>, Parti
     assembly.driver().notice(index, EventBatch.Kind.PARTITION_END, partition);
   }
 
+  @Override
+  public void addPartition(String partition) {
+    assembly.driver().notice(index, EventBatch.Kind.PARTITION_ADDED, partition);
+  }
+
+  @Override
+  public void removePartition(String partition) {
+    assembly.driver().notice(index, EventBatch.Kind.PARTITION_REMOVED, partition);
+  }
+
   /** Says that this input has no more events, so that it holds no stage back. */
   public void end() {
     assembly.driver().end(index);

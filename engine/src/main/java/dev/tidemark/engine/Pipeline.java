@@ -24,6 +24,10 @@ import java.util.function.Consumer;
  * Ledger ledger = pipeline.finish();
  * }</pre>
  *
+ * <p>Events of several partitions need {@link #accept(Object, String)}, and each partition must be
+ * known before the others run ahead of it. For Kafka, {@code KafkaInput} and {@code KafkaFeed} see
+ * to that.
+ *
  * <p>Only a pipeline with checkpoints has to be closed.
  *
  * @param <E> the event's type
@@ -67,6 +71,16 @@ public final class Pipeline<E> extends RunningJob
   public void finishPartition(String partition) {
     setBacklog(partition, false);
     driver.notice(0, EventBatch.Kind.PARTITION_END, partition);
+  }
+
+  @Override
+  public void addPartition(String partition) {
+    driver.notice(0, EventBatch.Kind.PARTITION_ADDED, partition);
+  }
+
+  @Override
+  public void removePartition(String partition) {
+    driver.notice(0, EventBatch.Kind.PARTITION_REMOVED, partition);
   }
 
   /**

@@ -3,7 +3,9 @@ package dev.tidemark.engine;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.internal.SetAsideRow;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An event that is missing from some or all of its windows, and why. */
 public final class SetAsideEvent<E> {
@@ -51,6 +53,22 @@ public final class SetAsideEvent<E> {
   /** The cause in plain words. */
   public String detail() {
     return detail;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SetAsideEvent<?> that
+        && number == that.number
+        && reason == that.reason
+        && Objects.equals(event, that.event)
+        && stage.equals(that.stage)
+        && watermark.equals(that.watermark)
+        && detail.equals(that.detail);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(number, reason, event, stage, watermark, detail);
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.tidemark.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.ResultRow;
 import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** One window's result for one key. */
+/** One window's result for one key. Results are equal if all their parts are. */
 public final class WindowResult<R> {
   private final Instant start;
   private final Instant end;
@@ -13,12 +17,27 @@ public final class WindowResult<R> {
   private final R value;
   private final Change change;
 
-  WindowResult(ResultRow row, R value) {
-    this.start = Instant.ofEpochMilli(row.start());
-    this.end = Instant.ofEpochMilli(row.end());
-    this.key = Keys.text(row.key());
+  private WindowResult(Instant start, Instant end, String key, R value, Change change) {
+    this.start = requireNonNull(start, "start");
+    this.end = requireNonNull(end, "end");
+    this.key = requireNonNull(key, "key");
     this.value = value;
-    this.change = row.change();
+    this.change = requireNonNull(change, "change");
+  }
+
+  WindowResult(ResultRow row, R value) {
+    this(
+        Instant.ofEpochMilli(row.start()),
+        Instant.ofEpochMilli(row.end()),
+        Keys.text(row.key()),
+        value,
+        row.change());
+  }
+
+  /** A result with those parts, such as one that a test expects. */
+  public static <R> WindowResult<R> of(
+      Instant start, Instant end, String key, R value, Change change) {
+    return new WindowResult<>(start, end, key, value, change);
   }
 
   /** The window's start, which is in it. */
@@ -44,6 +63,21 @@ public final class WindowResult<R> {
   /** Whether this is the first result for the window and key, or corrects one. */
   public Change change() {
     return change;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof WindowResult<?> that
+        && change == that.change
+        && start.equals(that.start)
+        && end.equals(that.end)
+        && key.equals(that.key)
+        && Objects.equals(value, that.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(change, start, end, key, value);
   }
 
   @Override

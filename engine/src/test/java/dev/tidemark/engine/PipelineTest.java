@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.job.Change;
 import dev.tidemark.job.Windows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -138,5 +140,48 @@ class PipelineTest {
     assertThatIllegalStateException()
         .isThrownBy(() -> builder.advanceWhenQuiet().aggregate(Aggregate.count(), this::record))
         .withMessageContaining("needs a clock");
+  }
+
+  private static Pipeline<Long> counts(List<Object> heard) {
+    return Pipeline.builder((Long time) -> time)
+        .watermarks(WatermarkStrategy.bounded(Duration.ZERO))
+        .window(Windows.parse("tumbling:10ms"))
+        .onSetAside(heard::add)
+        .aggregate(Aggregate.count(), heard::add);
+  }
+
+  @Test
+  void aPartitionThatWasRemovedOrFinishedCanBeAddedAgain() {
+    Pipeline<Long> pipeline = counts(new ArrayList<>());
+    List.of("a", "b").forEach(pipeline::addPartition);
+    pipeline.accept(20L, "a");
+    pipeline.removePartition("b");
+    pipeline.removePartition("a");
+    assertThat(pipeline.currentWatermark().timestamp()).isEqualTo(20);
+
+    List.of("a", "b").forEach(pipeline::addPartition);
+    pipeline.finishPartition("b");
+    pipeline.addPartition("b");
+    pipeline.accept(90L, "a");
+    pipeline.accept(30L, "b");
+    assertThat(pipeline.currentWatermark().timestamp()).isEqualTo(30);
+    assertThat(pipeline.finish().counted()).isEqualTo(3);
+  }
+
+  @Test
+  void whatAPipelineReportsIsComparedByValue() {
+    List<List<Object>> runs = List.of(new ArrayList<>(), new ArrayList<>());
+    for (List<Object> heard : runs) {
+      Pipeline<Long> pipeline = counts(heard);
+      List.of(1L, 12L, 2L, 3L).forEach(pipeline);
+      heard.addAll(List.of(pipeline.status(), pipeline.stages(), pipeline.finish()));
+    }
+
+    assertThat(runs.get(0))
+        .isEqualTo(runs.get(1))
+        .hasSameHashCodeAs(runs.get(1))
+        .doesNotHaveDuplicates()
+        .startsWith(
+            WindowResult.of(Instant.EPOCH, Instant.ofEpochMilli(10), "", 1L, Change.INSERT));
   }
 }

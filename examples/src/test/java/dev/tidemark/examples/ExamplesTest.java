@@ -3,12 +3,19 @@ package dev.tidemark.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.LocalKafka;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
@@ -21,6 +28,30 @@ class ExamplesTest {
             "held by partition 1, which has been quiet for 40s",
             "Watermark(1970-01-01T00:00:55Z)",
             "idle: [1]");
+  }
+
+  @Test
+  @Timeout(180)
+  void consumerLoop(@TempDir Path folder) throws Exception {
+    try (LocalKafka kafka = new LocalKafka(folder, 1, 0, LocalKafka.LIGHT)) {
+      kafka.create(new NewTopic("clicks", 3, (short) 1));
+      try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+        for (int second = 0; second < 7200; second++) {
+          Future<?> unused =
+              producer.send(
+                  new ProducerRecord<>("clicks", second % 3, 1000L * second, null, "/home"));
+        }
+      }
+
+      assertThat(
+              outputOf(
+                  none ->
+                      ConsumerLoopExample.main(new String[] {kafka.servers(), "clicks", "7200"})))
+          .containsExactly(
+              "[1970-01-01T00:00:00Z, 1970-01-01T01:00:00Z) /home 3600",
+              "[1970-01-01T01:00:00Z, 1970-01-01T02:00:00Z) /home 3600",
+              "read 7200 = counted 7200 + late 0 + future 0 + malformed 0");
+    }
   }
 
   @Test

@@ -21,4 +21,20 @@ public interface PartitionedInput<E> {
 
   /** Says that the partition has no more events, so that it no longer holds the watermark. */
   void finishPartition(String partition);
+
+  /**
+   * Makes the partition hold the watermark from now on, also if it was finished or removed. It
+   * cannot lower the watermark.
+   */
+  default void addPartition(String partition) {
+    setBacklog(partition, false);
+  }
+
+  /**
+   * Says that the partition is now read elsewhere, so that it no longer holds the watermark. Unlike
+   * finishing, this never ends the stream, and the partition's next mention brings it back.
+   */
+  default void removePartition(String partition) {
+    throw new UnsupportedOperationException("this input cannot give up a partition");
+  }
 }

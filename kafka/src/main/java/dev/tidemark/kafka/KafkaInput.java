@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Properties;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +40,29 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>One thread at a time owns it.
+ * <p>One thread at a time owns it. Its warnings go to the {@link System.Logger} {@code
+ * dev.tidemark.kafka}.
  *
  * @param <E> the event's type
  */
 public final class KafkaInput<E> implements AutoCloseable {
-  private static final String FORMAT = "1:";
+  /** The version of the position, which the bytes after it repeat. */
+  private static final String FORMAT = "2:";
+
+  private static final Notices LOGGED =
+      new Notices() {
+        private final System.Logger log = System.getLogger("dev.tidemark.kafka");
+
+        @Override
+        public void note(String message) {
+          log.log(System.Logger.Level.DEBUG, message);
+        }
+
+        @Override
+        public void warning(String message) {
+          log.log(System.Logger.Level.WARNING, message);
+        }
+      };
 
   private record Unreadable(ConsumerRecord<byte[], byte[]> record, RuntimeException problem) {}
 
@@ -83,7 +101,10 @@ public final class KafkaInput<E> implements AutoCloseable {
             builder.maxDrift,
             builder.idleTimeout,
             builder.maxFuture);
-    source = new TopicSource(options, partitions, decoder, Notices.NONE);
+    source = new TopicSource(options, partitions, decoder, LOGGED);
+    if (builder.onGap != null) {
+      source.acceptGaps(builder.onGap);
+    }
   }
 
   /**
@@ -104,7 +125,7 @@ public final class KafkaInput<E> implements AutoCloseable {
    */
   public void resumeFrom(String position) {
     if (!position.isEmpty()) {
-      if (!position.startsWith(FORMAT)) {
+      if (!position.startsWith(FORMAT) && !position.startsWith("1:")) {
         throw new UsageException(
             Texts.quote(position) + " is not a position in a topic, or is from a newer Tidemark");
       }
@@ -117,8 +138,8 @@ public final class KafkaInput<E> implements AutoCloseable {
    * Gives the input the next records, and waits a moment if there are none.
    *
    * @return false once a bounded read has reached its end
-   * @throws dev.tidemark.job.TidemarkException if records were lost to retention, or the cluster
-   *     stays out of reach
+   * @throws dev.tidemark.job.TidemarkException if records were lost to retention or a truncation
+   *     and there is no {@link Builder#onGap}, or the cluster stays out of reach
    */
   @SuppressWarnings("unchecked") // The decoder attaches only events of this type.
   public boolean poll(PartitionedInput<? super E> input) {
@@ -180,6 +201,7 @@ public final class KafkaInput<E> implements AutoCloseable {
     private @Nullable TimestampExtractor<? super E> times;
     private @Nullable Duration idleTimeout;
     private @Nullable Duration maxFuture;
+    private @Nullable Consumer<String> onGap;
     private BiConsumer<ConsumerRecord<byte[], byte[]>, RuntimeException> onMalformed =
         (record, problem) -> {};
 
@@ -241,6 +263,16 @@ public final class KafkaInput<E> implements AutoCloseable {
     public Builder<E> onMalformed(
         BiConsumer<ConsumerRecord<byte[], byte[]>, RuntimeException> consumer) {
       onMalformed = requireNonNull(consumer, "consumer");
+      return this;
+    }
+
+    /**
+     * Goes on where retention has removed unread records or a partition's log was truncated, and
+     * tells the listener in a sentence what is missing. Without this, {@link KafkaInput#poll}
+     * throws.
+     */
+    public Builder<E> onGap(Consumer<String> listener) {
+      onGap = requireNonNull(listener, "listener");
       return this;
     }
 

@@ -40,7 +40,8 @@ public final class KafkaOutput implements TransactionalSink, AutoCloseable {
   /**
    * Sends a record, without waiting for the broker.
    *
-   * @throws dev.tidemark.job.TidemarkException if an earlier record could not be written
+   * @throws dev.tidemark.job.TidemarkException if this record or an earlier one could not be
+   *     written, as when it is too large for the topic
    */
   public void send(byte @Nullable [] key, byte[] value) {
     writer.send(topic, key, requireNonNull(value, "value"));

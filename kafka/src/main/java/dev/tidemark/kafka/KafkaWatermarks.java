@@ -7,11 +7,6 @@ import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.core.strategy.WatermarkStrategy;
-import dev.tidemark.kafka.internal.cluster.ClientSettings;
-import dev.tidemark.kafka.internal.cluster.EndsWatch;
-import dev.tidemark.kafka.internal.cluster.OffsetsReader;
-import dev.tidemark.kafka.internal.cluster.Standing;
-import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Watermarks for a consumer loop of your own, right across rebalances. Every assigned partition
- * holds the watermark from the moment of its assignment, and a revoked one lets go.
+ * holds the watermark from the moment of its assignment, and a revoked one lets go. To feed a
+ * pipeline, use {@link KafkaFeed}.
  *
  * <pre>{@code
  * try (KafkaWatermarks<K, V> watermarks = KafkaWatermarks.of(consumer, strategy)) {
@@ -49,31 +45,30 @@ import org.jspecify.annotations.Nullable;
  * the group are late until it has caught up. Call everything on the consumer's thread.
  */
 public final class KafkaWatermarks<K, V> implements ConsumerRebalanceListener, AutoCloseable {
-  private record Idleness(
-      Duration timeout, String servers, ClientSettings settings, boolean readsCommitted) {}
-
   private final Consumer<K, V> consumer;
-  private final @Nullable Idleness idleness;
+  private final @Nullable ConsumerEnds ends;
   private final WatermarkGenerator generator;
   private final Map<TopicPartition, Integer> ids = new HashMap<>();
   private final List<TopicPartition> named = new ArrayList<>();
   private final Set<TopicPartition> held = new HashSet<>();
-  private final Map<String, EndsWatch> ends = new HashMap<>();
   private Watermark reported = Watermark.MIN;
 
   private KafkaWatermarks(
-      Consumer<K, V> consumer, WatermarkStrategy strategy, @Nullable Idleness idleness) {
+      Consumer<K, V> consumer,
+      WatermarkStrategy strategy,
+      @Nullable Duration idleTimeout,
+      @Nullable ConsumerEnds ends) {
     this.consumer = requireNonNull(consumer, "consumer");
-    this.idleness = idleness;
+    this.ends = ends;
     GeneratorBuilder<WatermarkGenerator> builder =
         WatermarkGenerator.builder(strategy).partitionNames(id -> named.get(id).toString());
-    generator = (idleness == null ? builder : builder.idleTimeout(idleness.timeout())).build();
+    generator = (idleTimeout == null ? builder : builder.idleTimeout(idleTimeout)).build();
   }
 
   /** Watermarks that wait for every assigned partition, however long it is silent. */
   public static <K, V> KafkaWatermarks<K, V> of(
       Consumer<K, V> consumer, WatermarkStrategy strategy) {
-    return new KafkaWatermarks<>(consumer, strategy, null);
+    return new KafkaWatermarks<>(consumer, strategy, null, null);
   }
 
   /**
@@ -88,20 +83,11 @@ public final class KafkaWatermarks<K, V> implements ConsumerRebalanceListener, A
       WatermarkStrategy strategy,
       Duration idleTimeout,
       Properties consumerProperties) {
-    ClientSettings settings = new ClientSettings(consumerProperties);
-    String servers =
-        settings
-            .get("bootstrap.servers")
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "the consumer's properties have no bootstrap.servers"));
-    boolean readsCommitted =
-        settings.get("isolation.level").filter("read_committed"::equalsIgnoreCase).isPresent();
     return new KafkaWatermarks<>(
         consumer,
         strategy,
-        new Idleness(idleTimeout, servers.replaceAll("\\w+://|\\s", ""), settings, readsCommitted));
+        requireNonNull(idleTimeout, "idleTimeout"),
+        new ConsumerEnds(consumerProperties, idleTimeout));
   }
 
   /** Polls the consumer. Only the time spent in here can count as a partition's silence. */
@@ -109,14 +95,10 @@ public final class KafkaWatermarks<K, V> implements ConsumerRebalanceListener, A
     generator.excuseSilence();
     ConsumerRecords<K, V> records = consumer.poll(timeout);
     followAssignment();
-    if (idleness != null) {
-      Set<TopicPartition> paused = consumer.paused();
+    if (ends != null) {
+      Set<TopicPartition> caughtUp = ends.caughtUp(consumer, records);
       for (TopicPartition partition : consumer.assignment()) {
-        generator.setBacklog(
-            idOf(partition),
-            records.partitions().contains(partition)
-                || paused.contains(partition)
-                || !isCaughtUp(partition, idleness));
+        generator.setBacklog(idOf(partition), !caughtUp.contains(partition));
       }
     }
     generator.onPeriodicCheck();
@@ -143,26 +125,6 @@ public final class KafkaWatermarks<K, V> implements ConsumerRebalanceListener, A
     boolean hasRisen = now.compareTo(reported) > 0;
     reported = now;
     return hasRisen ? Optional.of(now) : Optional.empty();
-  }
-
-  private boolean isCaughtUp(TopicPartition partition, Idleness with) {
-    EndsWatch watch =
-        ends.computeIfAbsent(
-            partition.topic(),
-            topic ->
-                new EndsWatch(
-                    new OffsetsReader(new TopicAddress(with.servers(), topic), with.settings()),
-                    null,
-                    with.timeout()));
-    try {
-      return watch.standing(
-              partition.partition(),
-              consumer.position(partition, Duration.ZERO),
-              with.readsCommitted())
-          == Standing.CAUGHT_UP;
-    } catch (org.apache.kafka.common.errors.TimeoutException hasNoPositionYet) {
-      return false;
-    }
   }
 
   /** The watermark now. Any thread may call this. */
@@ -220,6 +182,8 @@ public final class KafkaWatermarks<K, V> implements ConsumerRebalanceListener, A
   /** Closes its own connections, and leaves the consumer open. */
   @Override
   public void close() {
-    ends.values().forEach(EndsWatch::close);
+    if (ends != null) {
+      ends.close();
+    }
   }
 }

@@ -60,11 +60,21 @@ public abstract class BrokerTest {
     address = kafka.create(new NewTopic(topic, partitions, (short) 1).configs(settings));
   }
 
+  /** Replaces the topic with one of the same name, with one partition that has those events. */
+  protected void makeTopicAnew(long... seconds) throws Exception {
+    kafka.admin().deleteTopics(List.of(topic)).all().get();
+    await(() -> !kafka.admin().listTopics().names().get().contains(topic));
+    kafka.create(new NewTopic(topic, 1, (short) 1));
+    try (KafkaProducer<String, String> fresh = kafka.producer(Map.of())) {
+      send(fresh, 0, seconds);
+    }
+  }
+
   protected static String event(long seconds) {
     return "{\"t\":" + seconds + "}";
   }
 
-  protected static Long secondsOf(ConsumerRecord<byte[], byte[]> record) {
+  public static Long secondsOf(ConsumerRecord<byte[], byte[]> record) {
     return Long.parseLong(new String(record.value(), UTF_8).replaceAll("\\D", ""));
   }
 

@@ -183,7 +183,9 @@ public final class LocalKafka implements AutoCloseable {
   }
 
   /** Starts a node that was stopped, and returns before it is up. */
-  public void restart(int node) throws IOException {
+  public void restart(int node) throws IOException, InterruptedException, ExecutionException {
+    // The controller would refuse it until its long session had run out.
+    admin.unregisterBroker(node).all().get();
     running.put(node, java(node, "kafka.Kafka", configOf(node).toString()).start());
   }
 

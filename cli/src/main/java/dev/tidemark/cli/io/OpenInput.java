@@ -64,8 +64,11 @@ public record OpenInput(Source source, PartitionTable partitions, UnaryOperator<
     TopicOptions options = topicOptions(input, watermarks, client);
     TextDecoder decoder = new TextDecoder(options.address(), reading, input.topic.header, terminal);
     PartitionTable partitions = new PartitionTable();
-    return new OpenInput(
-        new TopicSource(options, partitions, decoder, terminal), partitions, decoder::label);
+    TopicSource source = new TopicSource(options, partitions, decoder, terminal);
+    if (input.topic.acceptGaps) {
+      source.acceptGaps(terminal::warning);
+    }
+    return new OpenInput(source, partitions, decoder::label);
   }
 
   /**

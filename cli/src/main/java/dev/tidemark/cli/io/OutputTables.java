@@ -11,6 +11,7 @@ import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.MessageWriter;
 import dev.tidemark.formats.output.OutputFile;
 import dev.tidemark.formats.output.OutputFormat;
+import dev.tidemark.formats.output.ShortenedMessageWriter;
 import dev.tidemark.formats.output.TableWriter;
 import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.UsageException;
@@ -40,6 +41,7 @@ public final class OutputTables implements AutoCloseable {
   private final List<TopicAddress> addresses = new ArrayList<>();
   private final ClientOptions client;
   private @Nullable TopicWriter topics;
+  private boolean hasWarnedOfShortening;
 
   /** Touches no file and no topic. */
   public OutputTables(
@@ -128,6 +130,34 @@ public final class OutputTables implements AutoCloseable {
               : chosen.newWriter(destination(target), columns, rawText));
       return open.getLast();
     };
+  }
+
+  /** Opens the side output, whose rows are shortened where a topic would refuse them. */
+  public Function<List<String>, TableWriter> sideOutputAt(Target target) {
+    if (!target.isTopic()) {
+      return at(target, null);
+    }
+    connect();
+    int mostBytes = requireNonNull(topics).recordLimit(TopicAddress.parse(target.name()).topic());
+    return columns ->
+        new ShortenedMessageWriter(
+            formatOf(target, null),
+            columns,
+            rawText,
+            mostBytes,
+            receiverFor(target),
+            () -> warnOfShortening(target, mostBytes));
+  }
+
+  private void warnOfShortening(Target target, int mostBytes) {
+    if (!hasWarnedOfShortening) {
+      hasWarnedOfShortening = true;
+      terminal.warning(
+          target
+              + " takes records of up to "
+              + Texts.count(mostBytes, "byte")
+              + ", so longer rows in it are cut, and say so; to keep them whole, raise the topic's max.message.bytes and the client's max.request.size, or give a file");
+    }
   }
 
   private MessageWriter.Receiver receiverFor(Target target) {

@@ -35,11 +35,17 @@ public final class TopicInputOptions {
       description = "The names of the columns in a topic's CSV values.")
   public List<String> header = new ArrayList<>();
 
+  @Option(
+      names = "--accept-gaps",
+      description =
+          "Go on where a topic has lost records to retention or a truncation, and say what is missing.")
+  public boolean acceptGaps;
+
   /** Refuses these options for an input that is not a topic. */
   void checkUnused() {
-    if (start != null || isolation != null || !header.isEmpty()) {
+    if (start != null || isolation != null || !header.isEmpty() || acceptGaps) {
       throw new UsageException(
-          "--start, --isolation and --header are for a topic; leave them out for a file");
+          "--accept-gaps, --start, --isolation and --header are for a topic; leave them out for a file");
     }
   }
 

@@ -32,6 +32,7 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,7 @@ public final class RunCommand implements Callable<Integer> {
 
   private final Terminal terminal;
   private final StopSignal stop;
+  private final List<String> gaps = new ArrayList<>();
 
   public RunCommand(Terminal terminal, StopSignal stop) {
     this.terminal = terminal;
@@ -208,7 +210,10 @@ public final class RunCommand implements Callable<Integer> {
                 stopsAtOnce ? stop : never,
                 folder == null ? null : checkpointing(folder, inputs, outputs),
                 watching == null ? engine -> {} : watching.monitor::observe);
-        return Runner.run(inputs.plan, inputs.partitions(), inputs.sources(), outputs, control);
+        Runner.Outcome outcome =
+            Runner.run(inputs.plan, inputs.partitions(), inputs.sources(), outputs, control);
+        inputs.sources().forEach(source -> gaps.addAll(source.gaps()));
+        return outcome;
       }
     }
   }
@@ -239,12 +244,15 @@ public final class RunCommand implements Callable<Integer> {
       terminal.say(
           "Stopped. The windows that were still open have been emitted with the rows so far.");
     }
-    RunSummary summary = new RunSummary(outcome.report(), request, output.sideOutput);
+    RunSummary summary = new RunSummary(outcome.report(), request, output.sideOutput, gaps);
     summary.sentences().forEach(terminal::say);
     if (output.summary != null) {
       Map<String, @Nullable Object> fields = SummaryFields.of(outcome.report(), summary.results());
       if (run.checkpoint != null) {
         fields.put("resumed_at_row", outcome.resumedAtRow());
+      }
+      if (!gaps.isEmpty()) {
+        fields.put("gaps", gaps);
       }
       if (flinkJob != null) {
         fields.put("flink_job_id", flinkJob);

@@ -1,5 +1,7 @@
 package dev.tidemark.cli.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.cli.io.MalformedRows;
 import dev.tidemark.cli.io.OutputTables;
@@ -96,7 +98,9 @@ final class RunOutputs implements Sink, AutoCloseable {
               table
                   .contents()
                   .writeTo(
-                      tables.at(table.target(), table.format(), table.contents().keyCells()),
+                      table.contents() instanceof TableContents.SetAside
+                          ? tables.sideOutputAt(requireNonNull(table.target()))
+                          : tables.at(table.target(), table.format(), table.contents().keyCells()),
                       inputs.plan));
     }
   }

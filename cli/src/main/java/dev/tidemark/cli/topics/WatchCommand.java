@@ -109,7 +109,9 @@ public final class WatchCommand implements Callable<Integer> {
     stop.listen();
     try (RunInputs inputs = new RunInputs(request(), new RunOptions(), terminal, null)) {
       inputs.open(client, stop);
-      ((TopicSource) inputs.sources().get(0)).outlastOutages();
+      TopicSource topic = (TopicSource) inputs.sources().get(0);
+      topic.outlastOutages();
+      topic.acceptGaps(terminal::warning);
       watch(inputs);
     }
     return ExitStatus.DONE;

@@ -91,6 +91,13 @@ public final class Engine {
     inlets[input].periodicCheck();
   }
 
+  /** On live input, after the rows that came with {@link #passTime}; see {@link InputSilence}. */
+  public void checkSilence(int input) {
+    if (inlets.length > 1) {
+      inlets[input].checkSilence(inlets);
+    }
+  }
+
   /** Ends one input, which then holds no stage back. */
   public void end(int input) {
     inlets[input].end();

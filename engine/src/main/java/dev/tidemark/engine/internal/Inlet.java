@@ -53,6 +53,7 @@ final class Inlet {
   private final Passage passage = new Passage();
   private final LossProfile losses;
   private final StallWatch stalls;
+  private final InputSilence silence;
   private final OrderWatch order;
   private final @Nullable FutureLookahead lookahead;
   private final boolean clockMovesWatermark;
@@ -78,6 +79,7 @@ final class Inlet {
     generator = Generators.of(spec, partitions, clock);
     losses = new LossProfile(settings.strategy(), partitions);
     stalls = new StallWatch(settings, generator, out, warnings);
+    silence = new InputSilence(settings, warnings);
     order = new OrderWatch(warnings);
     clockMovesWatermark = settings.idleTimeout() != null || settings.advanceWhenQuiet();
     Duration maxFuture = settings.maxFuture();
@@ -101,6 +103,13 @@ final class Inlet {
     generator.excuseSilence();
     clock.advanceTo(now);
     advance(generator.advanceClock());
+    silence.listen(silentMillis);
+  }
+
+  void checkSilence(Inlet[] all) {
+    if (!ended) {
+      advance(silence.check(this, all));
+    }
   }
 
   void periodicCheck() {
@@ -216,13 +225,21 @@ final class Inlet {
     switch (batch.kind(row)) {
       case FUTURE -> onFuture(batch, row);
       case MALFORMED -> onMalformed(batch, row);
-      case BACKLOG -> generator.setBacklog(batch.partition(row), true);
-      case CAUGHT_UP -> generator.setBacklog(batch.partition(row), false);
-      default ->
-          generator
-              .finishPartition(batch.partition(row))
-              .ifPresent(emitted -> advance(emitted.timestamp()));
+      default -> onNotice(batch.kind(row), batch.partition(row));
     }
+  }
+
+  private void onNotice(EventBatch.Kind notice, int partition) {
+    silence.setBacklog(partition, notice == EventBatch.Kind.BACKLOG);
+    generator.setBacklog(partition, notice == EventBatch.Kind.BACKLOG);
+    Optional<Watermark> emitted = Optional.empty();
+    switch (notice) {
+      case PARTITION_ADDED -> generator.addPartition(partition);
+      case PARTITION_REMOVED -> emitted = generator.removePartition(partition);
+      case PARTITION_END -> emitted = generator.finishPartition(partition);
+      default -> {}
+    }
+    emitted.ifPresent(risen -> advance(risen.timestamp()));
   }
 
   private void onFuture(EventBatch batch, int row) {
@@ -257,8 +274,9 @@ final class Inlet {
     return setAside;
   }
 
+  /** The generator is behind the input's watermark if that has followed other inputs. */
   private void advance(long emitted) {
-    if (emitted != WatermarkGenerator.NOT_EMITTED) {
+    if (emitted > watermark) {
       watermark = emitted;
       out.advance(emitted);
       onAdvance.run();
@@ -267,6 +285,15 @@ final class Inlet {
 
   WatermarkGenerator generator() {
     return generator;
+  }
+
+  /** The last before the input ended, if it has. */
+  long watermark() {
+    return watermark;
+  }
+
+  boolean hasHadEvent() {
+    return highestAccepted != Long.MIN_VALUE;
   }
 
   long highestAccepted() {
@@ -281,7 +308,7 @@ final class Inlet {
         tally.ledger(),
         anyReadable ? OptionalLong.of(tally.earliest) : OptionalLong.empty(),
         anyReadable ? OptionalLong.of(tally.latest) : OptionalLong.empty(),
-        status.watermark(),
+        Watermark.of(Math.max(watermark, status.watermark().timestamp())),
         Optional.of(status),
         status.holder().isPresent() && partitions.size() > 0
             ? Optional.of(partitions.name(status.holder().getAsInt()))

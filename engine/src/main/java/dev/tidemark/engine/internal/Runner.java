@@ -202,6 +202,9 @@ public final class Runner implements AutoCloseable {
     while (feed.hasRows()) {
       give(feed, Long.MAX_VALUE);
     }
+    if (isLive[feed.input]) {
+      engine.checkSilence(feed.input);
+    }
     afterBatch();
     return batch.isCaughtUp();
   }

@@ -32,7 +32,11 @@ public final class EventBatch {
     /** Not a row of data: its partition has unread events, and so cannot go idle. */
     BACKLOG,
     /** Not a row of data: its partition has no unread events. */
-    CAUGHT_UP;
+    CAUGHT_UP,
+    /** Not a row of data: its partition holds the watermark, even if it had ended. */
+    PARTITION_ADDED,
+    /** Not a row of data: its partition is now read elsewhere. */
+    PARTITION_REMOVED;
 
     private static final Kind[] ALL = values();
   }

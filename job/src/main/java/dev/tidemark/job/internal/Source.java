@@ -1,5 +1,7 @@
 package dev.tidemark.job.internal;
 
+import java.util.List;
+
 /** Delivers a stream's rows in order. One thread at a time reads it. */
 public interface Source extends AutoCloseable {
   /**
@@ -26,6 +28,14 @@ public interface Source extends AutoCloseable {
    */
   default byte[] startPosition() {
     return new byte[0];
+  }
+
+  /**
+   * The stretches of the input that no longer existed when they were to be read, also in the runs
+   * that this one resumes. Each is a sentence with the cause and the remedy. Any thread may ask.
+   */
+  default List<String> gaps() {
+    return List.of();
   }
 
   @Override

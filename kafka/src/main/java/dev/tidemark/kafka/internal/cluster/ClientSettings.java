@@ -35,6 +35,15 @@ public final class ClientSettings implements Serializable {
   private static final long USUAL_CALL_MILLIS = 8_000;
   private static final long USUAL_OUTAGE_MILLIS = 60_000;
 
+  /** Event Hubs asks for more than 20 s. */
+  private static final long USUAL_REQUEST_MILLIS = 30_000;
+
+  /** Azure drops a connection without a word once it has been idle for 240 s. */
+  private static final int IDLE_CONNECTION_MILLIS = 180_000;
+
+  /** Event Hubs closes the connection on a request of more than 1,046,528 bytes. */
+  private static final int USUAL_REQUEST_BYTES = 1_040_000;
+
   private final Map<String, String> given = new HashMap<>();
 
   public ClientSettings(Properties properties) {
@@ -79,6 +88,34 @@ public final class ClientSettings implements Serializable {
         "default.api.timeout.ms", Math.max(USUAL_OUTAGE_MILLIS, callTimeout().toMillis()));
   }
 
+  /** How long a client waits for an answer before it asks again, which fits within an outage. */
+  public Duration requestTimeout() {
+    long usual = Math.min(USUAL_REQUEST_MILLIS, outageTimeout().toMillis() / 2);
+    return millis("request.timeout.ms", Math.max(USUAL_CALL_MILLIS, usual));
+  }
+
+  public int mostRequestBytes() {
+    return number("max.request.size", USUAL_REQUEST_BYTES);
+  }
+
+  /** A property that must be a positive number. */
+  public int number(String name, int usual) {
+    String value = given.get(name);
+    if (value != null
+        && !(value.matches("0*[1-9]\\d{0,9}") && Long.parseLong(value) <= Integer.MAX_VALUE)) {
+      throw new UsageException("the client property " + name + " must be a positive number");
+    }
+    return value == null ? usual : Integer.parseInt(value);
+  }
+
+  /** These settings, with that one in place of the user's. */
+  public ClientSettings with(String name, Object value) {
+    Properties properties = new Properties();
+    properties.putAll(given);
+    properties.put(name, value);
+    return new ClientSettings(properties);
+  }
+
   private Duration millis(String name, long usual) {
     String value = given.get(name);
     if (value != null && !value.matches("\\d{1,9}")) {
@@ -103,7 +140,10 @@ public final class ClientSettings implements Serializable {
     settings.put("client.id", "tidemark");
     settings.put("enable.metrics.push", false);
     settings.put("metric.reporters", List.of());
-    settings.put("request.timeout.ms", (int) callTimeout().toMillis());
+    settings.put("connections.max.idle.ms", IDLE_CONNECTION_MILLIS);
+    settings.put("metadata.max.age.ms", IDLE_CONNECTION_MILLIS);
+    settings.put("max.request.size", USUAL_REQUEST_BYTES);
+    settings.put("request.timeout.ms", (int) requestTimeout().toMillis());
     settings.put("default.api.timeout.ms", (int) outageTimeout().toMillis());
     settings.putAll(defaults);
     settings.putAll(given);
@@ -147,7 +187,9 @@ public final class ClientSettings implements Serializable {
     if (cause instanceof AuthenticationException) {
       remedy = "check the login and the certificates in the client properties (--kafka-config)";
     } else if (cause instanceof AuthorizationException) {
-      remedy = "ask for access, or log in as another user (--kafka-config)";
+      remedy =
+          (action.equals("write") ? "ask for WRITE on the topic" : "ask for READ on the topic")
+              + ", or log in as another user (--kafka-config)";
     } else if (cause instanceof ApiException) {
       remedy = "check the topic with tidemark offsets";
     } else {

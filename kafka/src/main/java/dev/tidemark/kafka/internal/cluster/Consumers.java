@@ -5,9 +5,15 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
 
 /** Makes consumers that join no group, commit nothing, create no topic and never jump. */
 public final class Consumers {
+  /** These two keep a poll small even if its records are large and well compressed. */
+  private static final int FEW_RECORDS = 16;
+
+  private static final int FEW_BYTES = 8 << 20;
+
   private Consumers() {}
 
   public static KafkaConsumer<byte[], byte[]> of(
@@ -15,13 +21,33 @@ public final class Consumers {
       ClientSettings settings,
       boolean readsCommitted,
       Map<String, ?> defaults) {
-    return create(address, settings, readsCommitted, defaults, "");
+    return of(
+        address,
+        settings,
+        readsCommitted,
+        defaults,
+        new ByteArrayDeserializer(),
+        new ByteArrayDeserializer());
+  }
+
+  public static KafkaConsumer<byte[], byte[]> of(
+      TopicAddress address,
+      ClientSettings settings,
+      boolean readsCommitted,
+      Map<String, ?> defaults,
+      Deserializer<byte[]> keys,
+      Deserializer<byte[]> values) {
+    return new KafkaConsumer<>(
+        configure(address, settings, readsCommitted, defaults, ""), keys, values);
   }
 
   /** One that can ask for that group's offsets. */
   public static KafkaConsumer<byte[], byte[]> ofGroup(
       TopicAddress address, ClientSettings settings, String group) {
-    return create(address, settings, true, Map.of(), group);
+    return new KafkaConsumer<>(
+        configure(address, settings, true, Map.of(), group),
+        new ByteArrayDeserializer(),
+        new ByteArrayDeserializer());
   }
 
   /** Closes one without waiting for a broker that does not answer. */
@@ -30,14 +56,23 @@ public final class Consumers {
     consumer.close(Duration.ofMillis(200));
   }
 
-  private static KafkaConsumer<byte[], byte[]> create(
+  private static Map<String, Object> configure(
       TopicAddress address,
       ClientSettings settings,
       boolean readsCommitted,
       Map<String, ?> defaults,
       String group) {
     Map<String, Object> usual =
-        new HashMap<>(Map.of("fetch.max.wait.ms", 50, "receive.buffer.bytes", -1));
+        new HashMap<>(
+            Map.of(
+                "fetch.max.wait.ms",
+                50,
+                "receive.buffer.bytes",
+                -1,
+                "max.poll.records",
+                FEW_RECORDS,
+                "fetch.max.bytes",
+                FEW_BYTES));
     usual.putAll(defaults);
     Map<String, Object> fixed =
         Map.of(
@@ -55,9 +90,6 @@ public final class Consumers {
             "none",
             "isolation.level",
             readsCommitted ? "read_committed" : "read_uncommitted");
-    return new KafkaConsumer<>(
-        settings.forClient(address, usual, fixed),
-        new ByteArrayDeserializer(),
-        new ByteArrayDeserializer());
+    return settings.forClient(address, usual, fixed);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.kafka.internal.sink;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.TransactionalSink;
@@ -11,6 +12,8 @@ import dev.tidemark.kafka.internal.cluster.Consumers;
 import dev.tidemark.kafka.internal.cluster.OffsetsReader;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +28,10 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,15 +59,17 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
     }
   }
 
+  private static final int BATCH_BYTES = 1 << 16;
+
   private final TopicAddress address;
+  private final Map<String, Integer> recordLimits = new HashMap<>();
   private final ClientSettings settings;
   private @Nullable KafkaProducer<byte[], byte[]> producer;
   private @Nullable KafkaConsumer<byte[], byte[]> ledger;
   private @Nullable Position position;
+  private boolean isTransactional;
   private boolean isInTransaction;
   private volatile @Nullable Exception failure;
-  private final Callback onSent =
-      (metadata, problem) -> failure = failure == null ? problem : failure;
 
   /**
    * Checks that the topics exist, and writes nothing yet.
@@ -84,17 +91,24 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
       try (OffsetsReader reader = new OffsetsReader(topic, settings)) {
         reader.read(false);
       }
+      recordLimits.put(topic.topic(), RecordLimit.bytesFor(topic, settings));
     }
+  }
+
+  /** The most bytes of key and value that a record for that topic is known to be allowed. */
+  public int recordLimit(String topic) {
+    return requireNonNull(recordLimits.get(topic));
   }
 
   private KafkaProducer<byte[], byte[]> newProducer(String transactionalId) {
     int patience =
         (int)
-            Math.max(settings.outageTimeout().toMillis(), settings.callTimeout().toMillis() + 1000);
+            Math.max(
+                settings.outageTimeout().toMillis(), settings.requestTimeout().toMillis() + 1000);
     Map<String, ?> defaults =
         Map.of(
             "batch.size",
-            1 << 16,
+            Math.max(0, Math.min(BATCH_BYTES, Collections.min(recordLimits.values()))),
             "linger.ms",
             10,
             "max.block.ms",
@@ -103,8 +117,22 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
             patience,
             "transaction.timeout.ms",
             TRANSACTION_TIMEOUT_MILLIS);
-    Map<String, ?> fixed =
-        Map.of("acks", "all", "enable.idempotence", true, "transactional.id", transactionalId);
+    // Some services have no idempotent writes. One request at a time then keeps results in order.
+    boolean isIdempotent =
+        !transactionalId.isEmpty()
+            || settings.get("enable.idempotence").filter("false"::equalsIgnoreCase).isEmpty();
+    Map<String, Object> fixed =
+        new HashMap<>(
+            Map.of(
+                "acks",
+                "all",
+                "enable.idempotence",
+                isIdempotent,
+                "transactional.id",
+                transactionalId));
+    if (!isIdempotent) {
+      fixed.put("max.in.flight.requests.per.connection", 1);
+    }
     return new KafkaProducer<>(
         settings.forClient(address, defaults, fixed),
         new ByteArraySerializer(),
@@ -116,6 +144,8 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
    * time.
    */
   public void send(String topic, byte @Nullable [] key, byte[] value) {
+    long bytes = (key == null ? 0L : key.length) + value.length;
+    Callback onSent = (metadata, problem) -> onSent(topic, bytes, problem);
     attempt(
         () -> {
           if (producer == null) {
@@ -124,6 +154,15 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
           begin();
           Future<?> unused = producer.send(new ProducerRecord<>(topic, key, value), onSent);
         });
+  }
+
+  private void onSent(String topic, long bytes, @Nullable Exception problem) {
+    if (problem != null && failure == null) {
+      failure =
+          problem instanceof RecordTooLargeException
+              ? RecordLimit.refusal(new TopicAddress(address.servers(), topic), bytes, settings)
+              : problem;
+    }
   }
 
   private void begin() {
@@ -152,8 +191,9 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
         action.run();
         failed = failure;
       } catch (KafkaException e) {
-        failure = e;
-        failed = e;
+        // A record's own failure says more than the failed transaction that follows from it.
+        failed = requireNonNullElse(failure, e);
+        failure = failed;
       }
     }
     if (failed != null) {
@@ -162,7 +202,21 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
   }
 
   private TidemarkException explain(Exception problem) {
+    if (problem instanceof TidemarkException known) {
+      return known;
+    }
     for (Throwable cause = problem; cause != null; cause = cause.getCause()) {
+      if (isTransactional && isDenial(cause)) {
+        return new TidemarkException(
+            "cannot write "
+                + address
+                + " ("
+                + cause.getMessage()
+                + "); with checkpoints a job needs WRITE and READ on its output topics, and for the prefix "
+                + Texts.quote(idPrefix())
+                + " WRITE on transactional ids and READ on groups",
+            problem);
+      }
       if (cause instanceof ProducerFencedException
           || cause instanceof InvalidProducerEpochException) {
         return new TidemarkException(
@@ -175,8 +229,15 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
     return settings.explain("write", address, problem);
   }
 
+  /** The producer gives a denied offset commit no exception of its own kind. */
+  private static boolean isDenial(Throwable cause) {
+    return cause instanceof AuthorizationException
+        || String.valueOf(cause.getMessage()).contains("Topic authorization failed");
+  }
+
   /** Ends whatever transaction an earlier run left open, and fences that run if it still lives. */
   private OptionalLong takeOver(String transactionalId) {
+    isTransactional = true;
     if (ledger == null) {
       producer = newProducer(transactionalId);
       producer.initTransactions();
@@ -238,7 +299,11 @@ public final class TopicWriter implements TransactionalSink, AutoCloseable {
 
   /** The user's own id is a prefix, for the sake of access rules; each job must have its own. */
   private String newTransactionalId() {
-    return settings.get("transactional.id").orElse("tidemark") + "-" + UUID.randomUUID();
+    return idPrefix() + UUID.randomUUID();
+  }
+
+  private String idPrefix() {
+    return settings.get("transactional.id").orElse("tidemark") + "-";
   }
 
   @Override

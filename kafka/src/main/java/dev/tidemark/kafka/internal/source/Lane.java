@@ -1,7 +1,9 @@
 package dev.tidemark.kafka.internal.source;
 
+import dev.tidemark.kafka.internal.cluster.PartitionOffsets;
 import dev.tidemark.kafka.internal.cluster.Standing;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,18 @@ final class Lane {
 
   /** The consumer's position, which is past the fetched records and any markers after them. */
   long fetchedUpTo;
+
+  /** The mark of the last fetched record, where {@link #progress} has that of the last row. */
+  LogMark fetchedMark;
+
+  /** Whether the consumer has been sent back to fetch the marked record again. */
+  boolean awaitsMark;
+
+  long fetchedAtMillis;
+  long fetchedBytes;
+
+  /** What follows the fetched records, until it has been refused or accepted. */
+  @Nullable Gap gap;
 
   boolean isFetchPaused;
 
@@ -40,6 +54,51 @@ final class Lane {
     this.slot = slot;
     this.progress = progress;
     this.fetchedUpTo = progress.next;
+    this.fetchedMark = progress.mark;
+  }
+
+  /** Takes the partition's next records, but none beyond the end of a bounded read. */
+  void add(List<ConsumerRecord<byte[], byte[]>> records) {
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      if (record.offset() < progress.end) {
+        fetched.add(record);
+        fetchedBytes += PollLimit.sizeOf(record);
+      }
+    }
+    if (!records.isEmpty()) {
+      fetchedMark = LogMark.of(records.get(records.size() - 1));
+      fetchedUpTo = fetchedMark.offset() + 1;
+    }
+  }
+
+  ConsumerRecord<byte[], byte[]> removeFirst() {
+    ConsumerRecord<byte[], byte[]> record = fetched.removeFirst();
+    fetchedBytes -= PollLimit.sizeOf(record);
+    knowsHeadArrival = false;
+    return record;
+  }
+
+  /** Gives a lane that has no mark one from the leader's present epoch, if that reaches so far. */
+  void markIfUnmarked(PartitionOffsets log) {
+    if (!progress.mark.isKnown()
+        && !fetchedMark.isKnown()
+        && progress.next > 0
+        && progress.next <= log.highWatermark().orElse(-1)
+        && log.leaderEpoch() != PartitionOffsets.NO_EPOCH) {
+      progress.mark = LogMark.before(progress.next, log.leaderEpoch());
+      fetchedMark = progress.mark;
+    }
+  }
+
+  /** Goes on after the gap, once all that was fetched before it has been made into rows. */
+  void cross(Gap accepted) {
+    progress.removedOffsets += accepted.removedOffsets();
+    progress.truncations += accepted.removedOffsets() == 0 ? 1 : 0;
+    progress.next = accepted.resumeAt();
+    progress.mark = LogMark.NONE;
+    fetchedUpTo = progress.next;
+    fetchedMark = LogMark.NONE;
+    gap = null;
   }
 
   /** The first offset that has not been made into a row or passed over. */

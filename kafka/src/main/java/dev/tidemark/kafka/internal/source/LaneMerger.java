@@ -20,6 +20,7 @@ final class LaneMerger {
   private final EventBatch batch;
   private final TopicBookmark bookmark;
   private final long futureLimit;
+  private long bytes;
 
   LaneMerger(
       TopicOptions options,
@@ -49,12 +50,17 @@ final class LaneMerger {
   void tellBacklog(Lane lane, boolean hasBacklog) {
     lane.toldBacklog = hasBacklog;
     batch.addNotice(hasBacklog ? EventBatch.Kind.BACKLOG : EventBatch.Kind.CAUGHT_UP, lane.slot);
-    note(lane, TopicBookmark.ANNOUNCED, TopicBookmark.NO_TIME);
+    note(lane, TopicBookmark.ANNOUNCED, TopicBookmark.NO_TIME, lane.progress.mark);
   }
 
-  private void note(Lane lane, long offset, long time) {
-    bookmark.add(lane.partition.partition(), offset, time);
-    TopicBookmark.apply(lane.progress, offset, time);
+  private void note(Lane lane, long offset, long time, LogMark mark) {
+    bookmark.add(lane.partition.partition(), offset, time, mark);
+    TopicBookmark.apply(lane.progress, offset, time, mark);
+  }
+
+  /** The batch counts only the bytes that it holds as text, and not users' own events. */
+  boolean isFull() {
+    return batch.isFull() || bytes >= EventBatch.TARGET_BYTES;
   }
 
   /**
@@ -63,7 +69,7 @@ final class LaneMerger {
    */
   boolean merge() {
     boolean moved = false;
-    for (Lane lane; !batch.isFull() && (lane = next()) != null; moved = true) {
+    for (Lane lane; !isFull() && (lane = next()) != null; moved = true) {
       if (lane.fetched.isEmpty()) {
         finish(lane);
       } else {
@@ -108,8 +114,9 @@ final class LaneMerger {
   }
 
   private void take(Lane lane) {
-    ConsumerRecord<byte[], byte[]> record = lane.fetched.removeFirst();
-    lane.knowsHeadArrival = false;
+    ConsumerRecord<byte[], byte[]> record = lane.removeFirst();
+    LogMark mark = LogMark.of(record);
+    bytes += Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
     int row = batch.startRow();
     batch.setPartition(row, lane.slot);
     batch.records().setInputName(row, lane.place);
@@ -117,7 +124,7 @@ final class LaneMerger {
       // As in the engine, a row that is set aside neither moves its partition nor ends its silence.
       boolean counts = batch.isEvent(row) && batch.time(row) <= futureLimit;
       lane.silentMillis = counts ? 0 : lane.silentMillis;
-      note(lane, record.offset(), counts ? batch.time(row) : TopicBookmark.NO_TIME);
+      note(lane, record.offset(), counts ? batch.time(row) : TopicBookmark.NO_TIME, mark);
     }
   }
 
@@ -127,7 +134,7 @@ final class LaneMerger {
    * bounded.
    */
   private void finish(Lane lane) {
-    note(lane, TopicBookmark.FINISHED, TopicBookmark.NO_TIME);
+    note(lane, TopicBookmark.FINISHED, TopicBookmark.NO_TIME, lane.progress.mark);
     boolean letsGo =
         (options.maxDrift() != null || lane.progress.holdsAt() == Long.MIN_VALUE)
             && lanes.stream().anyMatch(other -> !other.progress.isFinished);

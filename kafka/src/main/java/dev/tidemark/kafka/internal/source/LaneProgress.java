@@ -11,6 +11,14 @@ final class LaneProgress {
   /** The offset to go on from. */
   long next;
 
+  /** At or below {@link #next}. */
+  LogMark mark = LogMark.NONE;
+
+  /** The gaps that the job has gone on over, in this run or an earlier one. */
+  long removedOffsets;
+
+  int truncations;
+
   /** Where a bounded read stops. */
   long end;
 
@@ -46,6 +54,9 @@ final class LaneProgress {
 
   LaneProgress copy() {
     LaneProgress copy = new LaneProgress(next, end);
+    copy.mark = mark;
+    copy.removedOffsets = removedOffsets;
+    copy.truncations = truncations;
     copy.isAnnounced = isAnnounced;
     copy.isFinished = isFinished;
     copy.reached = reached;
@@ -62,15 +73,23 @@ final class LaneProgress {
     out.writeLong(reached);
     out.writeLong(last);
     out.writeLong(beforeLast);
+    mark.save(out);
+    out.writeLong(removedOffsets);
+    out.writeInt(truncations);
   }
 
-  static LaneProgress read(DataInput in) throws IOException {
+  static LaneProgress read(DataInput in, int version) throws IOException {
     LaneProgress progress = new LaneProgress(in.readLong(), in.readLong());
     progress.isAnnounced = in.readBoolean();
     progress.isFinished = in.readBoolean();
     progress.reached = in.readLong();
     progress.last = in.readLong();
     progress.beforeLast = in.readLong();
+    if (version >= 2) {
+      progress.mark = LogMark.read(in);
+      progress.removedOffsets = in.readLong();
+      progress.truncations = in.readInt();
+    }
     return progress;
   }
 }

@@ -68,6 +68,10 @@ public final class StartPosition implements Serializable {
     }
   }
 
+  boolean isByTime() {
+    return time != null;
+  }
+
   /** Each partition's first offset. One that given offsets leave out starts at its earliest. */
   public Map<TopicPartition, Long> resolve(
       KafkaConsumer<?, ?> consumer, List<TopicPartition> partitions, Duration timeout) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TextDecoder implements RecordDecoder {
   /** Fewer records than this may all be poison, so a failure to read them is not final. */
-  private static final int LEAST_TELLING_RECORDS = 20;
+  static final int LEAST_TELLING_RECORDS = 20;
 
   private static final int MOST_SAMPLE_BYTES = 1 << 16;
 

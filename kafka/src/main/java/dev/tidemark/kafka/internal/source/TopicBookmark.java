@@ -1,13 +1,18 @@
 package dev.tidemark.kafka.internal.source;
 
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Bookmark;
 import dev.tidemark.job.internal.Stored;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** The partitions' progress at the start of a batch, and what each of its rows added to that. */
 final class TopicBookmark implements Bookmark {
+  /** Stored negated, as version 1 has no number and starts with a length. */
+  private static final int VERSION = 2;
+
   /** In place of an offset: the row tells of the partition, or of its end. */
   static final long ANNOUNCED = -1;
 
@@ -20,13 +25,22 @@ final class TopicBookmark implements Bookmark {
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
   record Position(String topicId, byte[] decoderState, List<LaneProgress> partitions) {
     static Position read(byte[] position) {
+      int first = ByteBuffer.wrap(position).getInt();
+      int version = first < 0 ? -first : 1;
+      if (version > VERSION) {
+        throw new UsageException(
+            "the position in the topic has version "
+                + version
+                + ", from a newer Tidemark; resume it with that one");
+      }
       List<Position> read = new ArrayList<>();
       Stored.fromBytes(
           position,
           in -> {
+            in.skipBytes(version == 1 ? 0 : Integer.BYTES);
             read.add(new Position(Stored.readText(in), Stored.readBytes(in), new ArrayList<>()));
             for (int left = in.readInt(); left > 0; left--) {
-              read.get(0).partitions().add(LaneProgress.read(in));
+              read.get(0).partitions().add(LaneProgress.read(in, version));
             }
           });
       return read.get(0);
@@ -39,6 +53,7 @@ final class TopicBookmark implements Bookmark {
   private long[] rows = new long[3 * 64];
 
   private int size;
+  private final List<LogMark> marks = new ArrayList<>();
 
   TopicBookmark(String topicId, byte[] decoderState, List<Lane> lanes) {
     start =
@@ -46,7 +61,8 @@ final class TopicBookmark implements Bookmark {
             topicId, decoderState, lanes.stream().map(lane -> lane.progress.copy()).toList());
   }
 
-  void add(int partition, long offset, long time) {
+  void add(int partition, long offset, long time, LogMark mark) {
+    marks.add(mark);
     if (size == rows.length) {
       rows = Arrays.copyOf(rows, 8 * size);
     }
@@ -55,7 +71,8 @@ final class TopicBookmark implements Bookmark {
     rows[size++] = time;
   }
 
-  static void apply(LaneProgress progress, long offset, long time) {
+  static void apply(LaneProgress progress, long offset, long time, LogMark mark) {
+    progress.mark = mark;
     if (offset == ANNOUNCED) {
       progress.isAnnounced = true;
     } else if (offset == FINISHED) {
@@ -72,10 +89,11 @@ final class TopicBookmark implements Bookmark {
   public byte[] after(int count) {
     List<LaneProgress> partitions = start.partitions().stream().map(LaneProgress::copy).toList();
     for (int at = 0; at < 3 * count; at += 3) {
-      apply(partitions.get((int) rows[at]), rows[at + 1], rows[at + 2]);
+      apply(partitions.get((int) rows[at]), rows[at + 1], rows[at + 2], marks.get(at / 3));
     }
     return Stored.toBytes(
         out -> {
+          out.writeInt(-VERSION);
           Stored.writeText(start.topicId(), out);
           Stored.writeBytes(start.decoderState(), out);
           out.writeInt(partitions.size());

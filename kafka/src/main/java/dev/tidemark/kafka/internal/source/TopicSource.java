@@ -21,12 +21,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as one stream with a watermark for each partition. The engine is told which partitions
@@ -41,6 +42,9 @@ public final class TopicSource implements Source {
 
   private static final long OUTAGE_WARNING_MILLIS = 5_000;
 
+  /** A bounded read that has had nothing for this long looks whether its end is still there. */
+  private static final long STANDSTILL_MILLIS = 2_000;
+
   /**
    * How one partition is being read.
    *
@@ -52,13 +56,15 @@ public final class TopicSource implements Source {
   private final PartitionTable partitions;
   private final RecordDecoder decoder;
   private final Notices notices;
-  private final String topicId;
+  private final TopicIdentity identity;
   private final int partitionsAtOpening;
   private final List<Lane> lanes = new ArrayList<>();
   private final Alignment alignment;
   private final Fetcher fetcher;
   private final EndsWatch ends;
   private boolean isDecoderReady;
+  private int sampledValues;
+  private @Nullable Consumer<String> onGap;
   private boolean endsOnOutage = true;
   private boolean isClosed;
 
@@ -84,12 +90,12 @@ public final class TopicSource implements Source {
     TopicOffsets offsets;
     try {
       offsets = reader.read(false);
-      fetcher = new Fetcher(options, offsets.partitions().size(), lanes);
+      identity = new TopicIdentity(options.address(), offsets);
+      fetcher = new Fetcher(options, identity, offsets.partitions().size(), lanes);
     } catch (RuntimeException e) {
       reader.close();
       throw options.settings().explain("read", options.address(), e);
     }
-    topicId = offsets.id();
     partitionsAtOpening = offsets.partitions().size();
     ends = new EndsWatch(reader, offsets, options.idleTimeout());
     IntStream.range(0, partitionsAtOpening).mapToObj(Integer::toString).forEach(partitions::slotOf);
@@ -109,15 +115,38 @@ public final class TopicSource implements Source {
     endsOnOutage = false;
   }
 
+  /** Goes on over records that retention or a truncation has taken, and tells the listener. */
+  public synchronized void acceptGaps(Consumer<String> listener) {
+    onGap = listener;
+  }
+
+  @Override
+  public synchronized List<String> gaps() {
+    List<String> gaps = new ArrayList<>();
+    for (Lane lane : lanes) {
+      String place = lane.place + " of " + options.address();
+      if (lane.progress.removedOffsets > 0) {
+        gaps.add(
+            "retention removed "
+                + Texts.count(lane.progress.removedOffsets, "unread offset")
+                + " from "
+                + place);
+      }
+      if (lane.progress.truncations > 0) {
+        gaps.add(
+            "the log of "
+                + place
+                + " was truncated "
+                + Texts.count(lane.progress.truncations, "time"));
+      }
+    }
+    return gaps;
+  }
+
   @Override
   public synchronized void resume(byte[] position) {
     TopicBookmark.Position saved = TopicBookmark.Position.read(position);
-    if (!saved.topicId().equals(topicId)) {
-      throw new UsageException(
-          "the checkpoint is from another topic than "
-              + options.address()
-              + ", or from before it was deleted and made again; give another checkpoint folder");
-    }
+    identity.checkResumed(saved.topicId(), saved.partitions());
     if (saved.decoderState().length > 0) {
       decoder.restore(saved.decoderState());
     }
@@ -133,7 +162,7 @@ public final class TopicSource implements Source {
     } catch (KafkaException e) {
       throw options.settings().explain("read", options.address(), e);
     }
-    return new TopicBookmark(topicId, decoder.state(), lanes).after(0);
+    return new TopicBookmark(identity.id(), decoder.state(), lanes).after(0);
   }
 
   private void addLane(LaneProgress progress) {
@@ -143,6 +172,14 @@ public final class TopicSource implements Source {
             new TopicPartition(options.address().topic(), partition),
             partitions.slotOf(Integer.toString(partition)),
             progress));
+    markLanes(partition);
+  }
+
+  private void markLanes(int first) {
+    List<PartitionOffsets> logs = ends.latest().orElseThrow().partitions();
+    for (int partition = first; partition < Math.min(lanes.size(), logs.size()); partition++) {
+      lanes.get(partition).markIfUnmarked(logs.get(partition));
+    }
   }
 
   /** Adds lanes up to that number of partitions. */
@@ -179,15 +216,16 @@ public final class TopicSource implements Source {
   private boolean readSome(EventBatch batch) {
     long start = MonotonicClock.INSTANCE.millis();
     discoverPartitions();
+    lanes.forEach(this::settleGap);
+    markLanes(0);
     isDecoderReady = isDecoderReady || prepareDecoder();
-    LaneMerger rows = new LaneMerger(options, topicId, lanes, alignment, decoder, batch);
-    // A partition holds the watermark from the start, and has a backlog until it shows none.
+    LaneMerger rows = new LaneMerger(options, identity.id(), lanes, alignment, decoder, batch);
     for (Lane lane : lanes) {
-      if (options.untilEnd() ? !lane.progress.isAnnounced : lane.toldBacklog == null) {
+      if (hasUntoldBacklog(lane)) {
         rows.tellBacklog(lane, true);
       }
     }
-    boolean moved = fill(rows, batch);
+    boolean moved = fill(rows);
     long listened =
         Math.min(MonotonicClock.INSTANCE.millis() - start, LONGEST_CREDIBLE_READ_MILLIS);
     updateStandings(batch, rows, listened);
@@ -195,14 +233,54 @@ public final class TopicSource implements Source {
     return !hasEnded();
   }
 
+  /**
+   * A partition holds the watermark from the start, and has a backlog until it shows none. One that
+   * has got records since the last read must not go idle on the rows of the others.
+   */
+  private boolean hasUntoldBacklog(Lane lane) {
+    if (options.untilEnd()) {
+      return !lane.progress.isAnnounced;
+    }
+    return lane.toldBacklog == null
+        || (!lane.toldBacklog && standingAtEnds(lane) == Standing.READING);
+  }
+
+  /** Comes before a batch's bookmark is made, so a position is past a gap only if it counts it. */
+  private void settleGap(Lane lane) {
+    if (lane.fetchedUpTo >= lane.progress.end) {
+      return;
+    }
+    Gap gap = lane.gap;
+    if (gap != null && (onGap == null || lane.fetched.isEmpty())) {
+      accept(gap);
+      lane.cross(gap);
+      fetcher.seek(lane);
+    } else if (options.untilEnd()
+        && outageMillis > STANDSTILL_MILLIS
+        && lane.standing == Standing.CAUGHT_UP) {
+      accept(
+          Gap.cutBack(
+              options.address(), lane, lane.progress.end, lane.fetchedUpTo, lane.fetchedUpTo));
+      lane.progress.truncations++;
+      lane.progress.end = lane.fetchedUpTo;
+    }
+  }
+
+  private void accept(Gap gap) {
+    if (onGap == null) {
+      throw gap.refusal();
+    }
+    onGap.accept(gap.description());
+  }
+
   private boolean hasEnded() {
     return lanes.stream().allMatch(lane -> lane.progress.isFinished);
   }
 
   /** Waits for records only while it has no row at all. Returns whether any partition moved on. */
-  private boolean fill(LaneMerger rows, EventBatch batch) {
+  private boolean fill(LaneMerger rows) {
     boolean moved = rows.merge();
-    while (!batch.isFull() && fetcher.fetch(moved ? Duration.ZERO : WAIT)) {
+    while (!rows.isFull() && fetcher.fetch(moved ? Duration.ZERO : WAIT, false)) {
       moved = true;
       if (!rows.merge()) {
         break;
@@ -213,26 +291,21 @@ public final class TopicSource implements Source {
 
   private void discoverPartitions() {
     TopicOffsets now = ends.latest().orElseThrow();
-    if (!now.id().equals(topicId)) {
-      throw new TidemarkException(
-          options.address()
-              + " was deleted and made again while it was being read; start again, with a new checkpoint folder if there is one");
-    }
+    identity.check(now);
     if (lanes.isEmpty()) {
       begin(partitionsAtOpening, options.start());
       warnOfRecordsLeftOut(now);
+      warnOfStartBeforeRetention(now);
     } else if (!options.untilEnd()
         && now.partitions().size() > lanes.size()
         && now.partitions().stream()
             .skip(lanes.size())
             .allMatch(partition -> partition.logStart().isPresent())) {
       int known = lanes.size();
-      now.partitions().stream()
-          .skip(known)
-          .forEach(
-              partition ->
-                  addLane(
-                      new LaneProgress(partition.logStart().orElseThrow(), LaneProgress.NO_END)));
+      // All of a new partition belongs to the job, also what retention has already removed.
+      while (lanes.size() < now.partitions().size()) {
+        addLane(new LaneProgress(0, LaneProgress.NO_END));
+      }
       fetcher.assign(known);
       notices.note(
           options.address().topic() + " now has " + Texts.count(lanes.size(), "partition"));
@@ -260,9 +333,23 @@ public final class TopicSource implements Source {
     }
   }
 
-  private boolean prepareDecoder() {
+  private void warnOfStartBeforeRetention(TopicOffsets offsets) {
+    for (Lane lane : lanes) {
+      long logStart = offsets.partitions().get(lane.partition.partition()).logStart().orElse(0);
+      if (options.start().isByTime() && logStart > 0 && lane.progress.next == logStart) {
+        notices.warning(
+            lane.place
+                + " has nothing left from before "
+                + options.start()
+                + ", so retention may have removed records from after it too");
+        return;
+      }
+    }
+  }
 
-    fetcher.fetch(WAIT);
+  private boolean prepareDecoder() {
+    fetcher.fetch(WAIT, sampledValues < TextDecoder.LEAST_TELLING_RECORDS);
+    sampledValues = (int) lanes.stream().flatMap(TopicSource::valuesOf).count();
     boolean isAll = lanes.stream().allMatch(lane -> lane.fetchedUpTo >= lane.progress.end);
     if (options.untilEnd()
         && lanes.stream().anyMatch(lane -> lane.fetched.isEmpty() && !lane.isUsedUp())) {
@@ -275,14 +362,14 @@ public final class TopicSource implements Source {
                     / (int)
                         Math.max(1, lanes.stream().filter(lane -> !lane.fetched.isEmpty()).count())
                 + 1);
-    Function<Lane, Stream<byte[]>> valuesOf =
-        lane ->
-            lane.fetched.stream()
-                .map(ConsumerRecord::value)
-                .filter(value -> value != null && value.length > 0);
-    List<byte[]> first = lanes.stream().flatMap(lane -> valuesOf.apply(lane).limit(each)).toList();
-    return decoder.prepare(
-        first, isAll && first.size() == lanes.stream().flatMap(valuesOf).count());
+    List<byte[]> first = lanes.stream().flatMap(lane -> valuesOf(lane).limit(each)).toList();
+    return decoder.prepare(first, isAll && first.size() == sampledValues);
+  }
+
+  private static Stream<byte[]> valuesOf(Lane lane) {
+    return lane.fetched.stream()
+        .map(ConsumerRecord::value)
+        .filter(value -> value != null && value.length > 0);
   }
 
   private void updateStandings(EventBatch batch, LaneMerger rows, long listenedMillis) {
@@ -320,6 +407,10 @@ public final class TopicSource implements Source {
     if (!lane.fetched.isEmpty()) {
       return lane.progress.reached > limit ? Standing.PAUSED : Standing.READING;
     }
+    return standingAtEnds(lane);
+  }
+
+  private Standing standingAtEnds(Lane lane) {
     return ends.standing(lane.partition.partition(), lane.fetchedUpTo, options.readsCommitted());
   }
 

@@ -1,0 +1,58 @@
+package dev.tidemark.kafka.internal.source;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+
+/**
+ * A place where a partition's log does not go on from what has been read of it.
+ *
+ * @param resumeAt the offset from which it can be read on
+ * @param removedOffsets how many offsets retention took unread; 0 if the log was cut back
+ */
+record Gap(String description, long resumeAt, long removedOffsets) {
+  static Gap removed(TopicAddress address, Lane lane, long logStart) {
+    long missing = Math.min(logStart, lane.progress.end) - lane.fetchedUpTo;
+    return new Gap(
+        "retention has removed offset "
+            + lane.fetchedUpTo
+            + " of "
+            + lane.place
+            + " of "
+            + address
+            + ", which now starts at "
+            + logStart
+            + ", so "
+            + Texts.count(missing, "offset")
+            + " will never be read",
+        logStart,
+        missing);
+  }
+
+  /**
+   * @param reached how far the log is known to have gone before
+   */
+  static Gap cutBack(TopicAddress address, Lane lane, long reached, long cutTo, long resumeAt) {
+    return new Gap(
+        "the log of "
+            + lane.place
+            + " of "
+            + address
+            + " had reached offset "
+            + reached
+            + " and was truncated to "
+            + cutTo
+            + " or below, as by an unclean leader election, so the records that it had from there on are gone",
+        resumeAt,
+        0);
+  }
+
+  TidemarkException refusal() {
+    return new TidemarkException(
+        description
+            + "; to go on from offset "
+            + resumeAt
+            + " with the job's state kept, run again with --accept-gaps (in Java, onGap)"
+            + (removedOffsets > 0 ? ", and keep records longer (retention.ms)" : ""));
+  }
+}
