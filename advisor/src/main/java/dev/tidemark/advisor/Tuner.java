@@ -119,7 +119,7 @@ public final class Tuner {
               new SetAsideRow(
                   ++read, SetAsideReason.MALFORMED, Long.MIN_VALUE, 0, partitions, batch, row));
         }
-        case BACKLOG, CAUGHT_UP -> {}
+        case BACKLOG, CAUGHT_UP, PARTITION_ADDED, PARTITION_REMOVED -> {}
         case PARTITION_END -> {
           requireNonNull(idleTrials).finishPartition(batch.partition(row));
           profile.finishPartition(batch.partition(row));

@@ -90,7 +90,7 @@ class KafkaFeedTest extends BrokerTest {
       pollUntil(() -> first.consumer.assignment().size() == 4, first);
       for (int partition = 0; partition < 4; partition++) {
         send(partition, 50_000 - 1000 * partition);
-        long read = 20_003 + partition;
+        long read = 20_003L + partition;
         pollUntil(() -> first.pipeline.ledger().read() >= read, first);
       }
       assertThat(first.watermark()).isEqualTo(47_000);
