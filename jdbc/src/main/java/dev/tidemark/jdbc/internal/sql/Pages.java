@@ -129,7 +129,10 @@ public final class Pages {
    */
   private Sql cutByServer(Sql page, String rowBytes) {
     String order = " ORDER BY " + Column.list("t.", key);
-    String width = "(" + rowBytes + " + " + BYTES_PER_VALUE * columns.size() + ")";
+    // A sum of bigints would be a numeric, which costs more.
+    String width =
+        "CAST(least(%s + %s, %s) AS integer)"
+            .formatted(rowBytes, BYTES_PER_VALUE * columns.size(), PAGE_BYTES);
     return Sql.of(
             "SELECT "
                 + Column.list("t.", columns)
