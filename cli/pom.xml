@@ -112,6 +112,13 @@
                     <include>**</include>
                   </includes>
                 </filter>
+                <!-- Jars that users add log through it. -->
+                <filter>
+                  <artifact>org.slf4j:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
                 <!-- These load classes by name: login modules, codecs, assignors, exposition formats and drivers. -->
                 <filter>
                   <artifact>org.apache.kafka:kafka-clients</artifact>
