@@ -1,6 +1,6 @@
 package dev.tidemark.formats;
 
-import dev.tidemark.formats.bytes.Trail;
+import dev.tidemark.formats.bytes.FilePositionTracker;
 import dev.tidemark.job.internal.Bookmark;
 import dev.tidemark.job.internal.Stored;
 
@@ -15,7 +15,7 @@ record FileBookmark(Between start, Between end, int size) implements Bookmark {
    * @param readerState what the record reader and the decoder remember of the rows before
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-  record Between(Trail.Place place, byte[] readerState) {}
+  record Between(FilePositionTracker.Place place, byte[] readerState) {}
 
   @Override
   public byte[] after(int rows) {

@@ -36,7 +36,7 @@ final class FollowingSource implements Source {
       return more;
     }
     if (stopping) {
-      files.forEach(file -> file.addUnfinishedRecord(batch));
+      files.forEach(file -> file.addUnfinishedRecords(batch));
       return false;
     }
     try {

@@ -57,6 +57,18 @@ final class MergedBookmark implements Bookmark {
         });
   }
 
+  /** One file's position within what {@link #after} wrote. */
+  static byte[] positionOf(int file, byte[] all) {
+    return Stored.read(
+        all,
+        in -> {
+          for (int skipped = 0; skipped < file; skipped++) {
+            read(in);
+          }
+          return read(in).position();
+        });
+  }
+
   /** Reads one file's part of what {@link #after} wrote. */
   static Progress read(DataInput in) throws IOException {
     byte[] position = Stored.readBytes(in);

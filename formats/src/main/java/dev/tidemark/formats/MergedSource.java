@@ -39,7 +39,7 @@ final class MergedSource implements Source {
   MergedSource(List<FileSource> files, Columns columns, @Nullable PartitionTable filePartitions) {
     byArrival = columns.arrival() != null;
     for (FileSource file : files) {
-      int slot = filePartitions == null ? NO_PARTITION : filePartitions.slotOf(file.input().name());
+      int slot = filePartitions == null ? NO_PARTITION : filePartitions.slotOf(file.name());
       all.add(new Lane(file, all.size(), slot, new EventBatch(columns.values().size())));
     }
     drained.addAll(all);
@@ -123,6 +123,10 @@ final class MergedSource implements Source {
       enqueue(lane);
     } else if (!lane.hasEnded) {
       drained.add(lane);
+      // A followed file without new rows may still have been rotated.
+      if (lane.rows.bookmark() != null) {
+        progress[lane.order] = new MergedBookmark.Progress(lane.rows.bookmark(), 0, false);
+      }
     } else if (lane.slot != NO_PARTITION && ++endedLanes < all.size()) {
       // The last file's end is the end of the input, which the engine learns of anyway.
       batch.addNotice(EventBatch.Kind.PARTITION_END, lane.slot);
@@ -157,7 +161,7 @@ final class MergedSource implements Source {
 
     Lane(FileSource file, int order, int slot, EventBatch rows) {
       this.file = file;
-      this.name = file.input().name();
+      this.name = file.name();
       this.order = order;
       this.slot = slot;
       this.rows = rows;

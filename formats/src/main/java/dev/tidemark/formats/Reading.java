@@ -2,7 +2,7 @@ package dev.tidemark.formats;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.Previewable;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.Sample;
@@ -16,14 +16,27 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How one input is written, as far as a look at its start can tell. */
-record Reading(Layout layout, TimeFormat timeFormat, RowDecoder decoder) {
+record Reading(Layout layout, TimeFormat timeFormat, TimeFormat arrivalFormat, RowDecoder decoder) {
   /**
    * Empty if live input has shown too little.
    *
    * @param related another input's time format, as evidence for dates that could be read two ways
    */
   static Optional<Reading> of(
-      Input input,
+      Previewable input,
+      ReadOptions options,
+      List<WantedField> wanted,
+      @Nullable TimeFormat related,
+      boolean live,
+      PartitionTable partitions,
+      Notices notices) {
+    return of(Sample.of(input), input, options, wanted, related, live, partitions, notices);
+  }
+
+  /** With the layout told from that sample, rather than from the input's start. */
+  static Optional<Reading> of(
+      Sample sample,
+      Previewable input,
       ReadOptions options,
       List<WantedField> wanted,
       @Nullable TimeFormat related,
@@ -31,8 +44,7 @@ record Reading(Layout layout, TimeFormat timeFormat, RowDecoder decoder) {
       PartitionTable partitions,
       Notices notices) {
     Layout layout =
-        Layout.detect(
-                Sample.of(input), options.layout(), wanted, text -> couldBeTime(text, options))
+        Layout.detect(sample, options.layout(), wanted, text -> couldBeTime(text, options))
             .orElse(null);
     if (layout == null) {
       return Optional.empty();
@@ -69,7 +81,7 @@ record Reading(Layout layout, TimeFormat timeFormat, RowDecoder decoder) {
             arrival.newParser(options.zone(), notices::warning),
             numbers,
             new TextFields(partitions, notices));
-    return Optional.of(new Reading(layout, time, decoder));
+    return Optional.of(new Reading(layout, time, arrival, decoder));
   }
 
   private static boolean couldBeTime(String text, ReadOptions options) {

@@ -61,6 +61,10 @@ final class RowDecoder {
     markerField = columns.markerField();
   }
 
+  int valueColumns() {
+    return numbers.length;
+  }
+
   /** Fills and ends the started row and returns null, or returns why it cannot. */
   @Nullable String decode(ScannedRecord record, EventBatch batch, int row) {
     if (record.problem() != null) {

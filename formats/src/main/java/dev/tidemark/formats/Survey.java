@@ -1,6 +1,6 @@
 package dev.tidemark.formats;
 
-import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.Previewable;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.RecordReader;
@@ -22,12 +22,12 @@ final class Survey {
   private static final int ROWS_CHECKED_FOR_MARKS = 100;
   private static final int LIVE_PATIENCE_ROWS = 20;
 
-  private final Input input;
+  private final Previewable input;
   private final Layout layout;
   private final ReadOptions options;
   private final Notices notices;
 
-  Survey(Input input, Layout layout, ReadOptions options, Notices notices) {
+  Survey(Previewable input, Layout layout, ReadOptions options, Notices notices) {
     this.input = input;
     this.layout = layout;
     this.options = options;

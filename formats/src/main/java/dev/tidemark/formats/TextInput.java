@@ -1,6 +1,7 @@
 package dev.tidemark.formats;
 
-import dev.tidemark.core.MonotonicClock;
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.formats.bytes.Input;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
@@ -17,7 +18,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +43,35 @@ public final class TextInput implements Source {
       ReadOptions options,
       PartitionTable partitions,
       Notices notices,
-      @Nullable BooleanSupplier stop) {
-    checkPaths(paths);
+      @Nullable Following following) {
+    boolean resumes = following != null && following.earlierPosition() != null;
+    checkPaths(resumes ? paths.stream().filter(path -> !isMissingFile(path)).toList() : paths);
     columns = options.columns();
 
     int bufferBytes = Math.min(BUFFER_BYTES, ALL_BUFFERS_BYTES / paths.size());
     for (String path : paths) {
-      Input input = Input.of(path, stdin, options.charset(), stop);
-      files.add(new FileSource(input, options, partitions, notices, bufferBytes, stop != null));
+      if (following != null
+          && !path.equals("-")
+          && (isMissingFile(path) || Files.isRegularFile(Path.of(path)))) {
+        LogSource log =
+            new LogSource(
+                Path.of(path),
+                options,
+                partitions,
+                notices,
+                bufferBytes,
+                following.stop(),
+                following.clock());
+        if (resumes) {
+          log.awaitResume(positionOf(files.size(), paths.size(), following));
+        }
+        files.add(log);
+      } else {
+        Input input =
+            Input.of(path, stdin, options.charset(), following == null ? null : following.stop());
+        files.add(
+            new StreamSource(input, options, partitions, notices, bufferBytes, following != null));
+      }
     }
     prepareFiles();
     merger =
@@ -59,7 +80,21 @@ public final class TextInput implements Source {
             : new MergedSource(files, columns, columns.partition() == null ? partitions : null);
     Source merged = merger == null ? files.get(0) : merger;
     rows =
-        stop == null ? merged : new FollowingSource(merged, files, stop, MonotonicClock.INSTANCE);
+        following == null
+            ? merged
+            : new FollowingSource(merged, files, following.stop(), following.clock());
+  }
+
+  /** A log has no file between a rename and its writer's next line. */
+  public static boolean isMissingFile(String path) {
+    return !path.equals("-") && !path.contains("://") && !Files.exists(Path.of(path));
+  }
+
+  private static byte[] positionOf(int file, int files, Following following) {
+    byte[] position = requireNonNull(following.earlierPosition());
+    return files == 1 || position.length == 0
+        ? position
+        : MergedBookmark.positionOf(file, position);
   }
 
   /** Reads the inputs to their ends. A path of {@code -} is {@code stdin}. */
@@ -72,15 +107,15 @@ public final class TextInput implements Source {
     return new TextInput(paths, stdin, options, partitions, notices, null);
   }
 
-  /** Reads the inputs as they grow, until every pipe has ended or {@code stop} says so. */
+  /** Reads the inputs as they grow, until every pipe has ended or it is told to stop. */
   public static TextInput follow(
       List<String> paths,
       InputStream stdin,
       ReadOptions options,
       PartitionTable partitions,
       Notices notices,
-      BooleanSupplier stop) {
-    return new TextInput(paths, stdin, options, partitions, notices, stop);
+      Following following) {
+    return new TextInput(paths, stdin, options, partitions, notices, following);
   }
 
   /** Reads the files once as they are now, and returns the partitions that they name. */
@@ -106,7 +141,7 @@ public final class TextInput implements Source {
   /** Refuses inputs that a checkpoint could not lead back into, without touching them. */
   public static void checkResumable(List<String> paths) {
     for (String path : paths) {
-      if (unopened(path).trail() == null) {
+      if (unopened(path).positionTracker() == null) {
         throw new UsageException(
             "--checkpoint needs an input that can be read again, and "
                 + Input.nameOf(path)
@@ -194,22 +229,27 @@ public final class TextInput implements Source {
   public OptionalLong size() {
     long total = 0;
     for (FileSource file : files) {
-      if (file.input().size() == Input.UNKNOWN_SIZE) {
+      if (file.size() == Input.UNKNOWN_SIZE) {
         return OptionalLong.empty();
       }
-      total += file.input().size();
+      total += file.size();
     }
     return OptionalLong.of(total);
   }
 
   /** How much of {@link #size} has been read. Any thread may ask. */
   public long position() {
-    return files.stream().mapToLong(file -> file.input().position()).sum();
+    return files.stream().mapToLong(file -> file.position()).sum();
   }
 
   @Override
   public boolean read(EventBatch batch) {
     return rows.read(batch);
+  }
+
+  @Override
+  public List<String> gaps() {
+    return files.stream().flatMap(file -> file.gaps().stream()).toList();
   }
 
   @Override

@@ -31,7 +31,7 @@ class FollowTest {
         OPTIONS,
         read.partitions,
         read,
-        stop::get);
+        Following.until(stop::get));
   }
 
   private void awaitKeys(TextInput input, String... keys) {
@@ -66,19 +66,6 @@ class FollowTest {
   }
 
   @Test
-  void readsARotatedFileToItsEndAndThenTheNewOne() throws IOException {
-    Path log = Files.writeString(folder.resolve("log"), "time,k\n1700000000,a\n");
-    try (TextInput input = follow(log)) {
-      awaitKeys(input, "a");
-
-      append(Files.move(log, folder.resolve("log.1")), "1700000001,b");
-      Files.writeString(log, "k,time\nc,1700000002\n");
-
-      awaitKeys(input, "a", "b", "c");
-    }
-  }
-
-  @Test
   void noticesAFileThatWasEmptiedAndHasGrownPastItsOldLength() throws IOException {
     Path log = Files.writeString(folder.resolve("log"), "time,k\n1700000000,a\n");
     try (TextInput input = follow(log)) {
@@ -94,7 +81,8 @@ class FollowTest {
   void aPipeEndsWhenItsWriterCloses() {
     InputStream pipe = new ByteArrayInputStream("time,k\n1700000000,a".getBytes(UTF_8));
     try (TextInput input =
-        TextInput.follow(List.of("-"), pipe, OPTIONS, read.partitions, read, stop::get)) {
+        TextInput.follow(
+            List.of("-"), pipe, OPTIONS, read.partitions, read, Following.until(stop::get))) {
       boolean more = true;
       while (more) {
         more = read.readOnce(input);

@@ -103,11 +103,15 @@ final class Read implements Notices {
   boolean readOnce(Source source) {
     EventBatch batch = new EventBatch(options.columns().values().size());
     boolean more = source.read(batch);
+    add(batch);
+    return more;
+  }
+
+  void add(EventBatch batch) {
     for (int row = 0; row < batch.size(); row++) {
       rows.add(describe(batch, row));
       records.add(batch.records().record(row));
     }
-    return more;
   }
 
   private String describe(EventBatch batch, int row) {

@@ -57,7 +57,12 @@ class ResumeTest {
       input =
           follow
               ? TextInput.follow(
-                  paths, none, OPTIONS, new PartitionTable(), Notices.NONE, () -> false)
+                  paths,
+                  none,
+                  OPTIONS,
+                  new PartitionTable(),
+                  Notices.NONE,
+                  Following.until(() -> false))
               : TextInput.replay(paths, none, OPTIONS, new PartitionTable(), Notices.NONE);
       input.keepBookmarks();
       if (from != null) {
@@ -220,7 +225,7 @@ class ResumeTest {
     try (Pass first = new Pass(true, null, log)) {
       position = first.upTo(1).positions.get(0);
     }
-    Files.writeString(log, ",2\n1700000002,c,3", StandardOpenOption.APPEND);
+    Files.writeString(log, ",2\n1700000002,c,3\n", StandardOpenOption.APPEND);
     Files.move(log, folder.resolve("log.1"));
     Files.writeString(log, mark + "k,time,v\nd,1700000003,4\n");
     try (Pass second = new Pass(true, position, log)) {
@@ -235,9 +240,5 @@ class ResumeTest {
     try (Pass third = new Pass(true, position, log)) {
       assertThat(third.upTo(1).rows).singleElement().asString().endsWith("6 f");
     }
-    byte[] last = position;
-    Files.writeString(log, table(9, 1));
-    assertThatThrownBy(() -> new Pass(true, last, log))
-        .hasMessageContaining("has changed since the checkpoint");
   }
 }

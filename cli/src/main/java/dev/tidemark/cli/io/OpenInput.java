@@ -4,6 +4,7 @@ import dev.tidemark.cli.options.ClientOptions;
 import dev.tidemark.cli.options.InputOptions;
 import dev.tidemark.cli.options.WatermarkOptions;
 import dev.tidemark.cli.terminal.Terminal;
+import dev.tidemark.formats.Following;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.job.internal.PartitionTable;
@@ -13,7 +14,6 @@ import dev.tidemark.kafka.internal.source.TextDecoder;
 import dev.tidemark.kafka.internal.source.TopicOptions;
 import dev.tidemark.kafka.internal.source.TopicSource;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +27,19 @@ public record OpenInput(Source source, PartitionTable partitions, UnaryOperator<
   /**
    * Opens files or a pipe.
    *
-   * @param stop ends the reading of growing files; null for a replay
+   * @param following null for a replay
    */
   public static OpenInput ofFiles(
       InputOptions input,
       ReadOptions reading,
       PartitionTable partitions,
       Terminal terminal,
-      @Nullable BooleanSupplier stop) {
+      @Nullable Following following) {
     TextInput files =
-        stop == null
+        following == null
             ? TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal)
-            : TextInput.follow(input.paths, terminal.stdin(), reading, partitions, terminal, stop);
+            : TextInput.follow(
+                input.paths, terminal.stdin(), reading, partitions, terminal, following);
     return new OpenInput(files, partitions, files::label);
   }
 

@@ -37,6 +37,7 @@ public final class SummaryFields {
             slowest.heldBy());
     fields.put("duplicate", report.ledger().duplicate());
     fields.put("filtered", report.ledger().filtered());
+    fields.put("gaps", report.gaps());
     fields.put("results", results);
     fields.put("held_because", heldBecause(slowest));
     List<Map<String, @Nullable Object>> stages = new ArrayList<>();

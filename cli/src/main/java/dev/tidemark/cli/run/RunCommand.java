@@ -31,8 +31,8 @@ import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +109,6 @@ public final class RunCommand implements Callable<Integer> {
 
   private final Terminal terminal;
   private final StopSignal stop;
-  private final List<String> gaps = new ArrayList<>();
 
   public RunCommand(Terminal terminal, StopSignal stop) {
     this.terminal = terminal;
@@ -159,8 +158,12 @@ public final class RunCommand implements Callable<Integer> {
       throw new UsageException("standard input can feed only one input; give the others files");
     }
     if (run.checkpoint != null) {
+      boolean mayBeRotatedAway = run.follow && Files.isDirectory(run.checkpoint);
       TextInput.checkResumable(
-          paths.stream().filter(path -> !path.startsWith(TopicAddress.SCHEME)).toList());
+          paths.stream()
+              .filter(path -> !path.startsWith(TopicAddress.SCHEME))
+              .filter(path -> !(mayBeRotatedAway && TextInput.isMissingFile(path)))
+              .toList());
     } else if (run.checkpointEvery != null) {
       throw new UsageException("--checkpoint-every needs a folder; add --checkpoint FOLDER");
     }
@@ -212,8 +215,10 @@ public final class RunCommand implements Callable<Integer> {
                 watching == null ? engine -> {} : watching.monitor::observe);
         Runner.Outcome outcome =
             Runner.run(inputs.plan, inputs.partitions(), inputs.sources(), outputs, control);
-        inputs.sources().forEach(source -> gaps.addAll(source.gaps()));
-        return outcome;
+        return new Runner.Outcome(
+            outcome.report().withGaps(inputs.gaps()),
+            outcome.resumedAtRow(),
+            outcome.isSuspended());
       }
     }
   }
@@ -244,15 +249,12 @@ public final class RunCommand implements Callable<Integer> {
       terminal.say(
           "Stopped. The windows that were still open have been emitted with the rows so far.");
     }
-    RunSummary summary = new RunSummary(outcome.report(), request, output.sideOutput, gaps);
+    RunSummary summary = new RunSummary(outcome.report(), request, output.sideOutput);
     summary.sentences().forEach(terminal::say);
     if (output.summary != null) {
       Map<String, @Nullable Object> fields = SummaryFields.of(outcome.report(), summary.results());
       if (run.checkpoint != null) {
         fields.put("resumed_at_row", outcome.resumedAtRow());
-      }
-      if (!gaps.isEmpty()) {
-        fields.put("gaps", gaps);
       }
       if (flinkJob != null) {
         fields.put("flink_job_id", flinkJob);

@@ -7,9 +7,11 @@ import dev.tidemark.cli.options.InputOptions;
 import dev.tidemark.cli.options.RunOptions;
 import dev.tidemark.cli.terminal.Terminal;
 import dev.tidemark.engine.internal.Graph;
+import dev.tidemark.engine.internal.Wiring;
 import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.JobIdentity;
+import dev.tidemark.formats.Following;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.job.internal.PartitionTable;
@@ -39,6 +41,7 @@ public final class RunInputs implements AutoCloseable {
   private final RunRequest request;
   private final RunOptions run;
   private final Terminal terminal;
+  private final Optional<Checkpoint> checkpoint;
   private final List<OpenInput> opened = new ArrayList<>();
   private final List<UnaryOperator<String>> labels = new ArrayList<>();
   private final List<ReadOptions> readings = new ArrayList<>();
@@ -48,8 +51,8 @@ public final class RunInputs implements AutoCloseable {
    */
   public RunInputs(
       RunRequest request, RunOptions run, Terminal terminal, @Nullable CheckpointFolder folder) {
-    Optional<JobIdentity> resumed =
-        folder == null ? Optional.empty() : folder.found().map(Checkpoint::job);
+    checkpoint = folder == null ? Optional.empty() : folder.found();
+    Optional<JobIdentity> resumed = checkpoint.map(Checkpoint::job);
     this.request = request;
     this.run = run;
     this.terminal = terminal;
@@ -142,7 +145,11 @@ public final class RunInputs implements AutoCloseable {
         }
         OpenInput files =
             OpenInput.ofFiles(
-                input.reading(), reading, new PartitionTable(), terminal, run.follow ? stop : null);
+                input.reading(),
+                reading,
+                new PartitionTable(),
+                terminal,
+                following(stop, earlierPosition(opened.size())));
         opened.add(files);
         if (run.checkpoint != null) {
           ((TextInput) files.source()).keepBookmarks();
@@ -150,6 +157,27 @@ public final class RunInputs implements AutoCloseable {
       }
     }
     opened.forEach(input -> labels.add(input.labels()));
+  }
+
+  private @Nullable Following following(BooleanSupplier stop, byte @Nullable [] earlierPosition) {
+    return run.follow ? Following.until(stop).resuming(earlierPosition) : null;
+  }
+
+  /** Empty for the checkpoint of another job, which is refused later. */
+  private byte @Nullable [] earlierPosition(int input) {
+    if (!run.follow || checkpoint.isEmpty()) {
+      return null;
+    }
+    JobIdentity saved = checkpoint.get().job();
+    boolean isSameJob =
+        saved.includes(Wiring.identityOf(plan).and(settings()))
+            && saved.get("the runner").isEmpty();
+    return isSameJob ? checkpoint.get().positions().get(input) : new byte[0];
+  }
+
+  /** The rows that no longer existed when they were to be read. */
+  List<String> gaps() {
+    return sources().stream().flatMap(source -> source.gaps().stream()).toList();
   }
 
   /**
@@ -169,7 +197,11 @@ public final class RunInputs implements AutoCloseable {
       } else {
         opened.add(
             OpenInput.ofFiles(
-                given, reading, new PartitionTable(), terminal, run.follow ? () -> true : null));
+                given,
+                reading,
+                new PartitionTable(),
+                terminal,
+                following(() -> true, checkpoint.isPresent() ? new byte[0] : null)));
         labels.add(opened.get(opened.size() - 1).labels());
       }
       inputs.add(

@@ -16,17 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The account of a run, in plain words.
- *
- * @param gaps what the inputs lost before it could be read
- */
-record RunSummary(
-    RunReport report, RunRequest request, @Nullable Target sideOutput, List<String> gaps) {
+/** The account of a run, in plain words. */
+record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOutput) {
   List<String> sentences() {
     List<String> sentences = new ArrayList<>();
     sentences.add(counts());
-    gaps.forEach(gap -> sentences.add("Rows are missing: " + gap + "."));
+    report.gaps().stream().distinct().forEach(gap -> sentences.add("Gap: " + gap + "."));
     Ledger ledger = report.ledger();
     if (ledger.late() + ledger.future() + ledger.malformed() + ledger.partial() > 0) {
       String rows = ledger.duplicate() + ledger.filtered() > 0 ? "row that was lost" : "such row";
@@ -68,10 +63,10 @@ record RunSummary(
     List<String> others = new ArrayList<>();
     addShare(others, ledger.duplicate(), "duplicate");
     addShare(others, ledger.filtered(), "filtered out");
-    others.addAll(
-        losses.isEmpty()
-            ? List.of(gaps.isEmpty() ? "none lost" : "but the input had gaps")
-            : losses);
+    if (!report.gaps().isEmpty()) {
+      losses.add(losses.isEmpty() ? "but the input had gaps" : "and the input had gaps");
+    }
+    others.addAll(losses.isEmpty() ? List.of("none lost") : losses);
     String missed = request.isGraph() ? "windows or stages." : "windows.";
     return "Read "
         + Texts.count(ledger.read(), "row")

@@ -9,8 +9,18 @@ import java.util.List;
  *
  * @param ledger of all inputs together
  * @param stages the inputs first
+ * @param gaps see {@link dev.tidemark.job.internal.Source#gaps}
  */
-public record RunReport(Ledger ledger, List<InputReport> inputs, List<StageStatus> stages) {
+public record RunReport(
+    Ledger ledger, List<InputReport> inputs, List<StageStatus> stages, List<String> gaps) {
+  public RunReport(Ledger ledger, List<InputReport> inputs, List<StageStatus> stages) {
+    this(ledger, inputs, stages, List.of());
+  }
+
+  public RunReport withGaps(List<String> found) {
+    return new RunReport(ledger, inputs, stages, found);
+  }
+
   /** The input with the lowest watermark, which is the one that holds the job back. */
   public InputReport slowest() {
     InputReport slowest = inputs.get(0);

@@ -27,13 +27,6 @@ public record Anchor(long offset, byte[] before) {
     return new Anchor(offset + to - from, last);
   }
 
-  /** The same place, counted from a later start. */
-  Anchor from(long start) {
-    int kept = (int) Math.min(before.length, offset - start);
-    return new Anchor(
-        offset - start, Arrays.copyOfRange(before, before.length - kept, before.length));
-  }
-
   /** Moves a stream from its start to here, and returns whether it has the same bytes before. */
   public boolean seek(InputStream text) throws IOException {
     try {

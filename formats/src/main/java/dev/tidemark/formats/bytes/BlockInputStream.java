@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** An input stream that is made to be read in blocks. */
-abstract class BlockInputStream extends InputStream {
+public abstract class BlockInputStream extends InputStream {
   @Override
   public abstract int read(byte[] buffer, int offset, int length) throws IOException;
 

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tidemark.job.UsageException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -17,12 +17,14 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
-import java.util.zip.GZIPInputStream;
+import java.util.OptionalInt;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks a stream and brings it to UTF-8, going by its first bytes and never by its name. */
-final class Decoding {
+public final class Decoding {
   private static final int MAGIC_BYTES = 4;
+  private static final String UTF8_MARK = "efbbbf";
 
   private Decoding() {}
 
@@ -31,20 +33,45 @@ final class Decoding {
    *
    * @param charset the user's word for text without a byte-order mark
    */
-  static InputStream toUtf8(InputStream raw, String name, @Nullable Charset charset)
+  public static InputStream toUtf8(InputStream raw, String name, @Nullable Charset charset)
       throws IOException {
     PushbackInputStream text = new PushbackInputStream(unpack(raw, name), MAGIC_BYTES);
     String magic = peek(text);
-    Charset found = charset == null ? unmarkedCharset(magic) : charset;
-    if (magic.startsWith("efbbbf")) {
-      text.skipNBytes(3);
-      found = UTF_8;
-    } else if (magic.equals("fffe0000") || magic.equals("0000feff")) {
-      found = Charset.forName("UTF-32");
-    } else if (magic.startsWith("fffe") || magic.startsWith("feff")) {
-      found = UTF_16;
+    if (magic.startsWith(UTF8_MARK)) {
+      text.skipNBytes(UTF8_MARK.length() / 2);
     }
+    Charset found = charsetOf(magic, charset);
     return found.equals(UTF_8) ? text : new Transcoded(new InputStreamReader(text, found));
+  }
+
+  /**
+   * For a stream that {@link #toUtf8} would pass through unchanged, the length of its byte-order
+   * mark, which may be 0. Empty for any other.
+   */
+  public static OptionalInt markOfPlainUtf8(InputStream raw, @Nullable Charset charset)
+      throws IOException {
+    String magic = peek(new PushbackInputStream(raw, MAGIC_BYTES));
+    boolean isPlain =
+        !isGzip(magic)
+            && !isZstd(magic)
+            && binaryKind(magic) == null
+            && charsetOf(magic, charset).equals(UTF_8);
+    return isPlain
+        ? OptionalInt.of(magic.startsWith(UTF8_MARK) ? UTF8_MARK.length() / 2 : 0)
+        : OptionalInt.empty();
+  }
+
+  private static Charset charsetOf(String magic, @Nullable Charset given) {
+    if (magic.startsWith(UTF8_MARK)) {
+      return UTF_8;
+    }
+    if (magic.equals("fffe0000") || magic.equals("0000feff")) {
+      return Charset.forName("UTF-32");
+    }
+    if (magic.startsWith("fffe") || magic.startsWith("feff")) {
+      return UTF_16;
+    }
+    return given == null ? unmarkedCharset(magic) : given;
   }
 
   /** No text starts with zero bytes, except as every other byte of UTF-16. */
@@ -58,32 +85,44 @@ final class Decoding {
     return magic.startsWith("00") && magic.startsWith("00", 4) ? UTF_16BE : UTF_8;
   }
 
-  private static InputStream unpack(InputStream raw, String name) throws IOException {
+  /** Unpacks gzip and zstd, and passes text through. */
+  public static InputStream unpack(InputStream raw, String name) throws IOException {
     PushbackInputStream in = new PushbackInputStream(raw, MAGIC_BYTES);
     String magic = peek(in);
-    if (magic.startsWith("1f8b")) {
-      return new GZIPInputStream(new AlwaysAvailable(in), 1 << 14);
+    if (isGzip(magic)) {
+      return new WholeGzipStream(in);
     }
-    boolean skippableZstdFrame = magic.startsWith("5") && magic.endsWith("2a4d18");
-    if (magic.equals("28b52ffd") || skippableZstdFrame) {
+    if (isZstd(magic)) {
       return Zstd.unpack(in);
     }
-    String binary =
-        switch (magic) {
-          case "504b0304" -> "a zip archive or an Excel workbook";
-          case "d0cf11e0" -> "an Excel workbook";
-          case "fd377a58" -> "packed with xz";
-          case "425a6839" -> "packed with bzip2";
-          case "50415231" -> "a Parquet file";
-          case "4f626a01" -> "an Avro file";
-          default -> null;
-        };
+    String binary = binaryKind(magic);
     if (binary != null) {
       in.close();
       throw new UsageException(
           name + " is " + binary + "; give it as CSV or JSON text: plain, gzip or zstd");
     }
     return in;
+  }
+
+  private static boolean isGzip(String magic) {
+    return magic.startsWith("1f8b");
+  }
+
+  private static boolean isZstd(String magic) {
+    boolean isSkippableFrame = magic.startsWith("5") && magic.endsWith("2a4d18");
+    return magic.equals("28b52ffd") || isSkippableFrame;
+  }
+
+  private static @Nullable String binaryKind(String magic) {
+    return switch (magic) {
+      case "504b0304" -> "a zip archive or an Excel workbook";
+      case "d0cf11e0" -> "an Excel workbook";
+      case "fd377a58" -> "packed with xz";
+      case "425a6839" -> "packed with bzip2";
+      case "50415231" -> "a Parquet file";
+      case "4f626a01" -> "an Avro file";
+      default -> null;
+    };
   }
 
   private static String peek(PushbackInputStream in) throws IOException {
@@ -95,19 +134,16 @@ final class Decoding {
   /** A class of its own, so that the native library is loaded only for input that needs it. */
   private static final class Zstd {
     static InputStream unpack(InputStream in) throws IOException {
-      return new ZstdInputStreamNoFinalizer(in);
-    }
-  }
-
-  /** Java 17 looks for a further gzip member only if bytes are available, and a pipe may lag. */
-  private static final class AlwaysAvailable extends FilterInputStream {
-    AlwaysAvailable(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int available() {
-      return 1;
+      return new ZstdInputStreamNoFinalizer(in) {
+        @Override
+        public synchronized int read(byte[] buffer, int offset, int length) throws IOException {
+          try {
+            return super.read(buffer, offset, length);
+          } catch (ZstdIOException damaged) {
+            throw new ZipException(damaged.getMessage());
+          }
+        }
+      };
     }
   }
 

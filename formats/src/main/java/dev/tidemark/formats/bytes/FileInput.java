@@ -6,24 +6,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A regular file, which a preview simply opens again. */
+/** A regular file that is read once to its end. A preview simply opens it again. */
 final class FileInput implements Input {
   private final Path file;
   private final @Nullable Charset charset;
-  private final @Nullable BooleanSupplier stop;
-  private final Trail trail;
+  private final FilePositionTracker tracker;
   private final AtomicLong position = new AtomicLong();
 
-  FileInput(Path file, @Nullable Charset charset, @Nullable BooleanSupplier stop) {
+  FileInput(Path file, @Nullable Charset charset) {
     this.file = file;
     this.charset = charset;
-    this.stop = stop;
-    this.trail = new Trail(file, charset, stop != null);
+    this.tracker = new FilePositionTracker(file, charset);
   }
 
   @Override
@@ -33,23 +29,15 @@ final class FileInput implements Input {
 
   @Override
   public ByteSource preview() {
-    return new StreamBytes(name(), () -> text(new FileInputStream(file.toFile())), stop != null);
+    return new StreamBytes(name(), () -> text(new FileInputStream(file.toFile())), false);
   }
 
   @Override
   public ByteSource open() {
-    if (stop == null) {
-      return new StreamBytes(
-          name(),
-          () -> atStart(text(new Counted(new FileInputStream(file.toFile()), position))),
-          false);
-    }
-    AtomicBoolean caughtUp = new AtomicBoolean();
-    return new LiveBytes(new StreamBytes(name(), () -> followed(caughtUp), false), caughtUp, stop);
-  }
-
-  private InputStream followed(AtomicBoolean caughtUp) throws IOException {
-    return atStart(text(new FollowedFile(file, trail.startFile(), caughtUp, trail::onRestart)));
+    return new StreamBytes(
+        name(),
+        () -> atStart(text(new Counted(new FileInputStream(file.toFile()), position))),
+        false);
   }
 
   private InputStream text(InputStream raw) throws IOException {
@@ -58,18 +46,18 @@ final class FileInput implements Input {
 
   /** Plain text is skipped by a seek. What is packed or in another encoding has to be decoded. */
   private InputStream atStart(InputStream text) throws IOException {
-    text.skipNBytes(trail.startOffset());
+    text.skipNBytes(tracker.startOffset());
     return text;
   }
 
   @Override
-  public Trail trail() {
-    return trail;
+  public FilePositionTracker positionTracker() {
+    return tracker;
   }
 
   @Override
   public long size() {
-    return stop == null ? file.toFile().length() : UNKNOWN_SIZE;
+    return file.toFile().length();
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file or pipe whose start can be looked at, any number of times, before it is read once. */
-public sealed interface Input permits FileInput, PipeInput, SampleInput {
+public sealed interface Input extends Previewable permits FileInput, PipeInput, SampleInput {
   /** What {@link #size} returns for a pipe or a followed file. */
   long UNKNOWN_SIZE = -1;
 
@@ -18,7 +18,7 @@ public sealed interface Input permits FileInput, PipeInput, SampleInput {
    * Checks that the input can be read, without touching it yet.
    *
    * @param path a file, a named pipe, or {@code -} for {@code stdin}
-   * @param stop for live input, says when to stop fetching; null for a replay
+   * @param stop for a live pipe, says when to stop fetching; null for a replay
    */
   static Input of(
       String path, InputStream stdin, @Nullable Charset charset, @Nullable BooleanSupplier stop) {
@@ -41,7 +41,7 @@ public sealed interface Input permits FileInput, PipeInput, SampleInput {
       throw new UsageException(path + " may not be read; check its permissions");
     }
     return Files.isRegularFile(file)
-        ? new FileInput(file, charset, stop)
+        ? new FileInput(file, charset)
         : new PipeInput(nameOf(path), () -> new FileInputStream(path), charset, stop);
   }
 
@@ -55,16 +55,11 @@ public sealed interface Input permits FileInput, PipeInput, SampleInput {
     return path.equals("-") ? "standard input" : Path.of(path).toString();
   }
 
-  String name();
-
-  /** From the start, as far as can be seen without consuming it or waiting for live input. */
-  ByteSource preview();
-
-  /** From the start, or from where the trail was resumed, to the end. Call it once. */
+  /** From the start, or from where its position was resumed, to the end. Call it once. */
   ByteSource open();
 
   /** Null for a pipe, which cannot be resumed. */
-  default @Nullable Trail trail() {
+  default @Nullable FilePositionTracker positionTracker() {
     return null;
   }
 

@@ -4,11 +4,12 @@ import dev.tidemark.job.TidemarkException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** An input stream as a {@link ByteSource}. */
-final class StreamBytes implements ByteSource {
-  interface Opener {
+public final class StreamBytes implements ByteSource {
+  public interface Opener {
     InputStream open() throws IOException;
   }
 
@@ -21,7 +22,7 @@ final class StreamBytes implements ByteSource {
    * @param opener called at the first read, since opening a pipe and telling its encoding can block
    * @param mayGrow whether the stream's end is only the end for now
    */
-  StreamBytes(String name, Opener opener, boolean mayGrow) {
+  public StreamBytes(String name, Opener opener, boolean mayGrow) {
     this.name = name;
     this.opener = opener;
     this.atEnd = mayGrow ? 0 : END;
@@ -41,6 +42,13 @@ final class StreamBytes implements ByteSource {
       }
       throw new TidemarkException(
           name + " ends in the middle of its compressed data; fetch a whole copy of it", e);
+    } catch (ZipException e) {
+      throw new TidemarkException(
+          name
+              + " is damaged, and rows after the damage are missing ("
+              + e.getMessage()
+              + "); fetch a whole copy of it",
+          e);
     } catch (IOException e) {
       throw new TidemarkException("cannot read " + name + ": " + e.getMessage(), e);
     }

@@ -1,7 +1,7 @@
 package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
-import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.Previewable;
 import dev.tidemark.job.internal.Texts;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ record JsonLayout(boolean onePerLine, List<WantedField> wanted) implements Layou
 
   /** Records may leave fields out, so only one that no record has is a mistake. */
   @Override
-  public void checkFields(Input input, Consumer<String> warnings) {
+  public void checkFields(Previewable input, Consumer<String> warnings) {
     JsonPath root = JsonPath.root(wanted);
     boolean anyObject = false;
     try (RecordReader reader = reader(input.name(), input.preview(), 1 << 14, root)) {

@@ -1,7 +1,7 @@
 package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
-import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.Previewable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -52,10 +52,15 @@ public sealed interface Layout permits DelimitedLayout, JsonLayout, PatternLayou
   RecordReader reader(String name, ByteSource bytes, int bufferBytes);
 
   /** Refuses a wanted field that the input does not have, where only reading it can tell. */
-  default void checkFields(Input input, Consumer<String> warnings) {}
+  default void checkFields(Previewable input, Consumer<String> warnings) {}
 
   /** What to call a wanted field in results. */
   String label(int field);
+
+  /** The first line that may be a record, from 1. */
+  default long firstLine() {
+    return 1;
+  }
 
   /** What the user should be told about the reading, if anything. */
   default List<String> notes() {

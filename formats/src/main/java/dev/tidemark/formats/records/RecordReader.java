@@ -2,7 +2,6 @@ package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.job.TidemarkException;
-import dev.tidemark.job.internal.Bytes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -29,6 +28,7 @@ public final class RecordReader implements AutoCloseable {
   private int position;
   private int limit;
   private long line = 1;
+  private long bytesFetched;
   private boolean afterCarriageReturn;
   private boolean sourceEnded;
 
@@ -147,6 +147,7 @@ public final class RecordReader implements AutoCloseable {
     int count = source.read(buffer, limit, buffer.length - SPARE_BYTES - limit);
     sourceEnded = count == ByteSource.END;
     limit += Math.max(count, 0);
+    bytesFetched += Math.max(count, 0);
     return count != 0;
   }
 
@@ -191,10 +192,31 @@ public final class RecordReader implements AutoCloseable {
     return Lines.hasText(buffer, position, limit);
   }
 
-  /** Appends what there is of that record, and returns its line. */
-  public long appendUnfinishedRecord(Bytes target) {
-    target.append(buffer, position, limit - position);
+  /** Moves past that record, and returns what there is of it. */
+  public byte[] takeUnfinishedRecord() {
+    byte[] text = Arrays.copyOfRange(buffer, position, limit);
+    position = limit;
+    return text;
+  }
+
+  /** Makes that text the next to be scanned, ahead of the source's. The buffer must be used up. */
+  public void insert(byte[] text) {
+    if (text.length > buffer.length - SPARE_BYTES) {
+      buffer = new byte[text.length + SPARE_BYTES];
+    }
+    System.arraycopy(text, 0, buffer, 0, text.length);
+    position = 0;
+    limit = text.length;
+  }
+
+  /** The line on which the next record starts. */
+  public long line() {
     return line;
+  }
+
+  /** How much the source has given. */
+  public long bytesFetched() {
+    return bytesFetched;
   }
 
   /** What reading on from {@link #position} depends on. */

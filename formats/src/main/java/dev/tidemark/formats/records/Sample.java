@@ -1,10 +1,11 @@
 package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
-import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.Previewable;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,8 +16,9 @@ import java.util.List;
 public record Sample(String name, Bytes bytes, boolean isWhole) {
   private static final int LEAST_BYTES = 1 << 16;
   private static final int LEAST_LINES = 8;
+  private static final int KEPT_LINES = 32;
 
-  public static Sample of(Input input) {
+  public static Sample of(Previewable input) {
     Bytes bytes = new Bytes();
     byte[] chunk = new byte[LEAST_BYTES];
     try (ByteSource preview = input.preview()) {
@@ -40,6 +42,19 @@ public record Sample(String name, Bytes bytes, boolean isWhole) {
       at = Lines.end(bytes.array(), at, bytes.length()) + 1;
     }
     return at <= bytes.length() || bytes.length() > RecordReader.MAX_RECORD_BYTES;
+  }
+
+  /** The first whole lines: few enough for a checkpoint, and enough to tell the layout again. */
+  public byte[] firstText(Layout layout) {
+    int end = 0;
+    for (int line = 0; line < layout.firstLine() + KEPT_LINES; line++) {
+      int lineEnd = Lines.end(bytes.array(), end, bytes.length());
+      if (lineEnd == bytes.length()) {
+        break;
+      }
+      end = lineEnd + 1;
+    }
+    return Arrays.copyOf(bytes.array(), end == 0 ? bytes.length() : end);
   }
 
   /** Whether live input has yet to deliver enough to fill a sample. */

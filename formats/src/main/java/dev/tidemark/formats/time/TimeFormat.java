@@ -1,6 +1,10 @@
 package dev.tidemark.formats.time;
 
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,7 +24,15 @@ public final class TimeFormat implements Serializable {
   private final DateOrder order;
   private final String text;
 
+  /** With a detected epoch unit, a value that is plainly in another unit is unreadable. */
+  private final boolean isDetectedEpoch;
+
   private TimeFormat(String text, DateOrder order, ParserFactory factory) {
+    this(text, order, false, factory);
+  }
+
+  private TimeFormat(String text, DateOrder order, boolean isDetectedEpoch, ParserFactory factory) {
+    this.isDetectedEpoch = isDetectedEpoch;
     this.text = text;
     this.order = order;
     this.factory = factory;
@@ -28,9 +40,13 @@ public final class TimeFormat implements Serializable {
 
   /** Reads an epoch unit, {@code iso}, {@code day-first}, {@code month-first} or a pattern. */
   public static TimeFormat parse(String text) {
+    return parse(text, false);
+  }
+
+  private static TimeFormat parse(String text, boolean isDetected) {
     for (EpochUnit unit : EpochUnit.values()) {
       if (unit.option.equalsIgnoreCase(text)) {
-        return epoch(unit, false);
+        return epoch(unit, isDetected);
       }
     }
     return switch (text.toLowerCase(Locale.ROOT)) {
@@ -61,6 +77,7 @@ public final class TimeFormat implements Serializable {
     return new TimeFormat(
         unit.option,
         DateOrder.UNKNOWN,
+        detected,
         (local, warnings) -> new EpochParser(unit, detected, warnings));
   }
 
@@ -90,6 +107,15 @@ public final class TimeFormat implements Serializable {
   /** A parser for one column, which takes times without an offset to be in that zone. */
   public TimeParser newParser(ZoneId zone, Consumer<String> warnings) {
     return factory.create(new LocalTimes(zone, warnings), warnings);
+  }
+
+  public void save(DataOutput out) throws IOException {
+    Stored.writeText(text, out);
+    out.writeBoolean(isDetectedEpoch);
+  }
+
+  public static TimeFormat read(DataInput in) throws IOException {
+    return parse(Stored.readText(in), in.readBoolean());
   }
 
   /** The form that {@link #parse} reads. */

@@ -2,6 +2,7 @@ package dev.tidemark.job.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.job.UsageException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
@@ -25,6 +26,29 @@ public final class Stored {
 
   public interface Reading {
     void readFrom(DataInput in) throws IOException;
+  }
+
+  public interface Parser<T> {
+    T readFrom(DataInput in) throws IOException;
+  }
+
+  public static <T> T read(byte[] bytes, Parser<T> parser) {
+    try {
+      return parser.readFrom(new DataInputStream(new ByteArrayInputStream(bytes)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The refusal of something that a later release has stored. */
+  public static UsageException newerFormat(String what, long format, long newestKnown) {
+    return new UsageException(
+        what
+            + " is in format "
+            + format
+            + ", from a newer Tidemark, and this one reads up to format "
+            + newestKnown
+            + "; upgrade Tidemark, or start again with another folder");
   }
 
   public static byte[] toBytes(Writing writing) {

@@ -91,13 +91,7 @@ public final class Checkpoint {
       }
       int version = in.readInt();
       if (version > VERSION) {
-        throw new UsageException(
-            file
-                + " is in format "
-                + version
-                + ", from a newer Tidemark, and this one reads up to format "
-                + VERSION
-                + "; upgrade Tidemark, or start again with another folder");
+        throw Stored.newerFormat(file.toString(), version, VERSION);
       }
       return Optional.of(new Checkpoint(file, in));
     }

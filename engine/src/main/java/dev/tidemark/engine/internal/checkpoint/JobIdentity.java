@@ -32,6 +32,11 @@ public record JobIdentity(Map<String, List<String>> settings) {
     return settings.getOrDefault(name, List.of());
   }
 
+  /** Whether this job has all of the other's settings. */
+  public boolean includes(JobIdentity other) {
+    return settings.entrySet().containsAll(other.settings.entrySet());
+  }
+
   /** The first way in which the job that runs now differs from this one, as a clause. */
   Optional<String> difference(JobIdentity now) {
     Set<String> names = new LinkedHashSet<>(settings.keySet());

@@ -14,6 +14,7 @@ import dev.tidemark.flink.runner.wire.Figures.Count;
 import dev.tidemark.flink.runner.wire.Miss;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.flink.runner.wire.Watermarks;
+import dev.tidemark.formats.Following;
 import dev.tidemark.formats.Notices;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.formats.output.TableContents;
@@ -102,7 +103,9 @@ final class FilesReader
   private Intake open(FilesSource.Progress progress) {
     List<Intake.Opened> opened = new ArrayList<>();
     for (int input : inputs) {
-      opened.add(new Intake.Opened(input, openFiles(input), partitions.get(input)));
+      opened.add(
+          new Intake.Opened(
+              input, openFiles(input, progress.state().length > 0), partitions.get(input)));
     }
     intake = new Intake(plan, opened, progress.rehearses(), this, this);
     intake.start(progress.state());
@@ -111,7 +114,7 @@ final class FilesReader
   }
 
   /** The client has opened the files too, and has said what it chose, so notes are dropped here. */
-  private TextInput openFiles(int input) {
+  private TextInput openFiles(int input, boolean resumes) {
     Notices notices =
         new Notices() {
           @Override
@@ -132,7 +135,7 @@ final class FilesReader
                 reading.options(),
                 partitions.get(input),
                 notices,
-                () -> false)
+                Following.until(() -> false).resuming(resumes ? new byte[0] : null))
             : TextInput.replay(
                 reading.paths(), noStdin, reading.options(), partitions.get(input), notices);
     files.keepBookmarks();

@@ -1,0 +1,129 @@
+package dev.tidemark.formats.bytes;
+
+import dev.tidemark.job.TidemarkException;
+import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Texts;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tracks the byte offset of the last row read from a replayed file, so that a resumed run can seek
+ * to it. The reading thread owns it.
+ *
+ * <p>The file must be the same as before. If its size and date say so, it is not read again; if
+ * only its date has changed, as after a copy, the part that had been read is checked against its
+ * checksums.
+ */
+public final class FilePositionTracker {
+  /** A place, with what was known of the file when it was reached. Immutable. */
+  public static final class Place {
+    private final Anchor anchor;
+    private final Fingerprint fingerprint;
+
+    private Place(Anchor anchor, Fingerprint fingerprint) {
+      this.anchor = anchor;
+      this.fingerprint = fingerprint;
+    }
+
+    /**
+     * Writes what {@link FilePositionTracker#resume} reads.
+     *
+     * @param readUpTo a place at or after this one, up to which the file must not change
+     */
+    public void save(Place readUpTo, DataOutput out) throws IOException {
+      anchor.save(out);
+      readUpTo.fingerprint.save(out);
+    }
+  }
+
+  private final Path file;
+  private final @Nullable Charset charset;
+  private final CRC32C checksum = new CRC32C();
+  private Fingerprint earlier;
+  private Anchor start = Anchor.START;
+  private Anchor reached = Anchor.START;
+
+  FilePositionTracker(Path file, @Nullable Charset charset) {
+    this.file = file;
+    this.charset = charset;
+    this.earlier = Fingerprint.of(file);
+  }
+
+  /** Takes the next bytes of the text. */
+  public void pass(byte[] bytes, int from, int to) {
+    checksum.update(bytes, from, to - from);
+    reached = reached.plus(bytes, from, to);
+  }
+
+  public Place place() {
+    Fingerprint.Stretch stretch =
+        new Fingerprint.Stretch(start.offset(), reached.offset(), (int) checksum.getValue());
+    return new Place(reached, earlier.plus(List.of(stretch)));
+  }
+
+  /** Reads a saved place, and returns only its anchor. */
+  public static Anchor readAnchor(DataInput in) throws IOException {
+    Anchor anchor = Anchor.read(in);
+    Fingerprint.read(in);
+    return anchor;
+  }
+
+  /**
+   * Makes reading start at the saved place.
+   *
+   * @throws UsageException if the file has changed
+   */
+  public void resume(DataInput in) throws IOException {
+    start = Anchor.read(in);
+    reached = start;
+    Fingerprint saved = Fingerprint.read(in);
+    try {
+      checkUnchanged(saved);
+    } catch (IOException e) {
+      throw new TidemarkException("cannot read " + file + ": " + e.getMessage(), e);
+    }
+    earlier = earlier.plus(saved.stretches());
+  }
+
+  private void checkUnchanged(Fingerprint saved) throws IOException {
+    if (saved.size() != earlier.size()) {
+      throw changed(
+          "it had "
+              + Texts.count(saved.size(), "byte")
+              + " and now has "
+              + Texts.number(earlier.size())
+              + (saved.size() < earlier.size()
+                  ? " (a file that grows needs --follow from the start)"
+                  : ""));
+    }
+    try (InputStream text =
+        Decoding.toUtf8(new FileInputStream(file.toFile()), file.toString(), charset)) {
+      if (!(saved.modifiedMillis() == earlier.modifiedMillis()
+          ? start.seek(text)
+          : saved.matches(text))) {
+        throw changed("rows that had been read are different now");
+      }
+    }
+  }
+
+  private UsageException changed(String how) {
+    return new UsageException(
+        "the input "
+            + file
+            + " has changed since the checkpoint: "
+            + how
+            + "; put it back as it was, or give another checkpoint folder to start from its first row");
+  }
+
+  long startOffset() {
+    return start.offset();
+  }
+}

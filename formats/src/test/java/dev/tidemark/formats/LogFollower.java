@@ -1,0 +1,115 @@
+package dev.tidemark.formats;
+
+import dev.tidemark.core.ManualClock;
+import dev.tidemark.job.internal.Bookmark;
+import dev.tidemark.job.internal.EventBatch;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Follows a log by hand, on a clock of its own, and can be killed and resumed. */
+final class LogFollower implements AutoCloseable {
+  private static final ReadOptions OPTIONS = Read.options("time", "k", "v");
+
+  final ManualClock clock = new ManualClock(0);
+  final Read read = new Read(OPTIONS);
+  private final Path path;
+  private LogSource source;
+  private boolean isStopped;
+  private Bookmark bookmark;
+  private int rowsInBatch;
+  private byte[] checkpoint;
+  private int rowsAtCheckpoint;
+
+  LogFollower(Path path) {
+    this.path = path;
+    source = open();
+    source.prepare(null);
+    checkpoint = source.startPosition();
+  }
+
+  private LogSource open() {
+    LogSource opened =
+        new LogSource(path, OPTIONS, read.partitions, read, 1 << 10, () -> isStopped, clock);
+    opened.keepBookmarks();
+    return opened;
+  }
+
+  /** Reads one batch, and returns its size. */
+  int step() {
+    clock.advanceTo(clock.millis() + 10);
+    EventBatch batch = new EventBatch(1);
+    source.read(batch);
+    read.add(batch);
+    bookmark = batch.bookmark();
+    rowsInBatch = batch.size();
+    return rowsInBatch;
+  }
+
+  LogFollower catchUp() {
+    while (step() > 0 || !source.isCaughtUp()) {
+      Thread.onSpinWait();
+    }
+    return this;
+  }
+
+  LogFollower after(long millis) {
+    clock.advanceTo(clock.millis() + millis);
+    return this;
+  }
+
+  int rowsInBatch() {
+    return rowsInBatch;
+  }
+
+  /** Takes a checkpoint before the last rows of the latest batch. */
+  LogFollower checkpoint(int rowsLeftOut) {
+    if (bookmark != null) {
+      checkpoint = bookmark.after(rowsInBatch - rowsLeftOut);
+      rowsAtCheckpoint = read.rows.size() - rowsLeftOut;
+    }
+    return this;
+  }
+
+  /** Forgets the rows since the checkpoint, as an engine does. */
+  void kill() {
+    source.close();
+    read.rows.subList(rowsAtCheckpoint, read.rows.size()).clear();
+    bookmark = null;
+  }
+
+  LogFollower resume() {
+    return resume(checkpoint);
+  }
+
+  LogFollower resume(byte[] position) {
+    source = open();
+    source.awaitResume(position);
+    source.resume(position);
+    return this;
+  }
+
+  LogFollower stop() {
+    isStopped = true;
+    catchUp();
+    EventBatch batch = new EventBatch(1);
+    source.addUnfinishedRecords(batch);
+    read.add(batch);
+    return this;
+  }
+
+  List<String> gaps() {
+    return source.gaps();
+  }
+
+  /** The key of each whole row; any other row as it was read. */
+  List<String> keys() {
+    return read.rows.stream()
+        .map(row -> row.replaceAll("^2023-11-1[^|]*\\|(\\d+)\\|12345$", "$1"))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}
