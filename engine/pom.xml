@@ -26,11 +26,17 @@
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>
     </dependency>
-    <!-- Version 7 needs an incubator module on Java 17 and runs on no later Java; 8 and 9 need later ones. -->
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+    </dependency>
+    <!-- The sketches are held to this library, which wrote those of release 0.1.0. It needs Java 17 or 21. -->
     <dependency>
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>
       <version>6.2.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

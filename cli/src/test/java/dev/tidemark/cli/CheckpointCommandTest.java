@@ -9,9 +9,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,9 +108,6 @@ class CheckpointCommandTest {
   /** The folder holds a job stopped in mid-stream, with every kind of stage holding state. */
   @Test
   void aCheckpointOfFormatOneResumes(@TempDir Path copy) throws IOException {
-    Assumptions.assumeTrue(
-        Set.of(17, 21).contains(Runtime.version().feature()),
-        "DataSketches reads sketches only on Java 17 and 21");
     Path sample = Path.of("src", "test", "resources", "checkpoint-format-1");
     try (Stream<Path> files = Files.walk(sample)) {
       for (Path file : files.skip(1).toList()) {

@@ -80,7 +80,7 @@ public sealed class EventStream<E> permits Input {
   /**
    * Drops an event as a duplicate if one with its key was kept at most {@code within} before or
    * after it in event time. Any other event below the watermark is late, because its twin may have
-   * been forgotten.
+   * been forgotten. An event whose key is null or empty is no event's duplicate.
    */
   public final EventStream<E> deduplicate(
       String name, Function<? super E, @Nullable String> key, Duration within) {

@@ -12,11 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.data.Offset;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +65,6 @@ class SketchesTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 10, 300, 5000, 100_000})
   void distinctCountsAreCloseAndDoNotDependOnRestarts(int count) {
-    assumeStorable();
     List<Sample> samples = samples(count);
     long exact = samples.stream().map(Sample::user).distinct().count();
     long estimate = over(samples, Aggregate.distinct(Sample::user), count);
@@ -80,7 +77,6 @@ class SketchesTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 10, 1000, 5000, 100_000})
   void percentilesAreCloseInRankAndDoNotDependOnRestarts(int count) {
-    assumeStorable();
     List<Sample> samples = samples(count);
     double[] sorted = samples.stream().mapToDouble(Sample::latency).sorted().toArray();
     for (int percent : new int[] {0, 10, 50, 75, 99, 100}) {
@@ -99,7 +95,6 @@ class SketchesTest {
 
   @Test
   void aPercentileOfFewDifferentValuesIsOneOfThem() {
-    assumeStorable();
     List<Sample> samples =
         IntStream.range(0, 9000)
             .mapToObj(i -> new Sample(i % 4, "", i % 10 == 0 ? 500 : 0))
@@ -113,17 +108,10 @@ class SketchesTest {
 
   @Test
   void missingValuesAreSkipped() {
-    assumeStorable();
     List<Sample> samples =
         Stream.of("", "-", "N/A", "null", null, "n").map(user -> new Sample(0, user, 0)).toList();
 
     assertThat(over(samples, Aggregate.distinct(Sample::user), 9)).isEqualTo(1);
     assertThat(over(samples, Aggregate.percentile(50, sample -> null), 9)).isEmpty();
-  }
-
-  private static void assumeStorable() {
-    Assumptions.assumeTrue(
-        Set.of(17, 21).contains(Runtime.version().feature()),
-        "DataSketches writes sketches only on Java 17 and 21");
   }
 }

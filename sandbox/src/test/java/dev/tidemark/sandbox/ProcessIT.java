@@ -14,6 +14,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,10 +53,14 @@ class ProcessIT {
 
   /** Each row has a key of its own, and ten rows share a millisecond. */
   private void feedDistinctKeys(int rows) {
+    feed("t,k", rows, i -> i / 10 + ",visitor-" + i);
+  }
+
+  private void feed(String header, int rows, IntFunction<String> row) {
     try (Writer in = new BufferedWriter(new OutputStreamWriter(process.getOutputStream(), UTF_8))) {
-      in.write("t,k\n");
+      in.write(header + "\n");
       for (int i = 0; i < rows; i++) {
-        in.write(i / 10 + ",visitor-" + i + "\n");
+        in.write(row.apply(i) + "\n");
       }
     } catch (IOException refusedBeforeTheEnd) {
       assertThat(process.onExit().join().exitValue()).isNotZero();
@@ -76,6 +82,60 @@ class ProcessIT {
             + window);
     feedDistinctKeys(5_000_000);
     assertEnds(1, "for window state");
+  }
+
+  /** Each key gets a thousand different values. */
+  @ParameterizedTest
+  @ValueSource(strings = {"distinct:v,distinct:v2,distinct:v3", "p50:v,p90:v,p99:v"})
+  void sketchesThatNeverCloseAreRefused(String aggregates) throws Exception {
+    start("run -" + OPTIONS + " --out /dev/null --agg " + aggregates);
+    feed("t,k,v,v2,v3", Integer.MAX_VALUE, i -> "1," + i / 400 + ("," + i % 400).repeat(3));
+    assertEnds(1, "for window state");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "reorder: true",
+        "dedup: wide, within: 1s",
+        "left-join: [a, b], key: k, between: [0, 1s]"
+      })
+  void wideRowsThatAreKeptAreRefused(String stage) throws Exception {
+    boolean joins = stage.contains("join");
+    Files.writeString(folder.resolve("b.csv"), "t,k\n" + "9,z\n".repeat(9));
+    Files.writeString(
+        folder.resolve("job.yaml"),
+        "inputs:\n"
+            + (joins ? "  b: {from: b.csv, time: t, time-format: epoch-s, delay: 0}\n" : "")
+            + "  a: {from: '-', time: t, time-format: epoch-s, delay: 1h}\nstages:\n  kept: {"
+            + stage
+            + (joins ? ", columns: [a.wide]" : ", columns: [wide]")
+            + ", out: /dev/null}\n");
+    start("run --job job.yaml");
+    String text = "x".repeat(1 << 20);
+    feed("t,k,wide", Integer.MAX_VALUE, i -> "1,a," + i + text);
+    assertEnds(1, "passes the limit of");
+    assertThat(folder.resolve("err")).content().contains("stage 'kept'");
+  }
+
+  @Test
+  void aRunThatResumesAfterItsLogWasEmptiedSaysThatRowsAreMissing() throws Exception {
+    String call = "run in.csv --follow --checkpoint state --summary summary.json" + OPTIONS;
+    Files.writeString(folder.resolve("in.csv"), "t,k\n1,a\n10000,b\n");
+    for (String key : List.of("a", "b")) {
+      start(call);
+      BufferedReader results = process.inputReader(UTF_8);
+      assertThat(results.readLine()).startsWith("window_start");
+      assertThat(results.readLine()).endsWith("," + key + ",1");
+      process.toHandle().destroy();
+      assertEnds(0, key.equals("a") ? "none lost" : "Gap: in.csv was rotated or emptied");
+      Files.writeString(folder.resolve("in.csv"), "20000,c\n");
+    }
+    assertThat(folder.resolve("err"))
+        .content()
+        .contains("but the input had gaps")
+        .doesNotContain("none lost");
+    assertThat(Tidemark.json(folder.resolve("summary.json")).get("gaps")).hasSize(1);
   }
 
   @Test

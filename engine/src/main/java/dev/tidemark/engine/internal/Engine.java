@@ -33,6 +33,7 @@ public final class Engine {
   private static final double HEAP_SHARE_FOR_STATE = 0.55;
 
   private static final int ROWS_BETWEEN_LIMIT_CHECKS = 256;
+  private static final int TEXT_BYTES_BETWEEN_LIMIT_CHECKS = 1 << 16;
 
   private final Inlet[] inlets;
   private final List<Stage> stages;
@@ -40,6 +41,7 @@ public final class Engine {
   private final long stateLimit;
   private long watermark = Long.MIN_VALUE;
   private int rowsSinceLimitCheck;
+  private int textBytesSinceLimitCheck;
 
   /**
    * @param strict whether a malformed row ends the run
@@ -57,6 +59,10 @@ public final class Engine {
     this.stages = List.copyOf(graph.stages);
     this.sink = sink;
     this.stateLimit = stateLimit;
+    for (Stage stage : stages) {
+      String prefix = stages.size() == 1 ? "" : stage.name() + ": ";
+      stage.warnTo(message -> sink.warning(prefix + message));
+    }
     inlets = new Inlet[graph.inputs.size()];
     for (int i = 0; i < inlets.length; i++) {
       Graph.Input input = graph.inputs.get(i);
@@ -71,8 +77,11 @@ public final class Engine {
   public void process(int input, EventBatch batch, int from, int to) {
     inlets[input].process(batch, from, to);
     rowsSinceLimitCheck += to - from;
-    if (rowsSinceLimitCheck >= ROWS_BETWEEN_LIMIT_CHECKS) {
+    textBytesSinceLimitCheck += batch.fieldsStart(to) - batch.fieldsStart(from);
+    if (rowsSinceLimitCheck >= ROWS_BETWEEN_LIMIT_CHECKS
+        || textBytesSinceLimitCheck >= TEXT_BYTES_BETWEEN_LIMIT_CHECKS) {
       rowsSinceLimitCheck = 0;
+      textBytesSinceLimitCheck = 0;
       checkStateLimit();
     }
   }

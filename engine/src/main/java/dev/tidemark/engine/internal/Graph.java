@@ -5,10 +5,8 @@ import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.Stage;
 import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.engine.internal.state.RowFormat;
-import dev.tidemark.engine.internal.state.Sketches;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Texts;
-import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
 import java.util.ArrayList;
@@ -25,7 +23,6 @@ public final class Graph {
   final List<Input> inputs = new ArrayList<>();
   final List<Stage> stages = new ArrayList<>();
   private final Map<String, List<String>> settings = new LinkedHashMap<>();
-  private boolean usesSketches;
 
   /** The name under which a job's identity lists the partitions that an input declares. */
   public static String partitionsSetting(String input) {
@@ -62,11 +59,6 @@ public final class Graph {
   }
 
   public Outlet addWindow(WindowStage stage, StageSpec.Window spec, Outlet from) {
-    for (AggregateSpec aggregate : spec.aggregates()) {
-      usesSketches |=
-          aggregate instanceof AggregateSpec.Distinct
-              || aggregate instanceof AggregateSpec.Percentile;
-    }
     return addStage(stage, spec.description(), List.of(from));
   }
 
@@ -75,15 +67,8 @@ public final class Graph {
     settings.put(setting, List.of(value));
   }
 
-  /**
-   * What a checkpoint of this graph is known by.
-   *
-   * @throws UsageException if its state cannot be stored
-   */
+  /** What a checkpoint of this graph is known by. */
   public JobIdentity identity() {
-    if (usesSketches) {
-      Sketches.checkStorable();
-    }
     // State is stored by position, so the order of the stages matters too.
     List<String> order = new ArrayList<>();
     inputs.forEach(input -> order.add(input.spec().name()));

@@ -11,11 +11,14 @@ import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -252,5 +255,44 @@ class EngineFaultsTest {
     assertThatThrownBy(() -> feedShortLivedKeys.accept(hoarding))
         .isInstanceOf(TidemarkException.class)
         .hasMessageContainingAll("limit", "-Xmx");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tumbling:10s", "sliding:10s/2s", "session:5s"})
+  void sketchesCountTowardsTheLimitUntilTheirWindowCloses(String window) {
+    Job job =
+        Jobs.job(
+            List.of(Jobs.input("in", 0)), List.of(Jobs.window("w", "in", window, 0, "p50:x", "k")));
+    IntFunction<List<Row>> thousandValuesAt =
+        second ->
+            Collections.nCopies(
+                1000, new Row(1000L * second, 0, "p", "key" + second, BigDecimal.ONE));
+    TestRun closing = new TestRun(job, 100_000);
+    TestRun hoarding = new TestRun(job, 100_000);
+
+    IntStream.range(0, 100).forEach(i -> closing.feed(thousandValuesAt.apply(20 * i)));
+
+    assertThat(closing.engine.ledger().counted()).isEqualTo(100_000);
+    assertThatThrownBy(
+            () ->
+                IntStream.range(0, 100)
+                    .forEach(
+                        i ->
+                            hoarding.feed(
+                                Collections.nCopies(
+                                    1000, new Row(0, 0, "p", "key" + i, BigDecimal.ONE)))))
+        .hasMessageContainingAll("limit", "-Xmx");
+  }
+
+  @Test
+  void aFewWideRowsAreEnoughToMeetTheLimit() {
+    TestRun run = new TestRun(job(TimeBase.EVENT_TIME), 1_000_000);
+
+    assertThatThrownBy(
+            () ->
+                IntStream.range(0, 20)
+                    .forEach(
+                        i -> run.feed(List.of(new Row(0, 0, "p", i + "x".repeat(100_000), null)))))
+        .hasMessageContaining("after 10 rows");
   }
 }

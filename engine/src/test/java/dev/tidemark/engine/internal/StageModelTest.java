@@ -169,7 +169,9 @@ class StageModelTest {
     Random dice = new Random(seed * 31L);
     long delay = dice.nextInt(25);
     long within = (long) dice.nextInt(3) * dice.nextInt(10);
-    List<Event> events = events(dice, 1, ROWS);
+    List<Event> events = new ArrayList<>(events(dice, 1, ROWS));
+    events.replaceAll(
+        event -> dice.nextInt(5) == 0 ? Jobs.event(0, event.id(), event.time(), "") : event);
     List<Event> kept = new ArrayList<>();
     List<String> expected = new ArrayList<>();
     long watermark = Long.MIN_VALUE;
@@ -179,7 +181,8 @@ class StageModelTest {
           kept.stream()
               .anyMatch(
                   other ->
-                      other.k().equals(event.k())
+                      !event.k().isEmpty()
+                          && other.k().equals(event.k())
                           && Math.abs(other.time() - event.time()) <= within
                           && (event.time() >= now || other.time() + within >= now));
       if (!hasTwin && event.time() < watermark) {

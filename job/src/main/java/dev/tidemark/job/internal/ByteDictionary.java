@@ -9,7 +9,6 @@ import java.util.Arrays;
 public final class ByteDictionary {
   private static final int EMPTY = -1;
   private static final int BYTES_PER_ID = 20;
-  private static final int ARRAY_OVERHEAD = 20;
 
   /** Up to this size the table is kept sparser, since each collision is a mispredicted branch. */
   private static final int SMALL_TABLE = 1 << 15;
@@ -133,7 +132,7 @@ public final class ByteDictionary {
     hashes[id] = hash;
     if (length > Long.BYTES) {
       longStrings[id] = Arrays.copyOfRange(bytes, offset, offset + length);
-      longStringBytes += length + ARRAY_OVERHEAD;
+      longStringBytes += Bytes.heapBytesOf(length);
     }
     table[position] = (hash & -table.length) | id;
     if (++size > table.length / (table.length < SMALL_TABLE ? 16 : 2)) {
@@ -187,7 +186,7 @@ public final class ByteDictionary {
     }
     table[hole] = EMPTY;
     if (lengths[id] > Long.BYTES) {
-      longStringBytes -= lengths[id] + ARRAY_OVERHEAD;
+      longStringBytes -= Bytes.heapBytesOf(lengths[id]);
       longStrings[id] = null;
     }
     hashes[id] = firstFree;

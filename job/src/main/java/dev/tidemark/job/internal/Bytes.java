@@ -7,9 +7,17 @@ import java.util.Arrays;
 /** A growing, reusable run of bytes. Its array always has room for a word past the end. */
 public final class Bytes {
   private static final int KEPT_CAPACITY = 1 << 20;
+  private static final long ARRAY_HEADER_BYTES = 16;
+  private static final long HEAP_REGION_BYTES = 1 << 20;
 
   private byte[] array = new byte[64];
   private int length;
+
+  /** What an array of that length takes of the heap. G1 gives a long one whole regions. */
+  public static long heapBytesOf(int arrayLength) {
+    long bytes = arrayLength + ARRAY_HEADER_BYTES;
+    return bytes < HEAP_REGION_BYTES / 2 ? bytes : bytes + Math.floorMod(-bytes, HEAP_REGION_BYTES);
+  }
 
   /** Valid until the next append. */
   public byte[] array() {

@@ -51,6 +51,16 @@ public final class Keys {
     return position + 1;
   }
 
+  /** Whether all columns of the key are empty. */
+  public static boolean isEmpty(byte[] key, int start, int length) {
+    for (int at = start; at < start + length; at++) {
+      if (key[at] != SEPARATOR) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The text of a key that has one column. */
   public static String text(Bytes key) {
     Bytes column = new Bytes();

@@ -5,14 +5,17 @@ import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.engine.internal.state.Timelines;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.FieldSelector;
+import dev.tidemark.job.internal.Keys;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /**
  * Passes a row on unless one with its key was passed at most {@code within} before or after it in
  * event time. A passed row is remembered until no row that is on time can be that near. A row below
- * the watermark whose twin is not remembered is late, because the twin may have been forgotten.
+ * the watermark whose twin is not remembered is late, because the twin may have been forgotten. A
+ * row without an id is no row's twin, and is passed on unless it is below the watermark.
  */
 public final class DedupStage extends Stage {
   private final FieldSelector key;
@@ -29,6 +32,10 @@ public final class DedupStage extends Stage {
   @Override
   Fate accept(int port, EventBatch batch, int row, Passage passage) {
     long time = batch.time(row);
+    key.select(batch, row);
+    if (Keys.isEmpty(key.array(), key.start(), key.length())) {
+      return isBehind(time, passage) ? late(time + 1, passage) : out.send(batch, row, passage);
+    }
     int id = keys.intern(key, batch, row);
     int nearest = passed.firstFrom(id, Saturating.subtract(time, within));
     if (nearest < passed.count(id)
@@ -60,6 +67,11 @@ public final class DedupStage extends Stage {
   @Override
   public long estimatedBytes() {
     return passed.estimatedBytes() + keys.estimatedBytes();
+  }
+
+  @Override
+  public void warnTo(Consumer<String> warnings) {
+    keys.warnOfNumberSpellings(warnings);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.tidemark.job.internal.plan.JoinRule;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,6 +158,11 @@ public final class JoinStage extends Stage {
         + rightTimes.estimatedBytes()
         + leftRows.estimatedBytes()
         + rightRows.estimatedBytes();
+  }
+
+  @Override
+  public void warnTo(Consumer<String> warnings) {
+    keys.warnOfNumberSpellings(warnings);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * One step of a job. Its watermark is the minimum over its inputs. When that rises, it first emits
@@ -61,6 +62,9 @@ public abstract class Stage {
   public long estimatedBytes() {
     return 0;
   }
+
+  /** Says where the stage's warnings go. */
+  public void warnTo(Consumer<String> warnings) {}
 
   void saveState(DataOutput target) throws IOException {}
 

@@ -137,6 +137,11 @@ public final class WindowStage extends Stage {
   }
 
   @Override
+  public void warnTo(Consumer<String> warnings) {
+    keys.warnOfNumberSpellings(warnings);
+  }
+
+  @Override
   void saveState(DataOutput target) throws IOException {
     results.save(target);
     windows.save(target);

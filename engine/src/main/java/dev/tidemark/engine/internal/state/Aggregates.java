@@ -54,7 +54,7 @@ public final class Aggregates {
     return new ResultRow(output, size);
   }
 
-  /** Without what sketches, custom aggregates and very large numbers refer to. */
+  /** Without {@link Cells#objectBytes}. */
   public int bytesPerCell() {
     return wordsPerCell * Long.BYTES;
   }

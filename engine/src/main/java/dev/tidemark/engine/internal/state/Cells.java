@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class Cells {
   private static final Object[] NO_OBJECTS = {};
 
+  /** Stands for a very large number, and for a user's accumulator, whose size is not known. */
+  private static final int BYTES_PER_OTHER_OBJECT = 96;
+
   private final int wordsPerCell;
   private final int objectsPerCell;
   long[] words;
@@ -18,6 +21,8 @@ public final class Cells {
    * Only for sketches, custom aggregates and numbers too large for a word, so it grows on demand.
    */
   private @Nullable Object[] objects = NO_OBJECTS;
+
+  private long objectBytes;
 
   Cells(int wordsPerCell, int objectsPerCell, int capacity) {
     this.wordsPerCell = wordsPerCell;
@@ -32,7 +37,10 @@ public final class Cells {
   public void clear(int cell) {
     Arrays.fill(words, firstWord(cell), firstWord(cell + 1), 0);
     if (cell * objectsPerCell < objects.length) {
-      Arrays.fill(objects, cell * objectsPerCell, (cell + 1) * objectsPerCell, null);
+      for (int at = cell * objectsPerCell; at < (cell + 1) * objectsPerCell; at++) {
+        objectBytes -= bytesOf(objects[at]);
+        objects[at] = null;
+      }
     }
   }
 
@@ -57,8 +65,28 @@ public final class Cells {
 
   void setObject(int cell, int index, Object value) {
     if (cell * objectsPerCell >= objects.length) {
-      objects = Arrays.copyOf(objects, words.length / wordsPerCell * objectsPerCell);
+      int length = words.length / wordsPerCell * objectsPerCell;
+      objectBytes += (long) Integer.BYTES * (length - objects.length);
+      objects = Arrays.copyOf(objects, length);
     }
-    objects[cell * objectsPerCell + index] = value;
+    int at = cell * objectsPerCell + index;
+    objectBytes += bytesOf(value) - bytesOf(objects[at]);
+    objects[at] = value;
+  }
+
+  private static long bytesOf(@Nullable Object object) {
+    return object instanceof Sketch sketch
+        ? sketch.estimatedBytes()
+        : object == null ? 0 : BYTES_PER_OTHER_OBJECT;
+  }
+
+  /** Takes note that a sketch in one of the cells has grown by that much. */
+  void countGrowth(long bytes) {
+    objectBytes += bytes;
+  }
+
+  /** What the cells refer to, beside their words. */
+  public long objectBytes() {
+    return objectBytes;
   }
 }

@@ -4,11 +4,14 @@ import dev.tidemark.job.internal.ByteDictionary;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.FieldSelector;
+import dev.tidemark.job.internal.NumberSpellings;
 import dev.tidemark.job.internal.Stored;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that a stage's state uses. A key's id is reused once nothing refers to it. */
 public final class KeyTable {
@@ -21,6 +24,7 @@ public final class KeyTable {
   private final ByteDictionary dictionary = new ByteDictionary();
   private final Bytes text = new Bytes();
   private int[] references = new int[16];
+  private @Nullable NumberSpellings spellings;
 
   /** The id of the row's key. The caller must {@link #retain} it, or {@link #releaseIfUnused}. */
   public int intern(FieldSelector keyFields, EventBatch batch, int row) {
@@ -29,11 +33,26 @@ public final class KeyTable {
   }
 
   private int intern(byte[] bytes, int start, int length) {
+    int known = dictionary.size();
     int key = dictionary.intern(bytes, start, length);
+    if (dictionary.size() > known) {
+      onNewKey(key, bytes, start, length);
+    }
+    return key;
+  }
+
+  private void onNewKey(int key, byte[] bytes, int start, int length) {
     if (key == references.length) {
       references = Arrays.copyOf(references, key + key / 2);
     }
-    return key;
+    if (spellings != null) {
+      spellings.onNewKey(bytes, start, length);
+    }
+  }
+
+  /** See {@link NumberSpellings}. */
+  public void warnOfNumberSpellings(Consumer<String> warnings) {
+    spellings = new NumberSpellings(key -> dictionary.contains(key, 0, key.length), warnings);
   }
 
   /** Whether preloading that many keys saves more than it costs. */

@@ -13,25 +13,21 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import org.apache.datasketches.memory.Memory;
-import org.apache.datasketches.tdigest.TDigestDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A percentile: exact, by nearest rank, for up to 1,000 values, and beyond that from a t-digest.
- *
- * <p>The library's other quantile sketches toss coins, so two runs would differ. A t-digest does
- * not, but saving or asking it compresses it, which changes later answers. So values wait here, go
- * into the digest a thousand at a time, and leave it compressed: a checkpoint changes nothing.
+ * A percentile: exact, by nearest rank, for up to 1,000 values, and beyond that from a {@link
+ * TDigest}. Values wait here, and go into the digest a thousand at a time.
  */
 final class PercentileAccumulator implements Accumulator {
   private static final int MOST_WAITING = 1000;
-  private static final short COMPRESSION = 200;
   private static final int MOST_HALVINGS = 200;
 
-  private static final class Values {
+  private static final class Values implements Sketch {
+    private static final int OVERHEAD_BYTES = 64;
+
     final DoubleArrayList waiting = new DoubleArrayList(4);
-    @Nullable TDigestDouble digest;
+    @Nullable TDigest digest;
 
     void add(double value) {
       if (waiting.size() == MOST_WAITING) {
@@ -40,20 +36,24 @@ final class PercentileAccumulator implements Accumulator {
       waiting.add(value);
     }
 
-    TDigestDouble digestWaiting() {
-      TDigestDouble target = digest == null ? new TDigestDouble(COMPRESSION) : digest;
-      for (int i = 0; i < waiting.size(); i++) {
-        target.update(waiting.getDouble(i));
-      }
-      target.compress();
+    TDigest digestWaiting() {
+      TDigest target = digest == null ? new TDigest() : digest;
+      target.addAll(waiting.elements(), waiting.size());
       waiting.clear();
       digest = target;
       return target;
     }
 
+    @Override
+    public long estimatedBytes() {
+      return OVERHEAD_BYTES
+          + (long) Double.BYTES * waiting.elements().length
+          + (digest == null ? 0 : digest.estimatedBytes());
+    }
+
     void addAll(Values other) {
       if (other.digest != null) {
-        digestWaiting().merge(other.digest);
+        digestWaiting().addAll(other.digest);
       }
       for (int i = 0; i < other.waiting.size(); i++) {
         add(other.waiting.getDouble(i));
@@ -75,16 +75,19 @@ final class PercentileAccumulator implements Accumulator {
   public void add(Cells cells, int cell, EventBatch batch, int row) {
     DecimalColumn given = batch.values(column);
     int scale = given.scale(row);
-    if (scale == DecimalColumn.BIG) {
-      // Half of the range, so that the distance between two values is finite too.
-      values(cells, cell)
-          .add(
-              Math.max(
-                  -Double.MAX_VALUE / 2,
-                  Math.min(given.big(row).doubleValue(), Double.MAX_VALUE / 2)));
-    } else if (scale != DecimalColumn.MISSING) {
-      values(cells, cell).add((double) given.unscaled(row) / Decimal.powerOfTen(scale));
+    if (scale == DecimalColumn.MISSING) {
+      return;
     }
+    // At most half of the range, so that the distance between two values is finite too.
+    double value =
+        scale == DecimalColumn.BIG
+            ? Math.max(
+                -Double.MAX_VALUE / 2, Math.min(given.big(row).doubleValue(), Double.MAX_VALUE / 2))
+            : (double) given.unscaled(row) / Decimal.powerOfTen(scale);
+    Values values = values(cells, cell);
+    long before = values.estimatedBytes();
+    values.add(value);
+    cells.countGrowth(values.estimatedBytes() - before);
   }
 
   private Values values(Cells cells, int cell) {
@@ -99,7 +102,10 @@ final class PercentileAccumulator implements Accumulator {
   @Override
   public void merge(Cells cells, int cell, Cells fromCells, int from) {
     if (fromCells.object(from, index) instanceof Values other) {
-      values(cells, cell).addAll(other);
+      Values values = values(cells, cell);
+      long before = values.estimatedBytes();
+      values.addAll(other);
+      cells.countGrowth(values.estimatedBytes() - before);
     }
   }
 
@@ -126,41 +132,39 @@ final class PercentileAccumulator implements Accumulator {
     return new BigDecimal(values[Math.max(rank, 1) - 1], new MathContext(15));
   }
 
-  private BigDecimal estimate(TDigestDouble digest) {
+  private BigDecimal estimate(TDigest digest) {
     double value = valueAtShare(digest);
     // Digits enough to tell values apart across their spread, however far from zero that lies.
-    double spread = digest.getMaxValue() - digest.getMinValue();
+    double spread = digest.max() - digest.min();
     int extra =
         spread == 0 ? 9 : (int) Math.min(9, Math.max(0, Math.log10(Math.abs(value) / spread)));
     return new BigDecimal(value, new MathContext(6 + extra));
   }
 
-  /**
-   * Found from the digest's ranks, which this version interpolates far better than its quantiles.
-   */
-  private double valueAtShare(TDigestDouble digest) {
-    double low = digest.getMinValue();
-    double high = digest.getMaxValue();
+  /** The value whose rank is the share, found by halving. */
+  private double valueAtShare(TDigest digest) {
+    double low = digest.min();
+    double high = digest.max();
     double wanted = share.doubleValue();
     if (wanted == 0 || wanted == 1) {
       return wanted == 0 ? low : high;
     }
     for (int step = 0; step < MOST_HALVINGS && Math.nextUp(low) < high; step++) {
       double middle = low / 2 + high / 2;
-      if (digest.getRank(middle) < wanted) {
+      if (digest.rank(middle) < wanted) {
         low = middle;
       } else {
         high = middle;
       }
     }
     // Next to the lowest value, the search cannot land on it, though that is the answer.
-    return low == digest.getMinValue() ? low : high;
+    return low == digest.min() ? low : high;
   }
 
   @Override
   public void save(Cells cells, int cell, DataOutput out) throws IOException {
     Values values = cells.object(cell, index) instanceof Values held ? held : new Values();
-    Stored.writeBytes(values.digest == null ? new byte[0] : values.digest.toByteArray(), out);
+    Stored.writeBytes(values.digest == null ? new byte[0] : values.digest.toBytes(), out);
     out.writeInt(values.waiting.size());
     for (int i = 0; i < values.waiting.size(); i++) {
       out.writeDouble(values.waiting.getDouble(i));
@@ -170,11 +174,13 @@ final class PercentileAccumulator implements Accumulator {
   @Override
   public void restore(Cells cells, int cell, DataInput in) throws IOException {
     byte[] digest = Stored.readBytes(in);
-    if (digest.length > 0) {
-      values(cells, cell).digest = TDigestDouble.heapify(Memory.wrap(digest));
-    }
+    Values values = new Values();
+    values.digest = digest.length == 0 ? null : TDigest.of(digest);
     for (int left = in.readInt(); left > 0; left--) {
-      values(cells, cell).waiting.add(in.readDouble());
+      values.waiting.add(in.readDouble());
+    }
+    if (values.digest != null || !values.waiting.isEmpty()) {
+      cells.setObject(cell, index, values);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.state;
 
+import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.DecimalColumn;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Keys;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class RowStore {
   private static final int BYTES_PER_SLOT = 32;
   private static final int BYTES_PER_VALUE = 13;
+  private static final int BYTES_PER_BIG_VALUE = 128;
+
+  /** The size of a user's event is not known. */
+  private static final int BYTES_PER_ATTACHMENT = 64;
+
   private static final int LONGEST_KEPT_ARRAY = 256;
   private static final byte[] NO_FIELDS = {};
 
@@ -28,6 +34,7 @@ public final class RowStore {
   private int[] lengths = {};
   private @Nullable Object[] attachments = {};
   private long fieldBytes;
+  private long objectBytes;
 
   public RowStore(RowFormat format) {
     this.format = format;
@@ -45,6 +52,15 @@ public final class RowStore {
     }
     attachments[slot] = batch.attachment(row);
     marks[slot] = false;
+    objectBytes += objectBytesOf(slot);
+  }
+
+  private int objectBytesOf(int slot) {
+    int bytes = attachments[slot] == null ? 0 : BYTES_PER_ATTACHMENT;
+    for (DecimalColumn column : values) {
+      bytes += column.scale(slot) == DecimalColumn.BIG ? BYTES_PER_BIG_VALUE : 0;
+    }
+    return bytes;
   }
 
   private byte[] roomFor(int slot, int length) {
@@ -59,7 +75,7 @@ public final class RowStore {
   }
 
   private void replaceArray(int slot, byte[] array) {
-    fieldBytes += array.length - fields[slot].length;
+    fieldBytes += Bytes.heapBytesOf(array.length) - Bytes.heapBytesOf(fields[slot].length);
     fields[slot] = array;
   }
 
@@ -75,6 +91,7 @@ public final class RowStore {
   }
 
   public void release(int slot) {
+    objectBytes -= objectBytesOf(slot);
     attachments[slot] = null;
     if (lengths[slot] > LONGEST_KEPT_ARRAY) {
       replaceArray(slot, NO_FIELDS);
@@ -112,7 +129,9 @@ public final class RowStore {
   }
 
   public long estimatedBytes() {
-    return (long) lengths.length * (BYTES_PER_SLOT + BYTES_PER_VALUE * values.length) + fieldBytes;
+    return (long) lengths.length * (BYTES_PER_SLOT + BYTES_PER_VALUE * values.length)
+        + fieldBytes
+        + objectBytes;
   }
 
   public void save(int slot, DataOutput out) throws IOException {
@@ -132,5 +151,6 @@ public final class RowStore {
     }
     marks[slot] = in.readBoolean();
     attachments[slot] = format.restoreAttachment(in);
+    objectBytes += objectBytesOf(slot);
   }
 }

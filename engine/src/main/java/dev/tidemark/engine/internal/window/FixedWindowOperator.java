@@ -46,6 +46,9 @@ final class FixedWindowOperator implements WindowOperator {
   private long lastDeadline;
   private long cellCount;
 
+  /** The sum of the slices' {@link Cells#objectBytes}. */
+  private long objectBytes;
+
   FixedWindowOperator(WindowGrid grid, long lateness, ResultEmitter results) {
     this.grid = grid;
     this.lateness = lateness;
@@ -85,7 +88,10 @@ final class FixedWindowOperator implements WindowOperator {
     if (cell == KeyedCells.ABSENT) {
       cell = newCell(slice, key);
     }
-    aggregates.add(slice.keyed.cells, cell, batch, row);
+    Cells cells = slice.keyed.cells;
+    objectBytes -= cells.objectBytes();
+    aggregates.add(cells, cell, batch, row);
+    objectBytes += cells.objectBytes();
     return slice.firstEnd > watermark ? Joined.ALL : updateFiredWindows(slice, key);
   }
 
@@ -211,6 +217,7 @@ final class FixedWindowOperator implements WindowOperator {
       keys.release(slice.keyed.key(cell));
     }
     cellCount -= slice.keyed.size();
+    objectBytes -= slice.keyed.cells.objectBytes();
   }
 
   @Override
@@ -221,7 +228,8 @@ final class FixedWindowOperator implements WindowOperator {
   @Override
   public long estimatedBytes() {
     return (long) BYTES_PER_SLICE * slices.size()
-        + KeyedCells.estimatedBytes(cellCount, aggregates);
+        + KeyedCells.estimatedBytes(cellCount, aggregates)
+        + objectBytes;
   }
 
   @Override
@@ -251,6 +259,7 @@ final class FixedWindowOperator implements WindowOperator {
       for (int cellsLeft = in.readInt(); cellsLeft > 0; cellsLeft--) {
         aggregates.restore(slice.keyed.cells, newCell(slice, keys.restore(in)), in);
       }
+      objectBytes += slice.keyed.cells.objectBytes();
     }
   }
 }

@@ -98,7 +98,8 @@ final class Sessions {
 
   long estimatedBytes() {
     return (long) starts.length * (BYTES_PER_SESSION + bytesPerCell)
-        + (long) rootOfKey.length * Integer.BYTES;
+        + (long) rootOfKey.length * Integer.BYTES
+        + cells.objectBytes();
   }
 
   private int newId() {

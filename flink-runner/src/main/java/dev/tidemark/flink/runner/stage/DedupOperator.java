@@ -1,5 +1,7 @@
 package dev.tidemark.flink.runner.stage;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.engine.internal.stage.Fate;
 import dev.tidemark.flink.runner.wire.Cargo;
@@ -7,11 +9,15 @@ import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.internal.EventBatch;
+import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.plan.StageSpec;
 import java.io.IOException;
 import org.apache.flink.api.common.state.ValueState;
 
-/** Passes a row on unless one with its key was passed at most {@code within} before or after it. */
+/**
+ * Passes a row on unless one with its id was passed at most {@code within} before or after it. A
+ * row without an id is no row's twin.
+ */
 final class DedupOperator extends KeyedStageOperator {
   private static final long serialVersionUID = 1;
 
@@ -31,6 +37,13 @@ final class DedupOperator extends KeyedStageOperator {
 
   @Override
   void accept(Element.Row row, EventBatch batch) throws IOException {
+    byte[] id = row.key().getBytes(ISO_8859_1);
+    if (Keys.isEmpty(id, 0, id.length)) {
+      if (!turnsDownIfBehind(row)) {
+        out.send(batch, 0, row.claim());
+      }
+      return;
+    }
     Timeline times = Timeline.in(passed);
     long last = Saturating.add(row.time(), within);
     if (!times.between(Saturating.subtract(row.time(), within), last).isEmpty()) {
