@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tidemark-testkit</artifactId>
-  <description>Starts real Kafka brokers and databases on this machine, for the tests of other modules.</description>
+  <description>Starts real Kafka brokers, databases and Chromium on this machine, for the tests of other modules.</description>
 
   <properties>
     <module.name>dev.tidemark.testkit</module.name>
@@ -40,6 +40,11 @@
       <artifactId>junit-jupiter-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -54,6 +59,7 @@
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
+              <excludeGroupIds>org.seleniumhq.selenium</excludeGroupIds>
               <outputFile>${project.build.outputDirectory}/dev/tidemark/testkit/broker-classpath</outputFile>
             </configuration>
           </execution>

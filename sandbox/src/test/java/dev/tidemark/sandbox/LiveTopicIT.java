@@ -9,6 +9,7 @@ import dev.tidemark.engine.Aggregate;
 import dev.tidemark.engine.Pipeline;
 import dev.tidemark.job.Windows;
 import dev.tidemark.kafka.KafkaInput;
+import dev.tidemark.testkit.Browser;
 import dev.tidemark.testkit.Prerequisites;
 import java.nio.file.Files;
 import java.nio.file.Path;

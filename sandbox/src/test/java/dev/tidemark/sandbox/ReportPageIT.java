@@ -2,6 +2,7 @@ package dev.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testkit.Browser;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
