@@ -23,9 +23,14 @@ public record ClusterJob(Job job, List<Reading> inputs, List<Table> tables, Clie
    * How one input is read: as files or as a topic.
    *
    * @param header the names of the columns in a topic's CSV values
+   * @param acceptsGaps whether to go on where a topic has lost records
    */
   public record Reading(
-      List<String> paths, ReadOptions options, @Nullable TopicOptions topic, List<String> header)
+      List<String> paths,
+      ReadOptions options,
+      @Nullable TopicOptions topic,
+      List<String> header,
+      boolean acceptsGaps)
       implements Serializable {}
 
   /** An output. With neither a file nor a topic it goes to standard output. */

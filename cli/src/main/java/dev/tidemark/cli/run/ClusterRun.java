@@ -64,10 +64,6 @@ final class ClusterRun {
         "read them from Flink's metrics");
     refuseIf(
         watermarks.advanceWhenQuiet, "--advance-when-quiet on a topic", "send heartbeat records");
-    refuseIf(
-        input.reading().topic.acceptGaps,
-        "--accept-gaps",
-        "start again with --start and a new checkpoint folder");
     // A replay's clock is made of all partitions' rows, which no one reader sees.
     boolean isReplay = input.reading().topic.untilEnd;
     refuseIf(isReplay && watermarks.idle != null, "--idle with --until-end", "leave it out");

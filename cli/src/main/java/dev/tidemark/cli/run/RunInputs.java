@@ -209,7 +209,8 @@ public final class RunInputs implements AutoCloseable {
               given.paths,
               reading,
               given.isTopic() ? OpenInput.topicOptions(given, input.watermarks(), client) : null,
-              given.topic.header));
+              given.topic.header,
+              given.topic.acceptGaps));
     }
     return inputs;
   }

@@ -8,7 +8,6 @@ import dev.tidemark.flink.runner.ledger.Account;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.JobID;
@@ -45,7 +44,7 @@ public final class FlinkRunner implements ClusterRunner {
 
   private static Optional<Ended> submitAndWait(ClusterJob job, Launch launch) throws Exception {
     JobFolder folder =
-        launch.checkpoints() == null ? null : new JobFolder(launch.checkpoints(), job.kafka());
+        launch.checkpoints() == null ? null : new JobFolder(launch.checkpoints(), job);
     if (launch.cluster() != null) {
       Clusters.check(launch.cluster(), folder == null ? Optional.empty() : folder.lastJob());
     }
@@ -94,8 +93,7 @@ public final class FlinkRunner implements ClusterRunner {
             account.malformed()));
   }
 
-  private static Configuration settings(JobID id, @Nullable JobFolder folder, Launch launch)
-      throws IOException {
+  private static Configuration settings(JobID id, @Nullable JobFolder folder, Launch launch) {
     Configuration settings = new Configuration();
     settings.set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, id.toHexString());
     settings.set(PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM);

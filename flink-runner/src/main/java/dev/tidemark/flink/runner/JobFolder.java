@@ -2,19 +2,30 @@ package dev.tidemark.flink.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.cli.cluster.ClusterRunner;
 import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.flink.runner.ledger.LedgerOperator;
+import dev.tidemark.flink.runner.outbox.ConnectorTransactions;
+import dev.tidemark.flink.runner.outbox.Outboxes;
+import dev.tidemark.flink.runner.topic.TopicStart;
+import dev.tidemark.flink.runner.wire.Failures;
 import dev.tidemark.formats.Notices;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.kafka.internal.cluster.ClientSettings;
+import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
@@ -27,17 +38,37 @@ import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checkpoint folder on Flink. Flink's own checkpoints are in the folder {@code flink}. Beside it,
- * a checkpoint file of the usual kind says whose they are, and which Flink job wrote them last.
+ * A checkpoint folder on Flink. Flink's own checkpoints are in the folder {@code flink}, and
+ * results on their way to a topic in {@code outbox}. Beside those, a checkpoint file of the usual
+ * kind says whose they are, which Flink job wrote them last, and where the job began in each topic.
  */
 final class JobFolder {
+  /** Version 1 has no part for topics. */
+  private static final int VERSION = 2;
+
+  /** Results reach a topic only after a checkpoint. */
+  private static final long LONGEST_INTERVAL_WITH_TOPICS_MILLIS = 30_000;
+
   private final ClusterRunner.Checkpoints checkpoints;
+  private final ClientSettings kafka;
+  private final List<TopicAddress> outputTopics;
+
+  /** The start of this job's transactional ids, which is the same in every run. */
   private final String transactions;
+
   private final @Nullable String lastJob;
+  private final boolean isVersionOne;
+  private final Map<Integer, TopicStart> startsByInput = new TreeMap<>();
+
+  /** The newest complete checkpoint or savepoint. */
+  private final @Nullable Path latest;
 
   /** Refuses a folder that belongs to another job, or to the embedded runner. */
-  JobFolder(ClusterRunner.Checkpoints checkpoints, ClientSettings kafka) {
+  JobFolder(ClusterRunner.Checkpoints checkpoints, ClusterJob job) throws IOException {
     this.checkpoints = checkpoints;
+    kafka = job.kafka();
+    outputTopics =
+        job.tables().stream().flatMap(table -> Stream.ofNullable(table.topic())).toList();
     List<byte[]> found =
         checkpoints
             .folder()
@@ -49,41 +80,90 @@ final class JobFolder {
             ? new String(found.get(0), UTF_8)
             : kafka.get("transactional.id").orElse("tidemark") + "-" + UUID.randomUUID();
     lastJob = found != null ? new String(found.get(1), UTF_8) : null;
+    isVersionOne = found != null && found.size() == 2;
+    if (found != null && !isVersionOne) {
+      Stored.fromBytes(found.get(2), this::readStarts);
+    }
+    latest = found == null ? null : findLatest(path());
+  }
+
+  private void readStarts(DataInput in) throws IOException {
+    if (in.readInt() != VERSION) {
+      throw Failures.savedByNewerRelease();
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      startsByInput.put(in.readInt(), TopicStart.read(in));
+    }
+  }
+
+  private void writeStarts(DataOutput out) throws IOException {
+    out.writeInt(VERSION);
+    out.writeInt(startsByInput.size());
+    for (Map.Entry<Integer, TopicStart> start : startsByInput.entrySet()) {
+      out.writeInt(start.getKey());
+      start.getValue().write(out);
+    }
   }
 
   Path path() {
     return checkpoints.path().resolve("flink");
   }
 
-  /** The start of this job's transactional ids, which is the same in every run. */
-  String transactions() {
-    return transactions;
+  Outboxes outboxes() {
+    return new Outboxes(
+        checkpoints.path().resolve("outbox").toString(),
+        transactions,
+        latest != null && latest.getFileName().toString().startsWith("savepoint-"));
+  }
+
+  /** Null before the job's first run. */
+  @Nullable TopicStart startOf(int input) {
+    return startsByInput.get(input);
+  }
+
+  /** It is stored with the next {@link #record}. */
+  void keepStart(int input, TopicStart start) {
+    startsByInput.put(input, start);
   }
 
   Optional<String> lastJob() {
     return Optional.ofNullable(lastJob);
   }
 
+  /** Clears up after the last run, and notes the one that is about to start. */
   void record(JobID job) throws IOException {
+    if (latest == null && !outputTopics.isEmpty()) {
+      outboxes().startAfresh();
+    }
+    if (isVersionOne) {
+      long checkpoint = latest == null ? 0 : numberOf(latest.resolve("_metadata"));
+      outputTopics.forEach(
+          topic -> new ConnectorTransactions(topic, kafka).abortAfter(checkpoint, transactions));
+    }
     Files.createDirectories(path());
     checkpoints
         .folder()
         .write(
             checkpoints.job(),
-            List.of(transactions.getBytes(UTF_8), job.toString().getBytes(UTF_8)),
+            List.of(
+                transactions.getBytes(UTF_8),
+                job.toString().getBytes(UTF_8),
+                Stored.toBytes(this::writeStarts)),
             out -> {},
             () -> {});
     checkpoints.folder().awaitPublished();
   }
 
-  /** The newest complete checkpoint or savepoint. */
-  Optional<Path> latest() throws IOException {
-    if (lastJob == null || !Files.isDirectory(path())) {
-      return Optional.empty();
+  private static @Nullable Path findLatest(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return null;
     }
     try (Stream<Path> found =
-        Files.find(path(), 3, (file, attributes) -> file.endsWith("_metadata"))) {
-      return found.max(Comparator.comparingLong(JobFolder::numberOf)).map(Path::getParent);
+        Files.find(folder, 3, (file, attributes) -> file.endsWith("_metadata"))) {
+      return found
+          .max(Comparator.comparingLong(JobFolder::numberOf))
+          .map(Path::getParent)
+          .orElse(null);
     }
   }
 
@@ -109,9 +189,7 @@ final class JobFolder {
     Path marker = path().resolve(LedgerOperator.FINISHED);
     String finishedAt = lastJob != null && Files.exists(marker) ? Files.readString(marker) : "";
     return !finishedAt.isEmpty()
-        && latest()
-            .filter(found -> numberOf(found.resolve("_metadata")) >= Long.parseLong(finishedAt))
-            .isEmpty();
+        && (latest == null || numberOf(latest.resolve("_metadata")) < Long.parseLong(finishedAt));
   }
 
   /** For a client that has seen the job end. */
@@ -123,10 +201,11 @@ final class JobFolder {
     return Files.readAllBytes(path().resolve(LedgerOperator.FINAL_ACCOUNT));
   }
 
-  void configure(Configuration settings, Notices notices) throws IOException {
+  void configure(Configuration settings, Notices notices) {
+    long longest = outputTopics.isEmpty() ? Long.MAX_VALUE : LONGEST_INTERVAL_WITH_TOPICS_MILLIS;
     settings.set(
         CheckpointingOptions.CHECKPOINTING_INTERVAL,
-        Duration.ofMillis(Math.max(10, checkpoints.interval().toMillis())));
+        Duration.ofMillis(Math.max(10, Math.min(longest, checkpoints.interval().toMillis()))));
     settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, "file:" + path());
     settings.set(
         CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
@@ -134,10 +213,9 @@ final class JobFolder {
     // Flink's default never gives up, which would hide a lasting fault.
     settings.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
     settings.set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, 10);
-    Optional<Path> latest = latest();
-    if (latest.isPresent()) {
-      notices.note("resuming from " + latest.get());
-      settings.set(StateRecoveryOptions.SAVEPOINT_PATH, "file:" + latest.get());
+    if (latest != null) {
+      notices.note("resuming from " + latest);
+      settings.set(StateRecoveryOptions.SAVEPOINT_PATH, "file:" + latest);
       settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
     }
   }

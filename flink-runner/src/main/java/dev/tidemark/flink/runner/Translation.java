@@ -4,10 +4,11 @@ import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.flink.runner.io.FilesSource;
 import dev.tidemark.flink.runner.io.TableOperator;
 import dev.tidemark.flink.runner.io.TopicIntake;
-import dev.tidemark.flink.runner.io.Topics;
+import dev.tidemark.flink.runner.io.TopicSinks;
 import dev.tidemark.flink.runner.ledger.BranchOperator;
 import dev.tidemark.flink.runner.ledger.LedgerOperator;
 import dev.tidemark.flink.runner.stage.StageOperator;
+import dev.tidemark.flink.runner.topic.FlinkTopicSource;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.ElementOperator;
 import dev.tidemark.flink.runner.wire.ElementType;
@@ -64,7 +65,7 @@ final class Translation {
 
   /** Returns the bytes for standard output, if a table goes there. */
   Optional<DataStream<byte[]>> build(@Nullable JobFolder folder, Notices notices) {
-    addInputs(notices);
+    addInputs(folder, notices);
     for (int stream = streams.size(); stream < routes.streams(); stream++) {
       streams.add(addStage(stream));
     }
@@ -89,12 +90,17 @@ final class Translation {
     return Optional.ofNullable(stdout);
   }
 
-  private void addInputs(Notices notices) {
+  private void addInputs(@Nullable JobFolder folder, Notices notices) {
     DataStream<Element> files = null;
     for (int input = 0; input < routes.job().inputs().size(); input++) {
       if (routes.cluster().inputs().get(input).topic() != null) {
-        DataStream<Element> records =
-            Topics.read(env, routes, input, notices).uid("topic " + routes.name(input));
+        FlinkTopicSource topic =
+            new FlinkTopicSource(
+                routes, input, folder == null ? null : folder.startOf(input), notices);
+        if (folder != null) {
+          folder.keepStart(input, topic.start());
+        }
+        DataStream<Element> records = topic.addTo(env).uid("topic " + routes.name(input));
         streams.add(
             addOperator("intake " + routes.name(input), records, new TopicIntake(routes, input))
                 .setParallelism(records.getParallelism()));
@@ -183,7 +189,7 @@ final class Translation {
     String name = "table " + index;
     if (table.topic() != null) {
       // The same parallelism keeps the corrections of a result in order.
-      rows.sinkTo(Topics.sink(routes, index, folder == null ? null : folder.transactions()))
+      rows.sinkTo(TopicSinks.of(routes, index, folder == null ? null : folder.outboxes()))
           .name(name)
           .uid(name)
           .setParallelism(from.size() == 1 ? rows.getParallelism() : 1);

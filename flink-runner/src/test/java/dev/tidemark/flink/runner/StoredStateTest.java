@@ -20,14 +20,18 @@ import tools.jackson.databind.json.JsonMapper;
 class StoredStateTest {
   @TempDir Path folder;
 
-  @Test
-  void aSavepointOfVersionOneResumesAtAnotherParallelism() throws IOException {
-    Path sample = Path.of("src/test/resources/savepoint-format-1");
+  static void copy(String name, Path folder) throws IOException {
+    Path sample = Path.of("src/test/resources", name);
     try (Stream<Path> files = Files.walk(sample)) {
       for (Path file : files.skip(1).toList()) {
         Files.copy(file, folder.resolve(sample.relativize(file)));
       }
     }
+  }
+
+  @Test
+  void aSavepointOfVersionOneResumesAtAnotherParallelism() throws IOException {
+    copy("savepoint-format-1", folder);
     for (String name : List.of("a.csv", "b.csv")) {
       Files.write(
           folder.resolve(name),

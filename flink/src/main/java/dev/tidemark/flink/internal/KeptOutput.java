@@ -8,9 +8,6 @@ import org.apache.flink.api.connector.source.SourceOutput;
  * @param <T> the type of the events
  */
 public interface KeptOutput<T> extends SourceOutput<T> {
-  /**
-   * The split's watermark in Tidemark's terms, or {@code Long.MIN_VALUE}. Another thread may ask,
-   * and may get a value that is a little old.
-   */
+  /** The split's watermark in Tidemark's terms, or {@code Long.MIN_VALUE}. */
   long currentWatermark();
 }

@@ -6,8 +6,8 @@ import dev.tidemark.engine.internal.BudgetOutcome;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.stage.StageReport;
-import dev.tidemark.flink.runner.wire.CodecSerializer;
 import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.Failures;
 import dev.tidemark.flink.runner.wire.Figures;
 import dev.tidemark.flink.runner.wire.Figures.Count;
 import dev.tidemark.flink.runner.wire.Figures.Standing;
@@ -31,11 +31,15 @@ import java.util.stream.Stream;
 public final class Account {
   private static final int MOST_WARNINGS = 20;
 
+  /** Version 1 has no gaps. */
+  private static final int VERSION = 2;
+
   private final Routes routes;
   private final List<Figures> totals = new ArrayList<>();
   private final List<NavigableMap<Integer, Standing>> standings = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<String> malformed = new ArrayList<>();
+  private final Map<String, List<String>> gapsBySource = new TreeMap<>();
   private long resumedAtRow;
 
   Account(Routes routes) {
@@ -53,6 +57,8 @@ public final class Account {
         standings.get(report.stream()).tailMap(report.subtasks()).clear();
         standings.get(report.stream()).put(report.subtask(), report.figures().standing());
       }
+    } else if (element instanceof Element.Gaps gaps) {
+      gapsBySource.put(gaps.source(), gaps.clauses());
     } else if (element instanceof Element.Note note) {
       List<String> notes = note.isMalformedRow() ? malformed : warnings;
       if (notes.size() < (note.isMalformedRow() ? Element.Note.MOST_MALFORMED_ROWS : MOST_WARNINGS)
@@ -145,7 +151,8 @@ public final class Account {
               figures.get(Count.ENTRIES),
               0));
     }
-    return new RunReport(ledger(), inputs, stages);
+    return new RunReport(
+        ledger(), inputs, stages, gapsBySource.values().stream().flatMap(List::stream).toList());
   }
 
   private static BudgetOutcome judge(double budget, Ledger ledger) {
@@ -163,7 +170,7 @@ public final class Account {
   byte[] save() {
     return Stored.toBytes(
         out -> {
-          out.writeInt(CodecSerializer.STATE_VERSION);
+          out.writeInt(VERSION);
           out.writeLong(resumedAtRow);
           Stored.writeTexts(warnings, out);
           Stored.writeTexts(malformed, out);
@@ -175,6 +182,11 @@ public final class Account {
               subtask.getValue().write(out);
             }
           }
+          out.writeInt(gapsBySource.size());
+          for (Map.Entry<String, List<String>> gaps : gapsBySource.entrySet()) {
+            Stored.writeText(gaps.getKey(), out);
+            Stored.writeTexts(gaps.getValue(), out);
+          }
         });
   }
 
@@ -183,7 +195,10 @@ public final class Account {
     Stored.fromBytes(
         saved,
         in -> {
-          CodecSerializer.checkVersion(in.readInt());
+          int version = in.readInt();
+          if (version > VERSION) {
+            throw Failures.savedByNewerRelease();
+          }
           account.resumedAtRow = in.readLong();
           account.warnings.addAll(Stored.readTexts(in));
           account.malformed.addAll(Stored.readTexts(in));
@@ -192,6 +207,9 @@ public final class Account {
             for (int left = in.readInt(); left > 0; left--) {
               account.standings.get(stream).put(in.readInt(), Standing.read(in));
             }
+          }
+          for (int left = version == 1 ? 0 : in.readInt(); left > 0; left--) {
+            account.gapsBySource.put(Stored.readText(in), Stored.readTexts(in));
           }
         });
     return account;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.internal.stage.Fate;
 import dev.tidemark.job.Change;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,18 @@ public sealed interface Element {
 
   /** What one subtask has seen of one stream since its last report. */
   record Report(int stream, int subtask, int subtasks, Figures figures) implements Element {
+    @Override
+    public int to() {
+      return Routes.LEDGER;
+    }
+  }
+
+  /**
+   * All that one source has lost before it could be read, in place of what it reported before.
+   *
+   * @param source a name that is the same in every run
+   */
+  record Gaps(String source, List<String> clauses) implements Element {
     @Override
     public int to() {
       return Routes.LEDGER;

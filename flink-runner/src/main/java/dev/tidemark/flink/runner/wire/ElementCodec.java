@@ -69,6 +69,10 @@ public final class ElementCodec implements Codec<Element> {
       out.writeByte('N');
       out.writeBoolean(note.isMalformedRow());
       Stored.writeText(note.text(), out);
+    } else if (element instanceof Element.Gaps gaps) {
+      out.writeByte('G');
+      Stored.writeText(gaps.source(), out);
+      Stored.writeTexts(gaps.clauses(), out);
     } else {
       Element.Mark mark = (Element.Mark) element;
       out.writeByte('M');
@@ -108,6 +112,7 @@ public final class ElementCodec implements Codec<Element> {
       case 'U' -> new Element.Rise(to, in.readLong(), in.readLong());
       case 'F' -> new Element.Report(in.readShort(), in.readInt(), in.readInt(), Figures.read(in));
       case 'N' -> new Element.Note(in.readBoolean(), Stored.readText(in));
+      case 'G' -> new Element.Gaps(Stored.readText(in), Stored.readTexts(in));
       case 'M' -> new Element.Mark(to, in.readShort(), in.readLong());
       default -> throw new IOException("an element of an unknown kind");
     };

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.kafka.internal.cluster.Consumers;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -40,6 +41,7 @@ final class Fetcher implements AutoCloseable {
   private final TopicOptions options;
   private final TopicIdentity identity;
   private final List<Lane> lanes;
+  private final Map<TopicPartition, Lane> lanesByPartition = new HashMap<>();
   private final int enoughRecords;
   private final long enoughBytes;
   private final PollLimit limit;
@@ -78,6 +80,7 @@ final class Fetcher implements AutoCloseable {
   void assign(int firstNew) {
     consumer.assign(lanes.stream().map(lane -> lane.partition).toList());
     for (Lane lane : lanes.subList(firstNew, lanes.size())) {
+      lanesByPartition.put(lane.partition, lane);
       lane.isFetchPaused = false;
       seek(lane);
     }
@@ -122,7 +125,7 @@ final class Fetcher implements AutoCloseable {
   }
 
   private Lane laneOf(TopicPartition partition) {
-    return lanes.get(partition.partition());
+    return requireNonNull(lanesByPartition.get(partition));
   }
 
   private void setPaused(Lane lane, boolean isPaused) {

@@ -3,6 +3,8 @@ package dev.tidemark.kafka.internal.source;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A place where a partition's log does not go on from what has been read of it.
@@ -45,6 +47,30 @@ record Gap(String description, long resumeAt, long removedOffsets) {
             + " or below, as by an unclean leader election, so the records that it had from there on are gone",
         resumeAt,
         0);
+  }
+
+  /** A clause for each kind of gap that the job has gone on over in that lane. */
+  static List<String> accepted(TopicAddress address, Lane lane) {
+    if (lane.progress.removedOffsets == 0 && lane.progress.truncations == 0) {
+      return List.of();
+    }
+    List<String> gaps = new ArrayList<>();
+    String place = lane.place + " of " + address;
+    if (lane.progress.removedOffsets > 0) {
+      gaps.add(
+          "retention removed "
+              + Texts.count(lane.progress.removedOffsets, "unread offset")
+              + " from "
+              + place);
+    }
+    if (lane.progress.truncations > 0) {
+      gaps.add(
+          "the log of "
+              + place
+              + " was truncated "
+              + Texts.count(lane.progress.truncations, "time"));
+    }
+    return gaps;
   }
 
   TidemarkException refusal() {

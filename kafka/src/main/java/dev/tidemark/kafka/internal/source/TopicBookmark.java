@@ -24,6 +24,19 @@ final class TopicBookmark implements Bookmark {
   /** A position, read back. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
   record Position(String topicId, byte[] decoderState, List<LaneProgress> partitions) {
+    byte[] toBytes() {
+      return Stored.toBytes(
+          out -> {
+            out.writeInt(-VERSION);
+            Stored.writeText(topicId, out);
+            Stored.writeBytes(decoderState, out);
+            out.writeInt(partitions.size());
+            for (LaneProgress progress : partitions) {
+              progress.save(out);
+            }
+          });
+    }
+
     static Position read(byte[] position) {
       int first = ByteBuffer.wrap(position).getInt();
       int version = first < 0 ? -first : 1;
@@ -91,15 +104,6 @@ final class TopicBookmark implements Bookmark {
     for (int at = 0; at < 3 * count; at += 3) {
       apply(partitions.get((int) rows[at]), rows[at + 1], rows[at + 2], marks.get(at / 3));
     }
-    return Stored.toBytes(
-        out -> {
-          out.writeInt(-VERSION);
-          Stored.writeText(start.topicId(), out);
-          Stored.writeBytes(start.decoderState(), out);
-          out.writeInt(partitions.size());
-          for (LaneProgress progress : partitions) {
-            progress.save(out);
-          }
-        });
+    return new Position(start.topicId(), start.decoderState(), partitions).toBytes();
   }
 }

@@ -3,10 +3,8 @@ package dev.tidemark.kafka.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.MonotonicClock;
-import dev.tidemark.core.internal.Durations;
 import dev.tidemark.formats.Notices;
 import dev.tidemark.job.TidemarkException;
-import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
@@ -27,7 +25,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as one stream with a watermark for each partition. The engine is told which partitions
@@ -39,11 +36,6 @@ public final class TopicSource implements Source {
 
   /** A longer read means that this process was frozen, and could not have heard. */
   private static final long LONGEST_CREDIBLE_READ_MILLIS = 300;
-
-  private static final long OUTAGE_WARNING_MILLIS = 5_000;
-
-  /** A bounded read that has had nothing for this long looks whether its end is still there. */
-  private static final long STANDSTILL_MILLIS = 2_000;
 
   /**
    * How one partition is being read.
@@ -62,16 +54,11 @@ public final class TopicSource implements Source {
   private final Alignment alignment;
   private final Fetcher fetcher;
   private final EndsWatch ends;
+  private final LossWatch losses;
   private boolean isDecoderReady;
   private int sampledValues;
-  private @Nullable Consumer<String> onGap;
-  private boolean endsOnOutage = true;
   private boolean isClosed;
 
-  /** How long it has been listening in vain. */
-  private long outageMillis;
-
-  private boolean hasWarnedOfOutage;
   private volatile List<Reading> readings = List.of();
 
   /**
@@ -98,6 +85,7 @@ public final class TopicSource implements Source {
     }
     partitionsAtOpening = offsets.partitions().size();
     ends = new EndsWatch(reader, offsets, options.idleTimeout());
+    losses = new LossWatch(options, fetcher, ends, notices::warning);
     IntStream.range(0, partitionsAtOpening).mapToObj(Integer::toString).forEach(partitions::slotOf);
   }
 
@@ -112,35 +100,17 @@ public final class TopicSource implements Source {
 
   /** For a monitor, which should outlast the trouble that it reports. */
   public void outlastOutages() {
-    endsOnOutage = false;
+    losses.outlastOutages();
   }
 
   /** Goes on over records that retention or a truncation has taken, and tells the listener. */
   public synchronized void acceptGaps(Consumer<String> listener) {
-    onGap = listener;
+    losses.acceptGaps(listener);
   }
 
   @Override
   public synchronized List<String> gaps() {
-    List<String> gaps = new ArrayList<>();
-    for (Lane lane : lanes) {
-      String place = lane.place + " of " + options.address();
-      if (lane.progress.removedOffsets > 0) {
-        gaps.add(
-            "retention removed "
-                + Texts.count(lane.progress.removedOffsets, "unread offset")
-                + " from "
-                + place);
-      }
-      if (lane.progress.truncations > 0) {
-        gaps.add(
-            "the log of "
-                + place
-                + " was truncated "
-                + Texts.count(lane.progress.truncations, "time"));
-      }
-    }
-    return gaps;
+    return lanes.stream().flatMap(lane -> Gap.accepted(options.address(), lane).stream()).toList();
   }
 
   @Override
@@ -216,7 +186,7 @@ public final class TopicSource implements Source {
   private boolean readSome(EventBatch batch) {
     long start = MonotonicClock.INSTANCE.millis();
     discoverPartitions();
-    lanes.forEach(this::settleGap);
+    lanes.forEach(losses::settleGap);
     markLanes(0);
     isDecoderReady = isDecoderReady || prepareDecoder();
     LaneMerger rows = new LaneMerger(options, identity.id(), lanes, alignment, decoder, batch);
@@ -229,7 +199,7 @@ public final class TopicSource implements Source {
     long listened =
         Math.min(MonotonicClock.INSTANCE.millis() - start, LONGEST_CREDIBLE_READ_MILLIS);
     updateStandings(batch, rows, listened);
-    checkContact(moved, listened);
+    losses.checkContact(moved || isInContact(), listened);
     return !hasEnded();
   }
 
@@ -243,34 +213,6 @@ public final class TopicSource implements Source {
     }
     return lane.toldBacklog == null
         || (!lane.toldBacklog && standingAtEnds(lane) == Standing.READING);
-  }
-
-  /** Comes before a batch's bookmark is made, so a position is past a gap only if it counts it. */
-  private void settleGap(Lane lane) {
-    if (lane.fetchedUpTo >= lane.progress.end) {
-      return;
-    }
-    Gap gap = lane.gap;
-    if (gap != null && (onGap == null || lane.fetched.isEmpty())) {
-      accept(gap);
-      lane.cross(gap);
-      fetcher.seek(lane);
-    } else if (options.untilEnd()
-        && outageMillis > STANDSTILL_MILLIS
-        && lane.standing == Standing.CAUGHT_UP) {
-      accept(
-          Gap.cutBack(
-              options.address(), lane, lane.progress.end, lane.fetchedUpTo, lane.fetchedUpTo));
-      lane.progress.truncations++;
-      lane.progress.end = lane.fetchedUpTo;
-    }
-  }
-
-  private void accept(Gap gap) {
-    if (onGap == null) {
-      throw gap.refusal();
-    }
-    onGap.accept(gap.description());
   }
 
   private boolean hasEnded() {
@@ -415,34 +357,12 @@ public final class TopicSource implements Source {
   }
 
   /** A bounded read needs every partition. A live one goes on while any can be reached. */
-  private void checkContact(boolean moved, long listenedMillis) {
-    outageMillis += listenedMillis;
-    boolean anyAnswers =
-        lanes.stream()
+  private boolean isInContact() {
+    return options.untilEnd()
+        ? hasEnded()
+        : lanes.stream()
             .anyMatch(
                 lane -> lane.standing != Standing.UNREACHABLE && lane.standing != Standing.PAUSED);
-    if (moved || (options.untilEnd() ? hasEnded() : anyAnswers)) {
-      outageMillis = 0;
-      hasWarnedOfOutage = false;
-    }
-    TidemarkException failure = ends.failure().orElse(null);
-    if (failure instanceof UsageException && endsOnOutage) {
-      throw new TidemarkException(
-          options.address() + " was deleted while it was being read", failure);
-    }
-
-    if (endsOnOutage && outageMillis > options.settings().outageTimeout().toMillis()) {
-      throw new TidemarkException(
-          "nothing could be read from "
-              + options.address()
-              + " for "
-              + Durations.formatRoughly(outageMillis)
-              + "; check the brokers with tidemark offsets. The client property default.api.timeout.ms says how long to wait");
-    }
-    if (outageMillis > OUTAGE_WARNING_MILLIS && !hasWarnedOfOutage) {
-      hasWarnedOfOutage = true;
-      notices.warning(options.address() + " does not answer; still trying");
-    }
   }
 
   /** Waits for a read on another thread to return, which it soon does. */

@@ -1,0 +1,22 @@
+package dev.tidemark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.cli.terminal.StopSignal;
+import dev.tidemark.cli.terminal.Terminal;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** A command that has run in the test's own JVM, which spares it the start of Flink's classes. */
+public record InProcess(int status, String err) {
+  public static InProcess run(String... arguments) {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, false, false);
+    StopSignal deaf = new StopSignal();
+    deaf.onExit(0);
+    return new InProcess(Main.execute(terminal, deaf, arguments), err.toString(UTF_8));
+  }
+}
