@@ -47,6 +47,8 @@ public final class OutboxWriter<T>
   private @Nullable BatchFile open;
 
   /**
+   * Goes on in a restored outbox, or starts a new one.
+   *
    * @param encoderInto gives what turns each element into records for that receiver
    */
   public OutboxWriter(

@@ -15,6 +15,8 @@ import org.apache.kafka.common.requests.EndTxnResponse;
  */
 public record OrphanedTransaction(String transactionalId, long producerId, short epoch) {
   /**
+   * Asks its coordinator to commit it.
+   *
    * @throws KafkaException if the coordinator refuses, or does not answer
    */
   public void commit(Node coordinator, TopicAddress address, ClientSettings settings) {

@@ -27,6 +27,8 @@ public final class AssignedPartitions implements AutoCloseable {
   private final LossWatch losses;
 
   /**
+   * Finds the topic, and reads nothing yet.
+   *
    * @param topicPosition one that a {@link TopicSource} gave, which tells what topic is meant
    * @throws TidemarkException if no broker answers, or the topic is unknown, forbidden or another
    */
