@@ -3,7 +3,6 @@ package dev.tidemark.monitor;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.core.WatermarkStatus;
-import dev.tidemark.core.internal.Durations;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.TimeBase;
@@ -77,9 +76,7 @@ final class HolderCause {
     String idle =
         settings.idleTimeout() == null
             ? "check its producer, or give --idle DURATION to stop waiting for a silent partition"
-            : "it goes idle after "
-                + Durations.format(settings.idleTimeout().toMillis())
-                + " of silence";
+            : "it goes idle after " + Phrases.duration(settings.idleTimeout()) + " of silence";
     if (status.reason() == WatermarkStatus.Reason.NEVER_SPOKE) {
       return "it has never delivered an event; " + idle;
     }
@@ -95,15 +92,12 @@ final class HolderCause {
     if (status.reason() == WatermarkStatus.Reason.QUIET
         || (input.spec().timeBase() == TimeBase.WALL_CLOCK
             && status.silentFor().compareTo(NOTABLE_SILENCE) > 0)) {
-      return "it has been quiet for "
-          + Durations.formatRoughly(status.silentFor().toMillis())
-          + "; "
-          + idle;
+      return "it has been quiet for " + Phrases.duration(status.silentFor()) + "; " + idle;
     }
     return status.trailsBy().isZero()
-        ? "it is keeping up"
+        ? "it is delivering events"
         : "its events are "
-            + Durations.formatRoughly(status.trailsBy().toMillis())
+            + Phrases.duration(status.trailsBy())
             + " behind the fastest partition's; if that grows, check its producer's backlog and clock";
   }
 }

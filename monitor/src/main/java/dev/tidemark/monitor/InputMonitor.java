@@ -1,44 +1,51 @@
 package dev.tidemark.monitor;
 
 import dev.tidemark.core.Watermark;
-import dev.tidemark.core.internal.Durations;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.PartitionReport;
-import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.Source;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.kafka.internal.cluster.Inspector;
 import dev.tidemark.kafka.internal.cluster.PartitionOffsets;
 import dev.tidemark.kafka.internal.cluster.Poller;
+import dev.tidemark.kafka.internal.cluster.Standing;
 import dev.tidemark.kafka.internal.cluster.TopicReport;
 import dev.tidemark.kafka.internal.source.TopicSource;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one input over time, for what a single look cannot tell: stalls, and the recent late
- * share.
+ * Follows one input over time, for what a single look cannot tell: stalls, recent losses, outages
+ * and a growing backlog.
  */
 final class InputMonitor implements AutoCloseable {
   private static final Duration INSPECT_EVERY = Duration.ofSeconds(1);
 
-  private record Count(long atMillis, long read, long late) {}
+  /** One answer that comes a little late is no outage. */
+  private static final long LEAST_OUTAGE_MILLIS = 2_000;
 
   private final Thresholds thresholds;
   private final @Nullable TopicSource topic;
   private final @Nullable Poller<TopicReport> reports;
-  private final Deque<Count> recent = new ArrayDeque<>();
+
+  /** A source may be in a long read, for which the monitor must not wait. */
+  private final Poller<List<String>> gaps;
+
+  private final Losses losses;
+  private final Backlog backlog = new Backlog();
+  private long reachedAtMillis;
   private Watermark watermark = Watermark.MIN;
   private long roseAtMillis = Long.MIN_VALUE;
 
-  InputMonitor(@Nullable TopicSource topic, Thresholds thresholds) {
-    this.topic = topic;
+  InputMonitor(Source source, Thresholds thresholds) {
+    topic = source instanceof TopicSource ofKafka ? ofKafka : null;
+    gaps = new Poller<>("tidemark-gaps", null, INSPECT_EVERY, source::gaps, () -> {});
+    losses = new Losses(thresholds);
     this.thresholds = thresholds;
     Inspector inspector =
         topic == null ? null : new Inspector(topic.options().address(), topic.options().settings());
@@ -54,6 +61,12 @@ final class InputMonitor implements AutoCloseable {
     return reports == null || reports.failure().isPresent() ? Optional.empty() : reports.latest();
   }
 
+  /** Takes the input as it was before this run had read anything. */
+  void start(InputReport input, long now) {
+    losses.add(input.ledger(), List.of(), now);
+    reachedAtMillis = now;
+  }
+
   Status.Input look(
       InputReport input,
       List<PartitionReport> partitions,
@@ -64,6 +77,7 @@ final class InputMonitor implements AutoCloseable {
       watermark = input.watermark();
       roseAtMillis = now;
     }
+    losses.add(input.ledger(), gaps.latest().orElse(List.of()), now);
     Optional<TopicReport> report = report();
     List<TopicSource.Reading> readings = topic == null ? List.of() : topic.readings();
     List<Status.Partition> shown = new ArrayList<>();
@@ -81,7 +95,7 @@ final class InputMonitor implements AutoCloseable {
         watermark,
         highMark,
         Duration.ofMillis(now - roseAtMillis),
-        lateShare(input.ledger(), now),
+        losses.lateShare(),
         HolderCause.of(
             input,
             holder < readings.size() ? readings.get(holder).standing() : null,
@@ -117,36 +131,55 @@ final class InputMonitor implements AutoCloseable {
         report.map(known -> known.transactions().get(reading.partition())));
   }
 
-  private double lateShare(Ledger ledger, long now) {
-    recent.add(new Count(now, ledger.read(), ledger.late()));
-    Count oldest = recent.removeFirst();
-    while (!recent.isEmpty()
-        && recent.getFirst().atMillis() <= now - thresholds.stall().toMillis()) {
-      oldest = recent.removeFirst();
+  /**
+   * What is wrong with the input that {@link #look} has just given.
+   *
+   * @param isRunning false once it has ended and while the engine is blocked, when its standstill
+   *     says nothing about its partitions
+   */
+  List<Verdict> verdicts(
+      Status.Input input, InputReport report, List<Alert> alerts, boolean isRunning, long now) {
+    List<Verdict> verdicts = new ArrayList<>(losses.verdicts(report));
+    verdicts.addAll(InputVerdicts.heldByKafka(alerts));
+    backlog.add(isRunning ? input.lag() : OptionalLong.empty(), report.ledger().read(), now);
+    backlog.verdict(input.name()).ifPresent(verdicts::add);
+    List<Integer> unreachable = isRunning ? unreachablePartitions() : List.of();
+    if (topic == null || unreachable.isEmpty()) {
+      reachedAtMillis = now;
+    } else if (now - reachedAtMillis >= LEAST_OUTAGE_MILLIS) {
+      String address = topic.options().address().toString();
+      verdicts.add(
+          InputVerdicts.unreachable(input, unreachable, address).startedAt(reachedAtMillis));
     }
-    recent.addFirst(oldest);
-    return ledger.read() == oldest.read()
-        ? 0
-        : (double) (ledger.late() - oldest.late()) / (double) (ledger.read() - oldest.read());
+    if (isRunning && isStalled(input)) {
+      verdicts.add(InputVerdicts.stalled(input).startedAt(roseAtMillis));
+    } else if (isRunning) {
+      InputVerdicts.noEvents(input, report).ifPresent(verdicts::add);
+    }
+    return verdicts;
   }
 
-  List<Alert> alerts(Status.Input input) {
+  private List<Integer> unreachablePartitions() {
+    return topic == null
+        ? List.of()
+        : topic.readings().stream()
+            .filter(reading -> reading.standing() == Standing.UNREACHABLE)
+            .map(TopicSource.Reading::partition)
+            .toList();
+  }
+
+  private boolean isStalled(Status.Input input) {
+    return input.stalledFor().compareTo(thresholds.stall()) > 0;
+  }
+
+  /**
+   * @param blocked why the engine does not run, which is then the cause of any stall
+   */
+  List<Alert> alerts(Status.Input input, Optional<Verdict> blocked) {
     List<Alert> alerts = new ArrayList<>();
-    if (input.stalledFor().compareTo(thresholds.stall()) > 0) {
-      String why =
-          input
-              .holder()
-              .map(Object::toString)
-              .orElse("every partition is idle; check the producers, or give --advance-when-quiet");
-      alerts.add(
-          new Alert(
-              Alert.Kind.STALL,
-              input.name(),
-              "",
-              "the watermark has stood still for "
-                  + Durations.formatRoughly(input.stalledFor().toMillis())
-                  + "; "
-                  + why));
+    if (isStalled(input)) {
+      Verdict why = blocked.orElseGet(() -> InputVerdicts.stalled(input));
+      alerts.add(new Alert(Alert.Kind.STALL, input.name(), "", why.detail() + "; " + why.remedy()));
     }
     if (input.lateShare() > thresholds.lateShare()) {
       alerts.add(
@@ -155,8 +188,8 @@ final class InputMonitor implements AutoCloseable {
               input.name(),
               "",
               Texts.percent(Math.round(1e6 * input.lateShare()), 1_000_000)
-                  + " of the rows of the last "
-                  + Durations.format(thresholds.stall().toMillis())
+                  + " of the rows of "
+                  + Phrases.theLast(thresholds.stall())
                   + " were late; tidemark tune finds the delay that they need"));
     }
     report()
@@ -194,6 +227,7 @@ final class InputMonitor implements AutoCloseable {
 
   @Override
   public void close() {
+    gaps.close();
     if (reports != null) {
       reports.close();
     }

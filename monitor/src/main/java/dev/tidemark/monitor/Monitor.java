@@ -2,14 +2,17 @@ package dev.tidemark.monitor;
 
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.engine.internal.Engine;
+import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.PartitionReport;
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.kafka.internal.cluster.Poller;
-import dev.tidemark.kafka.internal.source.TopicSource;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,9 +36,17 @@ public final class Monitor implements AutoCloseable {
   }
 
   private record Snapshot(
-      RunReport report, List<List<PartitionReport>> partitions, List<Boolean> ended) {}
+      long atMillis,
+      Thread engine,
+      RunReport report,
+      List<List<PartitionReport>> partitions,
+      List<Boolean> ended) {}
 
+  final InstantSource clock;
+  final History history = new History();
+  private final Blockage blockage = new Blockage();
   private final List<InputMonitor> inputs = new ArrayList<>();
+  private final Thresholds thresholds;
   private final Listener listener;
   private final Poller<Optional<Status>> statuses;
   private Set<String> raised = Set.of();
@@ -46,9 +57,19 @@ public final class Monitor implements AutoCloseable {
    * @param sources the job's, in the order of its inputs
    */
   public Monitor(List<? extends Source> sources, Thresholds thresholds, Listener listener) {
+    this(sources, thresholds, listener, MonotonicClock.INSTANCE);
+  }
+
+  Monitor(
+      List<? extends Source> sources,
+      Thresholds thresholds,
+      Listener listener,
+      InstantSource clock) {
+    this.clock = clock;
+    this.thresholds = thresholds;
     this.listener = listener;
     for (Source source : sources) {
-      inputs.add(new InputMonitor(source instanceof TopicSource topic ? topic : null, thresholds));
+      inputs.add(new InputMonitor(source, thresholds));
     }
     statuses =
         new Poller<>(
@@ -59,18 +80,24 @@ public final class Monitor implements AutoCloseable {
             () -> inputs.forEach(InputMonitor::close));
   }
 
-  /** Called on the engine's thread between batches. */
+  /** Called on the engine's thread before the first batch, and after each. */
   public void observe(Engine engine) {
-    long now = MonotonicClock.INSTANCE.millis();
+    long now = clock.millis();
     List<Boolean> ended = IntStream.range(0, inputs.size()).mapToObj(engine::hasEnded).toList();
     if (now >= nextSnapshot || !ended.contains(false)) {
+      RunReport report = engine.report();
+      for (int i = 0; snapshot == null && i < inputs.size(); i++) {
+        inputs.get(i).start(report.inputs().get(i), now);
+      }
       snapshot =
           new Snapshot(
-              engine.report(),
+              now,
+              Thread.currentThread(),
+              report,
               IntStream.range(0, inputs.size()).mapToObj(engine::partitions).toList(),
               ended);
       // With very many partitions a snapshot takes a while, and must not crowd out the rows.
-      long after = MonotonicClock.INSTANCE.millis();
+      long after = clock.millis();
       nextSnapshot = after + Math.max(SNAPSHOT_EVERY_MILLIS, Math.min(1000, 20 * (after - now)));
     }
   }
@@ -86,25 +113,58 @@ public final class Monitor implements AutoCloseable {
     if (latest == null) {
       return Optional.empty();
     }
-    long now = MonotonicClock.INSTANCE.millis();
+    long now = clock.millis();
     RunReport report = latest.report();
+    Optional<Verdict> blocked = blockage.look(latest.engine(), latest.atMillis(), now);
     List<Status.Input> shown = new ArrayList<>();
     List<Alert> alerts = new ArrayList<>();
+    List<Verdict> verdicts = new ArrayList<>(blocked.stream().toList());
     for (int i = 0; i < inputs.size(); i++) {
-      shown.add(
-          inputs
-              .get(i)
-              .look(
-                  report.inputs().get(i),
-                  latest.partitions().get(i),
-                  report.stages().get(i).highMark(),
-                  latest.ended().get(i),
-                  now));
-      alerts.addAll(inputs.get(i).alerts(shown.get(i)));
+      InputMonitor monitor = inputs.get(i);
+      InputReport reported = report.inputs().get(i);
+      boolean hasEnded = latest.ended().get(i);
+      Status.Input input =
+          monitor.look(
+              reported,
+              latest.partitions().get(i),
+              report.stages().get(i).highMark(),
+              hasEnded,
+              now);
+      List<Alert> itsAlerts = monitor.alerts(input, blocked);
+      shown.add(input);
+      alerts.addAll(itsAlerts);
+      for (Verdict verdict :
+          monitor.verdicts(input, reported, itsAlerts, blocked.isEmpty() && !hasEnded, now)) {
+        verdicts.add(inputs.size() > 1 ? verdict.namingItsInput() : verdict);
+      }
     }
+    verdicts.sort(Comparator.comparing(Verdict::kind));
+    Status status =
+        new Status(
+            Instant.ofEpochMilli(now),
+            Instant.ofEpochMilli(latest.atMillis()),
+            report.ledger(),
+            shown,
+            report.stages(),
+            alerts,
+            verdicts.isEmpty() ? List.of(allIsWell(latest)) : verdicts);
+    history.add(status);
     announce(alerts);
-    return Optional.of(
-        new Status(Instant.ofEpochMilli(now), report.ledger(), shown, report.stages(), alerts));
+    return Optional.of(status);
+  }
+
+  private Verdict allIsWell(Snapshot latest) {
+    if (!latest.ended().contains(false)) {
+      return new Verdict(Verdict.Kind.FINISHED, "", "the job reads no more input", "");
+    }
+    boolean isLive =
+        latest.report().inputs().stream()
+            .anyMatch(input -> input.spec().timeBase() == TimeBase.WALL_CLOCK);
+    return new Verdict(
+        isLive ? Verdict.Kind.KEEPING_UP : Verdict.Kind.REPLAYING,
+        "",
+        "no row was lost in " + Phrases.theLast(thresholds.stall()),
+        "");
   }
 
   private void announce(List<Alert> alerts) {

@@ -10,10 +10,32 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 
-/** How a job stands at one moment. */
+/**
+ * How a job stands at one moment.
+ *
+ * @param asOf when the engine gave its figures, which is long before {@code time} if it is blocked
+ * @param verdicts the worst first; never empty
+ */
 public record Status(
-    Instant time, Ledger ledger, List<Input> inputs, List<StageStatus> stages, List<Alert> alerts) {
+    Instant time,
+    Instant asOf,
+    Ledger ledger,
+    List<Input> inputs,
+    List<StageStatus> stages,
+    List<Alert> alerts,
+    List<Verdict> verdicts) {
+  /** The worst thing that is true. */
+  public Verdict verdict() {
+    return verdicts.get(0);
+  }
+
+  /** Whether the counts, watermarks and lags may no longer hold. */
+  boolean isOld() {
+    return Duration.between(asOf, time).compareTo(Blockage.OLD_AFTER) >= 0;
+  }
+
   /**
    * One input.
    *
@@ -29,7 +51,21 @@ public record Status(
       Duration stalledFor,
       double lateShare,
       Optional<Holder> holder,
-      List<Partition> partitions) {}
+      List<Partition> partitions) {
+    /** The offsets that it has yet to read. */
+    OptionalLong lag() {
+      return total(
+          partition -> partition.state().equals("finished") ? OptionalLong.of(0) : partition.lag());
+    }
+
+    /** Empty for files, and if any partition's part is unknown. */
+    OptionalLong total(Function<Partition, OptionalLong> part) {
+      List<OptionalLong> parts = partitions.stream().map(part).toList();
+      return topic.isEmpty() || parts.contains(OptionalLong.empty())
+          ? OptionalLong.empty()
+          : OptionalLong.of(parts.stream().mapToLong(OptionalLong::getAsLong).sum());
+    }
+  }
 
   /**
    * One partition of an input.

@@ -5,7 +5,9 @@ import dev.tidemark.job.Ledger;
 import dev.tidemark.kafka.internal.cluster.PartitionOffsets;
 import dev.tidemark.kafka.internal.cluster.TopicReport;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -15,9 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class StatusFields {
   private StatusFields() {}
 
-  static Map<String, @Nullable Object> of(Status status) {
+  static Map<String, @Nullable Object> of(Status status, Instant now) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("time", status.time());
+    fields.put("as_of", status.asOf());
+    fields.put("age_ms", Duration.between(status.asOf(), now).toMillis());
+    fields.put("verdicts", status.verdicts().stream().map(StatusFields::of).toList());
     fields.put("read", status.ledger().read());
     fields.putAll(fates(status.ledger()));
     fields.put("alerts", status.alerts().stream().map(StatusFields::of).toList());
@@ -36,6 +41,17 @@ public final class StatusFields {
     fates.put("duplicate", ledger.duplicate());
     fates.put("filtered", ledger.filtered());
     return fates;
+  }
+
+  private static Map<String, @Nullable Object> of(Verdict verdict) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("kind", verdict.kind().label());
+    fields.put("severity", verdict.kind().severity().name().toLowerCase(Locale.ROOT));
+    fields.put("input", orNull(verdict.input()));
+    fields.put("message", verdict.headline());
+    fields.put("remedy", orNull(verdict.remedy()));
+    fields.put("since", verdict.since().orElse(null));
+    return fields;
   }
 
   private static Map<String, @Nullable Object> of(Alert alert) {

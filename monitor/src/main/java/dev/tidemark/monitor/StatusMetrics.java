@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,8 +32,13 @@ final class StatusMetrics {
   private final Map<String, List<MultiGauge.Row<?>>> rows = new HashMap<>();
   private final Map<String, Long> fates = new ConcurrentHashMap<>();
 
-  synchronized String scrape(Status status) {
+  synchronized String scrape(Status status, Instant now) {
     rows.clear();
+    add(
+        "status.age.seconds",
+        "Since the engine last gave its figures",
+        Tags.empty(),
+        Duration.between(status.asOf(), now).toMillis() / 1e3);
     StatusFields.fates(status.ledger()).forEach(this::count);
     for (Status.Input input : status.inputs()) {
       addInput(input, status.alerts());

@@ -13,16 +13,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Serves the live page at {@code /}, JSON at {@code /status} and metrics at {@code /metrics}. */
+/**
+ * Serves the live page at {@code /}, JSON at {@code /status} and {@code /history}, and metrics at
+ * {@code /metrics}.
+ */
 public final class StatusServer implements AutoCloseable {
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
   private static final String TEXT = "text/plain; charset=utf-8";
@@ -34,6 +36,8 @@ public final class StatusServer implements AutoCloseable {
       Map.of(
           "/", new Resource("live.html", "text/html; charset=utf-8"),
           "/live.css", new Resource("live.css", "text/css"),
+          "/charts.js", new Resource("charts.js", "text/javascript; charset=utf-8"),
+          "/words.js", new Resource("words.js", "text/javascript; charset=utf-8"),
           "/live.js", new Resource("live.js", "text/javascript; charset=utf-8"),
           "/uplot.css", new Resource(UPLOT + "uPlot.min.css", "text/css"),
           "/uplot.js", new Resource(UPLOT + "uPlot.iife.min.js", "text/javascript; charset=utf-8"));
@@ -41,7 +45,7 @@ public final class StatusServer implements AutoCloseable {
   private final HttpServer server;
   private final ExecutorService threads =
       Executors.newFixedThreadPool(THREADS, StatusServer::daemon);
-  private final Supplier<Optional<Status>> status;
+  private final Monitor monitor;
   private final StatusMetrics metrics = new StatusMetrics();
 
   /**
@@ -50,8 +54,8 @@ public final class StatusServer implements AutoCloseable {
    * @param address {@code PORT} for the loopback interface, or {@code HOST:PORT}; port 0 picks a
    *     free one
    */
-  public StatusServer(String address, Supplier<Optional<Status>> status) {
-    this.status = status;
+  public StatusServer(String address, Monitor monitor) {
+    this.monitor = monitor;
     Matcher form = Pattern.compile("(?:(.*):)?(\\d{1,5})").matcher(address);
     if (!form.matches() || Integer.parseInt(form.group(2)) > 65_535) {
       throw new UsageException(
@@ -113,8 +117,10 @@ public final class StatusServer implements AutoCloseable {
         }
       } else if (path.equals("/status") || path.equals("/metrics")) {
         sendStatus(exchange, path.equals("/status"));
+      } else if (path.equals("/history")) {
+        send(exchange, 200, "application/json", JsonDocument.text(monitor.history.fields()));
       } else {
-        send(exchange, 404, TEXT, "There are only /, /status and /metrics.\n");
+        send(exchange, 404, TEXT, "There are only /, /status, /history and /metrics.\n");
       }
     }
   }
@@ -128,13 +134,14 @@ public final class StatusServer implements AutoCloseable {
   }
 
   private void sendStatus(HttpExchange exchange, boolean asJson) throws IOException {
-    Status now = status.get().orElse(null);
-    if (now == null) {
+    Status status = monitor.status().orElse(null);
+    Instant now = monitor.clock.instant();
+    if (status == null) {
       send(exchange, 503, TEXT, "The job is starting.\n");
     } else if (asJson) {
-      send(exchange, 200, "application/json", JsonDocument.text(StatusFields.of(now)));
+      send(exchange, 200, "application/json", JsonDocument.text(StatusFields.of(status, now)));
     } else {
-      send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(now));
+      send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(status, now));
     }
   }
 

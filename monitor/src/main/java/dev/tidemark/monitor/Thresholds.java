@@ -5,8 +5,8 @@ import java.time.Duration;
 /**
  * When alerts are raised.
  *
- * @param stall how long a watermark may stand still; also the time over which the late share is
- *     taken
+ * @param stall how long a watermark may stand still; also the time over which losses count as
+ *     recent
  * @param replicationLag how many records a leader may have above the high watermark
  * @param transaction how long a transaction may pin the last stable offset
  */

@@ -46,6 +46,9 @@ class LiveTopicIT extends KafkaTest {
     JsonNode stalled = watch.await("/alerts", "never delivered");
     assertThat(stalled.at("/inputs/0/held_by").asString()).isEqualTo("1");
     assertThat(stalled.at("/inputs/0/remedy").asString()).contains("--idle");
+    assertThat(stalled.at("/verdicts/0/message").asString())
+        .startsWith("Stalled: ")
+        .contains("partition 1");
 
     send(1, 30);
     watch.await(status -> status.get("alerts").isEmpty());
@@ -55,6 +58,7 @@ class LiveTopicIT extends KafkaTest {
     watch.process().toHandle().destroy();
 
     assertThat(new String(watch.process().getInputStream().readAllBytes(), UTF_8))
+        .containsPattern("^(Waiting for events|Stalled|Losing rows|Behind|Keeping up): ")
         .containsPattern("0 +1970-01-01T00:00:25Z +0 +caught up +<--");
     assertThat(watch.process().waitFor()).isZero();
     assertThat(err())
@@ -62,6 +66,22 @@ class LiveTopicIT extends KafkaTest {
             "alert: stall: ", "cleared: stall", "alert: late_rate: ", "cleared: late_rate");
     assertThat(kafka.admin().listGroups().all().get())
         .allMatch(group -> groups.contains(group.groupId()));
+  }
+
+  @Test
+  void aBrokerThatDoesNotAnswerIsTheVerdictUntilItDoes() throws Exception {
+    createTopic(1, Map.of(), 3);
+    send(0, 1);
+    Live watch = listen("watch " + address + SECONDS + " --every 1h");
+    watch.await("/verdicts/0/kind", "keeping_up");
+    kafka.setFrozen(3, true);
+    try {
+      assertThat(watch.await("/verdicts/0/kind", "unreachable").at("/verdicts/0/remedy").asString())
+          .contains("tidemark offsets " + address);
+    } finally {
+      kafka.setFrozen(3, false);
+    }
+    watch.await(status -> !status.get("verdicts").toString().contains("unreachable"));
   }
 
   @Test
@@ -236,14 +256,14 @@ class LiveTopicIT extends KafkaTest {
           watch.process(),
           () ->
               browser.executeScript(Browser.COLOURED_PIXELS) instanceof List<?> charts
-                  && charts.size() == 3
+                  && charts.size() == 4
                   && charts.stream().allMatch(pixels -> (Long) pixels > 300));
 
       assertThat(
               browser.executeScript("return document.querySelector('.scroll tr.holder').innerText"))
           .asString()
-          .containsPattern("^1\\s+behind transaction");
-      assertThat(browser.findElement(By.id("alerts")).getText())
+          .containsPattern("^1 \\(holds\\)\\s+behind transaction");
+      assertThat(browser.findElement(By.tagName("header")).getText())
           .contains("<img src=x onerror=alert(1)>");
       assertThat(browser.findElements(By.tagName("img"))).isEmpty();
       assertThat(browser.manage().logs().get(LogType.BROWSER).getAll())

@@ -77,7 +77,9 @@ public final class Browser {
             "return document.documentElement.scrollWidth > document.documentElement.clientWidth"));
   }
 
-  /** Saves what the screen shows as {@code target/screenshots/NAME.png}, for a person to look at. */
+  /**
+   * Saves what the screen shows as {@code target/screenshots/NAME.png}, for a person to look at.
+   */
   public static void screenshot(ChromeDriver browser, String name) throws IOException {
     Path folder = Files.createDirectories(Path.of("target", "screenshots"));
     Files.write(folder.resolve(name + ".png"), browser.getScreenshotAs(OutputType.BYTES));

@@ -25,7 +25,7 @@ public final class Monitoring implements Monitor.Listener, AutoCloseable {
                 options.stall, options.late.share(), options.replicationLag, options.transaction),
             this);
     try {
-      server = options.listen == null ? null : new StatusServer(options.listen, monitor::status);
+      server = options.listen == null ? null : new StatusServer(options.listen, monitor);
     } catch (TidemarkException e) {
       monitor.close();
       throw e;

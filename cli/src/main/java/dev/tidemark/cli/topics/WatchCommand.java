@@ -161,6 +161,7 @@ public final class WatchCommand implements Callable<Integer> {
     Status.Input topic = status.inputs().get(0);
     Ledger ledger = status.ledger();
     List<String> lines = new ArrayList<>();
+    status.verdicts().forEach(verdict -> lines.add(verdict.toString()));
     lines.add(
         topic.topic()
             + ": watermark "
@@ -170,6 +171,7 @@ public final class WatchCommand implements Callable<Integer> {
             + " read, "
             + Texts.number(ledger.late())
             + " late"
+            + (ledger.future() == 0 ? "" : ", " + Texts.number(ledger.future()) + " future")
             + (ledger.malformed() == 0
                 ? ""
                 : ", " + Texts.number(ledger.malformed()) + " malformed"));

@@ -1,0 +1,158 @@
+package dev.tidemark.monitor;
+
+import dev.tidemark.core.internal.Shares;
+import dev.tidemark.engine.internal.BudgetOutcome;
+import dev.tidemark.engine.internal.InputReport;
+import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.Texts;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/** What one input has lost lately, and what it lost earlier that its user never agreed to. */
+final class Losses {
+  private record Count(long atMillis, long read, long late, long future, long malformed) {
+    static Count of(Ledger ledger, long now) {
+      return new Count(now, ledger.read(), ledger.late(), ledger.future(), ledger.malformed());
+    }
+  }
+
+  private final Thresholds thresholds;
+  private final Deque<Count> counts = new ArrayDeque<>();
+  private List<String> gaps = List.of();
+  private long gapFoundAtMillis;
+
+  Losses(Thresholds thresholds) {
+    this.thresholds = thresholds;
+  }
+
+  /** The first ledger is the baseline: a resumed job did not lose its earlier rows just now. */
+  void add(Ledger ledger, List<String> gapsSoFar, long now) {
+    counts.add(Count.of(ledger, now));
+    Count oldest = counts.removeFirst();
+    while (!counts.isEmpty() && !isRecent(counts.getFirst().atMillis(), now)) {
+      oldest = counts.removeFirst();
+    }
+    counts.addFirst(oldest);
+    if (!gapsSoFar.equals(gaps)) {
+      gaps = gapsSoFar;
+      gapFoundAtMillis = now;
+    }
+  }
+
+  private boolean isRecent(long millis, long now) {
+    return now - millis < thresholds.stall().toMillis();
+  }
+
+  private Count recent() {
+    Count from = counts.getFirst();
+    Count to = counts.getLast();
+    return new Count(
+        to.atMillis(),
+        to.read() - from.read(),
+        to.late() - from.late(),
+        to.future() - from.future(),
+        to.malformed() - from.malformed());
+  }
+
+  double lateShare() {
+    Count recent = recent();
+    return recent.read() == 0 ? 0 : (double) recent.late() / (double) recent.read();
+  }
+
+  /** Gaps first, then the kind of loss that takes the most rows. */
+  List<Verdict> verdicts(InputReport input) {
+    String name = input.spec().name();
+    Count recent = recent();
+    List<Verdict> verdicts = new ArrayList<>();
+    if (!gaps.isEmpty()) {
+      verdicts.add(
+          new Verdict(
+              isRecent(gapFoundAtMillis, recent.atMillis())
+                  ? Verdict.Kind.LOSING_ROWS
+                  : Verdict.Kind.LOST_ROWS,
+              name,
+              gaps.get(0)
+                  + (gaps.size() == 1
+                      ? ""
+                      : ", and " + Texts.count(gaps.size() - 1, "more gap") + " in the input"),
+              "results lack those rows until they are sent again; check the input's retention and replicas"));
+    }
+    List<Tallied> tallied = new ArrayList<>();
+    late(input, recent).ifPresent(verdict -> tallied.add(new Tallied(recent.late(), verdict)));
+    if (recent.future() > 0) {
+      tallied.add(
+          setAside(
+              name,
+              recent.future(),
+              "too far in the future",
+              "check the producers' clocks, or raise --max-future"));
+    }
+    if (recent.malformed() > 0) {
+      tallied.add(
+          setAside(
+              name,
+              recent.malformed(),
+              "malformed",
+              "standard error says what is wrong with the first; check the producers and --time-format"));
+    }
+    tallied.sort(Comparator.comparingLong(Tallied::rows).reversed());
+    tallied.forEach(each -> verdicts.add(each.verdict()));
+    return verdicts;
+  }
+
+  private record Tallied(long rows, Verdict verdict) {}
+
+  private Tallied setAside(String input, long rows, String why, String remedy) {
+    return new Tallied(
+        rows, new Verdict(Verdict.Kind.LOSING_ROWS, input, share(rows, why), remedy));
+  }
+
+  private Optional<Verdict> late(InputReport input, Count recent) {
+    String name = input.spec().name();
+    Optional<String> whyMissed = input.budget().flatMap(BudgetOutcome::whyMissed);
+    Optional<String> budget =
+        input.budget().map(outcome -> "the budget of " + Shares.formatPercent(outcome.budget()));
+    if (whyMissed.isPresent()) {
+      return Optional.of(
+          new Verdict(
+              recent.late() > 0 ? Verdict.Kind.LOSING_ROWS : Verdict.Kind.LOST_ROWS,
+              name,
+              budget.orElseThrow()
+                  + " is missed, with "
+                  + Texts.count(input.ledger().late(), "late row")
+                  + " of "
+                  + Texts.number(input.ledger().read()),
+              whyMissed.get()));
+    }
+    if (recent.late() == 0) {
+      return Optional.empty();
+    }
+    String remedy =
+        budget
+            .map(held -> held + " still holds over the whole run; a lower --budget loses fewer")
+            .orElse("raise --delay or --lateness; tidemark tune finds the delay that they need");
+    return Optional.of(
+        new Verdict(
+            lateShare() > thresholds.lateShare() ? Verdict.Kind.LOSING_ROWS : Verdict.Kind.FEW_LATE,
+            name,
+            share(recent.late(), "late"),
+            remedy));
+  }
+
+  private String share(long rows, String why) {
+    long read = recent().read();
+    return Texts.number(rows)
+        + " of "
+        + Texts.count(read, "row")
+        + " ("
+        + Texts.percent(rows, read)
+        + ") in "
+        + Phrases.theLast(thresholds.stall())
+        + (rows == 1 ? " was " : " were ")
+        + why;
+  }
+}
