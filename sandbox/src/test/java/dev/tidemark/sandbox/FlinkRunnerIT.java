@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testkit.FreePort;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
@@ -53,6 +54,35 @@ class FlinkRunnerIT extends KafkaTest {
             .mapToLong(line -> Long.parseLong(line.replaceAll(".*,", "")))
             .sum();
     assertThat(err()).contains(counted + " counted", "none lost");
+  }
+
+  @Test
+  void aLogThatIsRotatedBeforeTheFirstCheckpointIsReadWholeAndAGapIsNamed() throws Exception {
+    String command =
+        "run app.log --follow --key k --out out.csv --checkpoint state --checkpoint-every 1h --runner flink"
+            + SECONDS;
+    Path log = Files.writeString(folder.resolve("app.log"), "t,k\n1,7\n2,7.0\n");
+    Process killed = start(command);
+    Tidemark.await(killed, () -> Files.exists(folder.resolve("state/flink/followed-start")));
+    killed.destroyForcibly().waitFor();
+    Files.move(log, folder.resolve("app.log.3"));
+    Files.writeString(folder.resolve("app.log.1"), "3,7\n");
+    Files.writeString(log, "20,7\n");
+
+    Process resumed = start(command);
+    Tidemark.await(
+        resumed,
+        () ->
+            Files.exists(folder.resolve("out.csv"))
+                && Files.readString(folder.resolve("out.csv")).contains(",7.0,1"));
+    resumed.destroy();
+
+    assertThat(resumed.waitFor()).as(err()).isZero();
+    assertThat(folder.resolve("out.csv")).content().contains(",7,2");
+    assertThat(err())
+        .contains(
+            "Read 4 rows", "Gap: app.log was rotated several times", "'7' and '7.0' are one number")
+        .doesNotContain("none lost");
   }
 
   @Test

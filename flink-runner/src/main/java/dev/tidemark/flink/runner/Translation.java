@@ -108,7 +108,7 @@ final class Translation {
         if (files == null) {
           files =
               env.fromSource(
-                      new FilesSource(routes),
+                      new FilesSource(routes, folder == null ? null : folder.path().toString()),
                       WatermarkStrategy.noWatermarks(),
                       "files",
                       ElementType.INSTANCE)

@@ -27,9 +27,11 @@ import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -54,14 +56,18 @@ final class FilesReader
   private final Queue<Element> notes = new ConcurrentLinkedQueue<>();
   private final boolean needsOrigins;
   private final int watermarkTable;
+  private final @Nullable FollowedStart followedStart;
+  private final List<TextInput> sources = new ArrayList<>();
 
   private FilesSource.@Nullable Progress split;
   private @Nullable Intake intake;
   private @Nullable ReaderOutput<Element> output;
   private List<InputReport> reported = List.of();
+  private List<String> reportedGaps = List.of();
   private int malformedNoted;
 
-  FilesReader(Routes routes) {
+  FilesReader(Routes routes, @Nullable FollowedStart followedStart) {
+    this.followedStart = followedStart;
     this.routes = routes;
     plan = new Plan(routes.job());
     inputs = inputsOf(routes).toArray();
@@ -84,13 +90,13 @@ final class FilesReader
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<Element> out) {
+  public InputStatus pollNext(ReaderOutput<Element> out) throws IOException {
     if (split == null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
     output = out;
     try {
-      Intake reading = intake != null ? intake : open(split);
+      Intake reading = intake != null ? intake : start(split);
       boolean hasMore = reading.readSome();
       report(reading.reports());
       return hasMore ? InputStatus.MORE_AVAILABLE : InputStatus.END_OF_INPUT;
@@ -98,6 +104,20 @@ final class FilesReader
       // A bad row under --strict, or a changed file, would be the same after a restart.
       throw new SuppressRestartsException(e);
     }
+  }
+
+  private Intake start(FilesSource.Progress assigned) throws IOException {
+    if (followedStart == null || assigned.state().length > 0) {
+      return open(assigned);
+    }
+    Optional<FilesSource.Progress> earlier = followedStart.read();
+    split = earlier.orElse(assigned);
+    Intake started = open(split);
+    if (earlier.isEmpty()) {
+      followedStart.write(
+          new FilesSource.Progress(assigned.rehearses(), started.save().orElseThrow()));
+    }
+    return started;
   }
 
   private Intake open(FilesSource.Progress progress) {
@@ -139,6 +159,7 @@ final class FilesReader
             : TextInput.replay(
                 reading.paths(), noStdin, reading.options(), partitions.get(input), notices);
     files.keepBookmarks();
+    sources.add(files);
     return files;
   }
 
@@ -159,6 +180,11 @@ final class FilesReader
           new Figures.Standing(watermark, watermark, now.heldBy().orElse(""), now.partitions()));
     }
     reported = reports;
+    List<String> gaps = sources.stream().flatMap(source -> source.gaps().stream()).toList();
+    if (!gaps.equals(reportedGaps)) {
+      reportedGaps = gaps;
+      emit(new Element.Gaps("files", gaps));
+    }
     books.report();
     while (!notes.isEmpty()) {
       emit(notes.remove());

@@ -9,6 +9,7 @@ import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.plan.TimeBase;
 import java.io.DataInput;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -24,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * All of a job's file inputs, as one split for one reader. A replay's watermark depends on the
  * order of all its rows, and reading the inputs in step keeps joins small.
+ *
+ * @param folder that of the checkpoints, if there are any
  */
-public record FilesSource(Routes routes) implements Source<Element, FilesSource.Progress, Boolean> {
+public record FilesSource(Routes routes, @Nullable String folder)
+    implements Source<Element, FilesSource.Progress, Boolean> {
   /**
    * The one split.
    *
@@ -50,7 +54,11 @@ public record FilesSource(Routes routes) implements Source<Element, FilesSource.
 
   @Override
   public SourceReader<Element, Progress> createReader(SourceReaderContext context) {
-    return new FilesReader(routes);
+    return new FilesReader(
+        routes,
+        folder != null && getBoundedness() != Boundedness.BOUNDED
+            ? new FollowedStart(Path.of(folder))
+            : null);
   }
 
   @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.internal.stage.Fate;
 import dev.tidemark.formats.output.TableContents;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public final class Bookkeeper {
   private final Consumer<Element> out;
   private final int sideOutput;
   private final @Nullable Figures[] figures;
+  private final Map<Integer, KeySpellings> spellingsByStage = new HashMap<>();
   private final int subtask;
   private final int subtasks;
 
@@ -34,6 +37,15 @@ public final class Bookkeeper {
       figures[stream] = own;
     }
     return own;
+  }
+
+  /** Takes a key that is on its way to that stage. */
+  void checkSpelling(int stage, String key) {
+    spellingsByStage
+        .computeIfAbsent(
+            stage,
+            none -> new KeySpellings(warning -> out.accept(new Element.Note(false, warning))))
+        .onKey(key);
   }
 
   /** Closes a claim, if there is one. A row that is booked as nothing else is counted. */

@@ -49,6 +49,9 @@ public final class Dispatcher {
       }
       keys[i].select(batch, row);
       String key = new String(keys[i].array(), keys[i].start(), keys[i].length(), ISO_8859_1);
+      if (readers[i].isStage() && !key.isEmpty()) {
+        books.checkSpelling(readers[i].to(), key);
+      }
       out.accept(
           new Element.Row(readers[i].to(), readers[i].port(), key, batch.time(row), cargo, part));
     }
