@@ -184,7 +184,10 @@ public final class ClientSettings implements Serializable {
     }
     String message = withoutSecrets(cause);
     String remedy;
-    if (cause instanceof AuthenticationException) {
+    if (cause instanceof ClassNotFoundException
+        || message.matches("(?s).*(No LoginModule found|Class .* could not be found).*")) {
+      remedy = "put the jar with that class on the class path (TIDEMARK_CLASSPATH)";
+    } else if (cause instanceof AuthenticationException) {
       remedy = "check the login and the certificates in the client properties (--kafka-config)";
     } else if (cause instanceof AuthorizationException) {
       remedy =
