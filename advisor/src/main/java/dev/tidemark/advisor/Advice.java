@@ -1,10 +1,12 @@
 package dev.tidemark.advisor;
 
+import dev.tidemark.advisor.engines.PeerEngine;
 import dev.tidemark.advisor.findings.Finding;
 import dev.tidemark.advisor.findings.StreamProfile;
 import dev.tidemark.core.internal.Shares;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -12,8 +14,13 @@ import java.util.Optional;
  *
  * @param events the rows that were readable and passed the future guard
  * @param outOfOrder events below the highest earlier time
+ * @param recommended under the rule that was asked for
+ * @param oneWatermark in the embedded engine, with one watermark for the whole stream
+ * @param byEngine under each engine's own rule. Only Flink's has allowed lateness beside it, and
+ *     with partitions the idle timeout.
  * @param fixed how the recommended delay does in the embedded engine
  * @param learned how the budget strategy does; both are empty if they needed too much memory
+ * @param mended the advice once the findings' remedies are applied, if they change the stream
  */
 public record Advice(
     Question question,
@@ -22,13 +29,15 @@ public record Advice(
     long malformed,
     long future,
     long outOfOrder,
-    LossCurve curve,
-    long delayMillis,
+    DelayChoice recommended,
+    DelayChoice oneWatermark,
+    Map<PeerEngine, DelayChoice> byEngine,
     Optional<Trial> fixed,
     Optional<Trial> learned,
     Optional<Partitioned> partitioned,
     List<Finding> findings,
-    StreamProfile profile) {
+    StreamProfile profile,
+    Optional<Mended> mended) {
 
   /**
    * One replay through the embedded engine.
@@ -44,13 +53,31 @@ public record Advice(
    * @param meanLagMillis how far that watermark trails the highest event time, on average
    */
   public record Partitioned(
-      long delayMillis, Optional<Duration> idleTimeout, long lost, long meanLagMillis) {}
+      DelayChoice choice, Optional<Duration> idleTimeout, long meanLagMillis) {}
+
+  /**
+   * @param pieces the files in the order in which they were put together; empty if they were not
+   */
+  public record Mended(Advice advice, List<String> pieces) {}
 
   public long allowed() {
     return Shares.of(question.budget(), events);
   }
 
-  public long lost() {
-    return curve.lostAt(delayMillis);
+  public long delayMillis() {
+    return recommended.delayMillis();
+  }
+
+  public Optional<Duration> idleTimeout() {
+    return partitioned.flatMap(Partitioned::idleTimeout);
+  }
+
+  /** The advice to act on: the mended one if there is one. */
+  public Advice leading() {
+    return mended.map(Mended::advice).orElse(this);
+  }
+
+  public boolean has(Finding.Kind kind) {
+    return findings.stream().anyMatch(finding -> finding.kind() == kind);
   }
 }

@@ -115,11 +115,15 @@ final class IdleTrials {
     }
   }
 
-  /** The longest timeout that waits not much longer than the best, if one is needed at all. */
-  Advice.Partitioned best(long allowed) {
+  /**
+   * The longest timeout that waits not much longer than the best, if one is needed at all.
+   *
+   * @param isExact false for sessions, which may save a row that would be late on its own
+   */
+  Advice.Partitioned best(long allowed, boolean isExact) {
     List<Advice.Partitioned> options =
         Stream.concat(forks.stream(), Stream.of(patient))
-            .map(trial -> trial.meeting(allowed))
+            .map(trial -> trial.meeting(allowed, isExact))
             .toList();
     long least = options.stream().mapToLong(Advice.Partitioned::meanLagMillis).min().orElseThrow();
     return options.stream()
@@ -153,11 +157,12 @@ final class IdleTrials {
       lagSum += (double) highest - (double) (after.isMin() ? first : after.timestamp());
     }
 
-    Advice.Partitioned meeting(long allowed) {
-      LossCurve curve = needs.curve();
-      long delay = curve.roundDelay(allowed);
-      long lag = Saturating.add(delay, (long) (lagSum / (double) Math.max(events, 1)));
-      return new Advice.Partitioned(delay, Optional.ofNullable(timeout), curve.lostAt(delay), lag);
+    Advice.Partitioned meeting(long allowed, boolean isExact) {
+      DelayChoice choice = needs.choose(allowed);
+      long lag =
+          Saturating.add(choice.delayMillis(), (long) (lagSum / (double) Math.max(events, 1)));
+      return new Advice.Partitioned(
+          isExact ? choice : choice.asUpperBound(), Optional.ofNullable(timeout), lag);
     }
   }
 }

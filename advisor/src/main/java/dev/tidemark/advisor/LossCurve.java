@@ -2,47 +2,47 @@ package dev.tidemark.advisor;
 
 import dev.tidemark.core.internal.Saturating;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
- * Lost rows against the delay. At each point the count is exact; between points it is at most that
- * of the point before.
+ * Lost rows against the delay.
  *
  * @param points by rising delay, from 0
  */
 public record LossCurve(List<Point> points) {
-  private static final long[] ROUND_STEPS = {
-    86_400_000,
-    3_600_000,
-    1_800_000,
-    600_000,
-    300_000,
-    60_000,
-    30_000,
-    10_000,
-    5_000,
-    1_000,
-    500,
-    100,
-    50,
-    10,
-    5
-  };
+  /**
+   * From this delay to the next point's, at most that many rows are lost.
+   *
+   * @param exactUpToMillis the longest delay at which it is exactly that many; -1 if there is none
+   */
+  public record Point(long delayMillis, long lost, long exactUpToMillis) {}
 
-  /** With the 1% that points may lie apart, this keeps a rounded delay within 5% of the least. */
-  private static final double MOST_ROUNDING = 1.039;
-
-  public record Point(long delayMillis, long lost) {}
-
-  public long lostAt(long delayMillis) {
-    long lost = 0;
-    for (int i = 0; i < points.size() && points.get(i).delayMillis() <= delayMillis; i++) {
-      lost = points.get(i).lost();
+  private Point pointAt(long delayMillis) {
+    int low = 0;
+    for (int high = points.size(); high - low > 1; ) {
+      int middle = (low + high) >>> 1;
+      if (points.get(middle).delayMillis() <= delayMillis) {
+        low = middle;
+      } else {
+        high = middle;
+      }
     }
-    return lost;
+    return points.get(low);
+  }
+
+  /** At most that many, and exactly where {@link #isExactAt} says so. */
+  public long lostAt(long delayMillis) {
+    return pointAt(delayMillis).lost();
+  }
+
+  public boolean isExactAt(long delayMillis) {
+    return delayMillis <= pointAt(delayMillis).exactUpToMillis();
   }
 
   /** The least delay that loses at most that many, or if none does, as few as any. */
-  public long leastDelay(long allowed) {
+  long leastDelay(long allowed) {
     long reachable = Math.max(allowed, points.get(points.size() - 1).lost());
     return points.stream()
         .filter(point -> point.lost() <= reachable)
@@ -51,15 +51,51 @@ public record LossCurve(List<Point> points) {
         .delayMillis();
   }
 
-  /** {@link #leastDelay}, rounded up to a figure that a person would write. */
-  public long roundDelay(long allowed) {
-    long least = leastDelay(allowed);
-    for (long step : ROUND_STEPS) {
-      long rounded = Saturating.add(least, Math.floorMod(-least, step));
-      if ((double) rounded <= MOST_ROUNDING * (double) least) {
-        return rounded;
-      }
-    }
-    return least;
+  /** The delays whose loss is exact: those of the points, and the round ones among them. */
+  public List<Long> exactDelays() {
+    SortedSet<Long> delays = new TreeSet<>(upToTheEnd(RoundDelays.ALL));
+    points.forEach(point -> delays.add(point.delayMillis()));
+    return delays.stream().filter(this::isExactAt).toList();
+  }
+
+  /** Round delays whose loss is exact, with that one among them. */
+  public List<Long> roundDelaysWith(long delayMillis) {
+    return Stream.concat(
+            upToTheEnd(RoundDelays.MANY).stream().filter(this::isExactAt), Stream.of(delayMillis))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Up to the first beyond which no delay saves a row. */
+  List<Long> upToTheEnd(List<Long> delays) {
+    long end = leastDelay(0);
+    long before = delays.stream().filter(delay -> delay < end).count();
+    return delays.subList(0, (int) Math.min(delays.size(), before + 1));
+  }
+
+  /** For a setting whose delay has to make up for that much allowed lateness. */
+  public LossCurve later(long millis) {
+    return new LossCurve(
+        points.stream()
+            .map(
+                point ->
+                    new Point(
+                        Saturating.add(point.delayMillis(), millis),
+                        point.lost(),
+                        point.exactUpToMillis() < 0
+                            ? -1
+                            : Saturating.add(point.exactUpToMillis(), millis)))
+            .toList());
+  }
+
+  /** The same figures, known only to be upper bounds unless they are 0. */
+  LossCurve asUpperBound() {
+    return new LossCurve(
+        points.stream()
+            .map(
+                point ->
+                    point.lost() == 0 ? point : new Point(point.delayMillis(), point.lost(), -1))
+            .toList());
   }
 }

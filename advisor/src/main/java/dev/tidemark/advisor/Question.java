@@ -17,6 +17,7 @@ public record Question(
     Duration lateness,
     double budget,
     boolean hasArrivals,
+    Partitioning partitioning,
     List<String> declared,
     @Nullable Duration maxFuture,
     @Nullable PeerJob peer) {
@@ -24,7 +25,29 @@ public record Question(
   /** Windows of a millisecond lose exactly the rows that are behind. */
   public static final Windows NO_WINDOWS = Windows.tumbling(Duration.ofMillis(1));
 
+  /** What gives a stream its partitions. */
+  public enum Partitioning {
+    NONE,
+    COLUMN,
+    FILES,
+    TOPIC
+  }
+
   public Windows effectiveWindows() {
     return windows == null ? NO_WINDOWS : windows;
+  }
+
+  public boolean isPartitioned() {
+    return partitioning != Partitioning.NONE;
+  }
+
+  Question guardedBy(Duration limit) {
+    return new Question(
+        windows, lateness, budget, hasArrivals, partitioning, declared, limit, peer);
+  }
+
+  Question withPartitions(Partitioning kind, List<String> names) {
+    PeerJob job = peer == null ? null : peer.declaring(names);
+    return new Question(windows, lateness, budget, hasArrivals, kind, names, maxFuture, job);
   }
 }

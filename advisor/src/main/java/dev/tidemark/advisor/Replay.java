@@ -42,9 +42,11 @@ final class Replay implements Sink {
       Question question,
       WatermarkStrategy strategy,
       List<String> declared,
-      PartitionTable partitions) {
+      PartitionTable partitions,
+      @Nullable Duration idleTimeout) {
     TimeBase clock = question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
-    WatermarkSettings settings = new WatermarkSettings(strategy, declared, null, null, false);
+    WatermarkSettings settings =
+        new WatermarkSettings(strategy, declared, idleTimeout, null, false);
     windows = question.effectiveWindows();
     Job job = Job.windowed(settings, clock, windows, question.lateness(), List.of(), false);
     engine = new Engine(job, partitions, this, STATE_LIMIT);
@@ -63,11 +65,12 @@ final class Replay implements Sink {
       Spool spool,
       Question question,
       WatermarkStrategy strategy,
-      @Nullable PartitionTable partitions) {
+      @Nullable PartitionTable partitions,
+      @Nullable Duration idleTimeout) {
     Replay replay =
         partitions == null
-            ? new Replay(question, strategy, List.of(), new PartitionTable())
-            : new Replay(question, strategy, question.declared(), partitions);
+            ? new Replay(question, strategy, List.of(), new PartitionTable(), null)
+            : new Replay(question, strategy, question.declared(), partitions, idleTimeout);
     AtomicBoolean fits = new AtomicBoolean(true);
     spool.replay(
         partitions != null,

@@ -11,6 +11,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * The events' times, partitions and keys in a temporary file, so that candidates can be replayed
@@ -20,6 +22,16 @@ final class Spool implements AutoCloseable {
   private static final int BLOCK_BYTES = 1 << 16;
   private static final int EVENT_BYTES = 3 * Long.BYTES + Integer.BYTES;
 
+  /** In place of a partition. Any other number below 0 is the complement of one that ends. */
+  private static final int SET_ASIDE = Integer.MIN_VALUE;
+
+  private static final int SKIP = SET_ASIDE + 1;
+  private static final int MOST_FILES = 1000;
+
+  /** Where the events of the first partitions lie. */
+  private final long[] starts = LongStream.generate(() -> -1).limit(MOST_FILES).toArray();
+
+  private final long[] ends = new long[MOST_FILES];
   private final FileChannel file;
   private final ByteBuffer block =
       ByteBuffer.allocate(BLOCK_BYTES / EVENT_BYTES * EVENT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -38,12 +50,30 @@ final class Spool implements AutoCloseable {
     }
   }
 
-  void add(EventBatch batch, int row, int partition) {
-    block
-        .putLong(batch.time(row))
-        .putLong(batch.arrival(row))
-        .putLong(fingerprint(batch, row))
-        .putInt(partition);
+  /**
+   * @param clock the stream's clock at that event
+   */
+  void add(EventBatch batch, int row, long clock) {
+    int partition = batch.partition(row);
+    if (partition < MOST_FILES) {
+      long position = size + block.position();
+      ends[partition] = position + EVENT_BYTES;
+      starts[partition] = starts[partition] < 0 ? position : starts[partition];
+    }
+    put(batch.time(row), clock, fingerprint(batch, row), partition);
+  }
+
+  /** A row that is no event, which only keeps its place. */
+  void addSetAside() {
+    put(0, 0, 0, SET_ASIDE);
+  }
+
+  void addEnd(int partition) {
+    put(0, 0, 0, ~partition);
+  }
+
+  private void put(long time, long clock, long key, int partition) {
+    block.putLong(time).putLong(clock).putLong(key).putInt(partition);
     if (!block.hasRemaining()) {
       flush();
     }
@@ -75,26 +105,44 @@ final class Spool implements AutoCloseable {
 
   /** After {@link #flush}, several threads may replay at once. */
   void replay(boolean withPartitions, Consumer<EventBatch> consumer) {
+    replay(0, size, stored -> withPartitions ? stored : stored >= 0 ? 0 : SKIP, consumer);
+  }
+
+  /** The events of one partition that is a file, as a stream without partitions. */
+  void replayOne(int partition, Consumer<EventBatch> consumer) {
+    replay(starts[partition], ends[partition], stored -> stored == partition ? 0 : SKIP, consumer);
+  }
+
+  /**
+   * @param mapping gives what to replay for the partition, or its stand-in, that an entry has
+   */
+  private void replay(long from, long to, IntUnaryOperator mapping, Consumer<EventBatch> consumer) {
     ByteBuffer bytes = ByteBuffer.allocate(block.capacity()).order(ByteOrder.LITTLE_ENDIAN);
     EventBatch batch = new EventBatch(0);
-    for (long position = 0; position < size; position += bytes.limit()) {
-      fill(bytes, position);
+    for (long position = from; position < to; position += bytes.limit()) {
+      fill(bytes, position, to);
       batch.clear();
       while (bytes.hasRemaining()) {
         int row = batch.startRow();
         batch.setTime(row, bytes.getLong());
         batch.setArrival(row, bytes.getLong());
         batch.fields().appendWord(bytes.getLong(), Long.BYTES);
-        int partition = bytes.getInt();
-        batch.setPartition(row, withPartitions ? partition : 0);
-        batch.endRow(EventBatch.Kind.EVENT);
+        int partition = mapping.applyAsInt(bytes.getInt());
+        if (partition >= 0) {
+          batch.setPartition(row, partition);
+          batch.endRow(EventBatch.Kind.EVENT);
+        } else if (partition == SET_ASIDE) {
+          batch.endRow(EventBatch.Kind.FUTURE);
+        } else if (partition != SKIP) {
+          batch.addNotice(EventBatch.Kind.PARTITION_END, ~partition);
+        }
       }
       consumer.accept(batch);
     }
   }
 
-  private void fill(ByteBuffer bytes, long position) {
-    bytes.clear().limit((int) Math.min(bytes.capacity(), size - position));
+  private void fill(ByteBuffer bytes, long position, long end) {
+    bytes.clear().limit((int) Math.min(bytes.capacity(), end - position));
     try {
       while (bytes.hasRemaining()) {
         if (file.read(bytes, position + bytes.position()) < 0) {

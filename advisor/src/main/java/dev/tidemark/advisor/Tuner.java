@@ -1,11 +1,11 @@
 package dev.tidemark.advisor;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.advisor.engines.Frontier;
 import dev.tidemark.advisor.engines.PeerEngine;
+import dev.tidemark.advisor.engines.PeerJob;
 import dev.tidemark.advisor.findings.Diagnosis;
 import dev.tidemark.advisor.findings.Finding;
+import dev.tidemark.advisor.findings.Remedies;
 import dev.tidemark.advisor.findings.StreamProfile;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.core.internal.Shares;
@@ -21,6 +21,9 @@ import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Source;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +31,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a stream once, and answers a {@link Question} about it. */
+/**
+ * Reads a stream once, and answers a {@link Question} about it. If the findings have remedies, it
+ * applies them to its copy of the stream and answers again.
+ */
 public final class Tuner {
+  /** One fault can hide another, as rows from the future hide those from a clock that is behind. */
+  private static final int MOST_ROUNDS_OF_REMEDIES = 3;
+
   private final Question question;
   private final PartitionTable partitions;
   private final Sink problems;
@@ -40,24 +50,25 @@ public final class Tuner {
   private final long span;
   private final long lateness;
   private final long maxFuture;
-  private final Frontier frontier;
+  private final Frontier wholeStream = new Frontier.WholeStream();
   private final Frontier ownPartition = new Frontier.OwnPartition();
+  private final @Nullable Frontier peerFrontier;
   private final NeededDelays needs = new NeededDelays();
+  private final NeededDelays peerNeeds = new NeededDelays();
   private final NeededDelays needsWithinPartitions = new NeededDelays();
+  private final EngineNeeds engineNeeds;
   private final @Nullable IdleTrials idleTrials;
   private final StreamProfile profile;
-  private final Map<Long, Optional<Advice.Trial>> replayedByDelay = new HashMap<>();
+
+  /** Replays with a fixed delay: with one watermark, and with one for each partition. */
+  private final Map<Boolean, Map<Long, Optional<Advice.Trial>>> replays = new HashMap<>();
+
   private long clock = Long.MIN_VALUE;
   private long read;
   private long malformed;
   private long future;
 
-  private Tuner(
-      Question question,
-      PartitionTable partitions,
-      boolean partitioned,
-      Sink problems,
-      Spool spool) {
+  private Tuner(Question question, PartitionTable partitions, Sink problems, Spool spool) {
     this.question = question;
     this.partitions = partitions;
     this.problems = problems;
@@ -69,12 +80,10 @@ public final class Tuner {
         question.maxFuture() != null && question.hasArrivals()
             ? question.maxFuture().toMillis()
             : Long.MAX_VALUE;
-    frontier =
-        question.peer() == null
-            ? new Frontier.WholeStream()
-            : question.peer().newFrontier(partitions);
+    peerFrontier = question.peer() == null ? null : question.peer().newFrontier(partitions);
+    engineNeeds = new EngineNeeds(question);
     int declared = Set.copyOf(question.declared()).size();
-    idleTrials = partitioned ? new IdleTrials(declared) : null;
+    idleTrials = question.isPartitioned() ? new IdleTrials(declared) : null;
     profile = new StreamProfile(question.hasArrivals(), span, partitions, declared);
   }
 
@@ -85,23 +94,34 @@ public final class Tuner {
    * @param problems hears of the malformed rows
    */
   public static Advice tune(
+      Question question, Source source, PartitionTable partitions, Sink problems) {
+    return tune(
+        question,
+        each -> Runner.forEachBatch(source, 0, each),
+        partitions,
+        problems,
+        MOST_ROUNDS_OF_REMEDIES);
+  }
+
+  private static Advice tune(
       Question question,
-      Source source,
+      Consumer<Consumer<EventBatch>> stream,
       PartitionTable partitions,
-      boolean partitioned,
-      Sink problems) {
+      Sink problems,
+      int roundsLeft) {
     try (Spool spool = new Spool()) {
-      Tuner tuner = new Tuner(question, partitions, partitioned, problems, spool);
+      Tuner tuner = new Tuner(question, partitions, problems, spool);
       if (question.maxFuture() != null && !question.hasArrivals()) {
         FutureLookahead guard =
             new FutureLookahead(question.maxFuture(), new RowFormat(1, 0, null), tuner::take);
-        Runner.forEachBatch(source, 0, batch -> guard.process(batch, 0, batch.size()));
+        stream.accept(batch -> guard.process(batch, 0, batch.size()));
         guard.finish();
       } else {
-        Runner.forEachBatch(source, 0, batch -> tuner.take(batch, 0, batch.size()));
+        stream.accept(batch -> tuner.take(batch, 0, batch.size()));
       }
       spool.flush();
-      return tuner.advise();
+      tuner.profile.finish();
+      return tuner.advise(roundsLeft);
     }
   }
 
@@ -109,74 +129,111 @@ public final class Tuner {
     for (int row = from; row < to; row++) {
       switch (batch.kind(row)) {
         case EVENT, MARKER -> takeEvent(batch, row);
-        case FUTURE -> {
-          read++;
-          future++;
-        }
+        case FUTURE -> takeFutureRow();
         case MALFORMED -> {
           malformed++;
+          spool.addSetAside();
           problems.setAside(
               new SetAsideRow(
                   ++read, SetAsideReason.MALFORMED, Long.MIN_VALUE, 0, partitions, batch, row));
         }
+        case PARTITION_END -> finishPartition(batch.partition(row));
         case BACKLOG, CAUGHT_UP, PARTITION_ADDED, PARTITION_REMOVED -> {}
-        case PARTITION_END -> {
-          requireNonNull(idleTrials).finishPartition(batch.partition(row));
-          profile.finishPartition(batch.partition(row));
-        }
       }
     }
   }
 
-  private void takeEvent(EventBatch batch, int row) {
+  private void takeFutureRow() {
     read++;
+    future++;
+    spool.addSetAside();
+  }
+
+  private void finishPartition(int partition) {
+    if (idleTrials != null) {
+      idleTrials.finishPartition(partition);
+    }
+    if (peerFrontier != null) {
+      peerFrontier.finishPartition(partition);
+    }
+    profile.finishPartition(partition);
+    spool.addEnd(partition);
+  }
+
+  private void takeEvent(EventBatch batch, int row) {
     long time = batch.time(row);
     int partition = batch.partition(row);
     clock = Math.max(clock, question.hasArrivals() ? batch.arrival(row) : time);
     if (clock != Long.MIN_VALUE && Saturating.subtract(time, clock) > maxFuture) {
-      future++;
+      takeFutureRow();
       return;
     }
+    read++;
     long lastEnd = grid == null ? Saturating.add(time, span) : grid.lastEndFor(grid.clamp(time));
     long deadline = Saturating.add(lastEnd, lateness);
-    long before = frontier.pass(time, partition);
-    boolean hopeless = question.peer() != null && question.peer().alwaysLoses(time, lastEnd);
-    long need = hopeless ? NeededDelays.HOPELESS : NeededDelays.of(before, deadline);
+    long frontier = wholeStream.pass(time, partition);
+    long need = NeededDelays.of(frontier, deadline);
     needs.add(need);
+    PeerJob peer = question.peer();
+    if (peer != null && peerFrontier != null) {
+      frontier = peerFrontier.pass(time, partition);
+      need =
+          peer.engine().alwaysLoses(time, lastEnd)
+              ? NeededDelays.HOPELESS
+              : NeededDelays.of(frontier, deadline);
+      peerNeeds.add(need);
+    }
+    engineNeeds.add(time, partition, lastEnd);
     if (idleTrials != null) {
       idleTrials.add(time, partition, clock, deadline);
       needsWithinPartitions.add(NeededDelays.of(ownPartition.pass(time, partition), deadline));
     }
-    profile.add(read, time, batch.arrival(row), partition, before, need);
-    spool.add(batch, row, partition);
+    profile.add(read, time, batch.arrival(row), partition, frontier, need);
+    spool.add(batch, row, clock);
   }
 
-  private Advice advise() {
+  private Advice advise(int roundsLeft) {
     long events = read - malformed - future;
     long allowed = Shares.of(question.budget(), events);
+    Optional<Advice.Partitioned> partitioned =
+        Optional.ofNullable(idleTrials).map(trials -> trials.best(allowed, grid != null));
+    Optional<Duration> idle = partitioned.flatMap(Advice.Partitioned::idleTimeout);
     CompletableFuture<Optional<Advice.Trial>> learned =
         CompletableFuture.supplyAsync(
-            () -> Replay.run(spool, question, WatermarkStrategy.budget(question.budget()), null));
-    LossCurve alone = needs.curve();
-    // A replay that does not fit in memory leaves the upper bound standing.
-    LossCurve curve =
-        grid != null
-            ? alone
-            : SessionCurve.of(
-                alone,
-                allowed,
-                delay -> replayFixed(delay).map(Advice.Trial::lost).orElse(alone.lostAt(delay)));
-    long delay = curve.roundDelay(allowed);
-    Optional<Advice.Trial> fixed = replayFixed(delay);
-    Optional<Advice.Partitioned> partitioned =
-        Optional.ofNullable(idleTrials).map(trials -> trials.best(allowed));
-    Diagnosis.Delays delays =
-        new Diagnosis.Delays(
-            delay,
-            needsWithinPartitions.curve().roundDelay(allowed),
-            partitioned.map(Advice.Partitioned::delayMillis).orElse(delay),
-            partitioned.flatMap(Advice.Partitioned::idleTimeout));
-    List<Finding> findings = new Diagnosis(profile, question.budget(), delays).findings();
+            () ->
+                Replay.run(
+                    spool,
+                    question,
+                    WatermarkStrategy.budget(question.budget()),
+                    question.isPartitioned() ? partitions : null,
+                    idle.orElse(null)));
+    PeerJob peer = question.peer();
+    boolean byPartition =
+        peer != null && peer.engine() == PeerEngine.FLINK && question.isPartitioned();
+    DelayChoice oneWatermark = choose(needs, allowed, false);
+    DelayChoice recommended = peer == null ? oneWatermark : choose(peerNeeds, allowed, byPartition);
+    Optional<Advice.Trial> fixed = replayFixed(recommended.delayMillis(), byPartition);
+    Optional<Advice.Trial> learnedTrial = join(learned);
+
+    Map<PeerEngine, DelayChoice> byEngine = new EnumMap<>(PeerEngine.class);
+    DelayChoice flink = partitioned.map(Advice.Partitioned::choice).orElse(oneWatermark);
+    byEngine.put(PeerEngine.FLINK, flink);
+    byEngine.put(PeerEngine.SPARK, engineNeeds.spark(allowed));
+    byEngine.put(PeerEngine.KAFKA_STREAMS, engineNeeds.kafkaStreams(allowed));
+
+    Diagnosis diagnosis =
+        new Diagnosis(
+            profile,
+            question.budget(),
+            question.partitioning() == Question.Partitioning.FILES,
+            RoundDelays::atLeast,
+            new Diagnosis.Delays(
+                oneWatermark.delayMillis(),
+                needsWithinPartitions.choose(allowed).delayMillis(),
+                flink.delayMillis(),
+                idle));
+    Optional<Advice.Mended> mended =
+        roundsLeft == 0 ? Optional.empty() : mend(diagnosis.remedies(), roundsLeft - 1);
     return new Advice(
         question,
         read,
@@ -184,27 +241,63 @@ public final class Tuner {
         malformed,
         future,
         profile.outOfOrder(),
-        curve,
-        delay,
+        recommended,
+        oneWatermark,
+        byEngine,
         fixed,
-        join(learned),
+        learnedTrial,
         partitioned,
-        findings,
-        profile);
+        mended
+            .map(known -> withLaterFindings(diagnosis.findings(), known.advice()))
+            .orElse(diagnosis.findings()),
+        profile,
+        mended.map(known -> new Advice.Mended(known.advice().leading(), known.pieces())));
   }
 
-  /** For sessions, the curve has already replayed the delay that it recommends. */
-  private Optional<Advice.Trial> replayFixed(long delay) {
-    return replayedByDelay.computeIfAbsent(delay, this::replayAnew);
+  private DelayChoice choose(NeededDelays needed, long allowed, boolean byPartition) {
+    return grid != null
+        ? needed.choose(allowed)
+        : SessionCurve.choose(
+            needed,
+            allowed,
+            delay ->
+                replayFixed(delay, byPartition).stream().mapToLong(Advice.Trial::lost).findAny());
   }
 
-  private Optional<Advice.Trial> replayAnew(long delay) {
-    boolean likeFlink = question.peer() != null && question.peer().engine() == PeerEngine.FLINK;
-    return Replay.run(
-        spool,
-        question,
-        WatermarkStrategy.bounded(Duration.ofMillis(delay)),
-        likeFlink ? partitions : null);
+  private Optional<Advice.Trial> replayFixed(long delay, boolean byPartition) {
+    return replays
+        .computeIfAbsent(byPartition, kind -> new HashMap<>())
+        .computeIfAbsent(
+            delay,
+            millis ->
+                Replay.run(
+                    spool,
+                    question,
+                    WatermarkStrategy.bounded(Duration.ofMillis(millis)),
+                    byPartition ? partitions : null,
+                    null));
+  }
+
+  private Optional<Advice.Mended> mend(Remedies remedies, int roundsLeft) {
+    if (remedies.isEmpty()) {
+      return Optional.empty();
+    }
+    MendedStream stream = new MendedStream(spool, partitions, question, remedies);
+    Advice advice =
+        tune(stream.question, stream::replay, stream.partitions, result -> {}, roundsLeft);
+    return advice.events() == 0
+        ? Optional.empty()
+        : Optional.of(
+            new Advice.Mended(advice, remedies.pieces().stream().map(partitions::name).toList()));
+  }
+
+  /** The causes that were mended, and then what the mended stream still shows. */
+  private static List<Finding> withLaterFindings(List<Finding> first, Advice mended) {
+    List<Finding> findings = new ArrayList<>(first);
+    findings.removeIf(finding -> !finding.kind().hasRemedyToTry());
+    findings.addAll(mended.findings());
+    findings.sort(Comparator.comparing(Finding::kind));
+    return List.copyOf(findings);
   }
 
   private static <T> T join(CompletableFuture<T> future) {

@@ -13,6 +13,7 @@ import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
+import dev.tidemark.job.internal.plan.TimeBase;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
@@ -62,8 +63,10 @@ class AuditTest {
         };
 
     Audit.run(
-        new PeerJob(PeerEngine.parse(engine), Windows.parse(windows), Duration.ZERO, List.of(), 1),
+        new PeerJob(
+            PeerEngine.parse(engine), Windows.parse(windows), Duration.ZERO, List.of(), 1, null),
         Duration.ZERO,
+        TimeBase.EVENT_TIME,
         Streams.source(rows, partitions, true),
         partitions,
         sink);
@@ -76,7 +79,12 @@ class AuditTest {
     assertThatThrownBy(
             () ->
                 new PeerJob(
-                    PeerEngine.SPARK, Windows.parse("session:1m"), Duration.ZERO, List.of(), 1))
+                    PeerEngine.SPARK,
+                    Windows.parse("session:1m"),
+                    Duration.ZERO,
+                    List.of(),
+                    1,
+                    null))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("--engine flink");
     assertThatThrownBy(
@@ -86,7 +94,8 @@ class AuditTest {
                     Windows.parse("tumbling:1m"),
                     Duration.ofSeconds(1),
                     List.of(),
-                    1))
+                    1,
+                    null))
         .hasMessageContaining("--lateness");
   }
 }

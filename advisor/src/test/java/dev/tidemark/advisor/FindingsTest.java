@@ -16,7 +16,7 @@ class FindingsTest {
   private final List<Row> rows = Streams.healthy(10_000, 1);
 
   private static List<String> findings(List<Row> rows, boolean hasArrivals) {
-    return Streams.tune(rows, Streams.question("tumbling:10s", hasArrivals), true)
+    return Streams.tune(rows, Streams.question("tumbling:10s", hasArrivals, true))
         .findings()
         .stream()
         .map(
@@ -61,6 +61,25 @@ class FindingsTest {
     rows.replaceAll(row -> row.partition().equals("p2") ? shifted(row, error) : row);
 
     assertThat(findings(rows, hasArrivals)).containsExactly("bad_clock p2");
+    Question question = Streams.question("tumbling:10s", 0, hasArrivals, true, List.of("p2"));
+    Advice mended = Streams.tune(rows, question).leading();
+    rows.removeIf(row -> row.partition().equals("p2"));
+    Advice without = Streams.tune(rows, Streams.question("tumbling:10s", hasArrivals, true));
+    assertThat(mended.recommended()).isEqualTo(without.recommended());
+    assertThat(mended.partitioned()).isEqualTo(without.partitioned());
+  }
+
+  @Test
+  void aClockThatIsYearsBehindIsFoundWithoutPartitionsAndBehindARowFromTheFuture() {
+    rows.replaceAll(row -> row.key().equals("k2") ? shifted(row, -80_000_000_000L) : row);
+    rows.set(5000, shifted(rows.get(5000), 160_000_000_000L));
+
+    Advice advice = Streams.tune(rows, Streams.question("tumbling:10s", false, false));
+
+    assertThat(advice.findings())
+        .map(finding -> finding.kind().label())
+        .containsExactly("future_timestamp", "bad_clock");
+    assertThat(advice.leading().delayMillis()).isBetween(1L, 5000L);
   }
 
   @Test

@@ -1,8 +1,11 @@
 package dev.tidemark.advisor;
 
+import dev.tidemark.advisor.engines.Audit;
+import dev.tidemark.advisor.engines.PeerJob;
 import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.job.Ledger;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Keys;
@@ -63,40 +66,74 @@ final class Streams {
     };
   }
 
-  static Question question(String windows, boolean hasArrivals) {
-    return new Question(
-        Windows.parse(windows), Duration.ZERO, 0.01, hasArrivals, List.of(), null, null);
+  static Question question(String windows, boolean hasArrivals, boolean partitioned) {
+    return question(windows, 0, hasArrivals, partitioned, List.of());
   }
 
-  static Advice tune(List<Row> rows, Question question, boolean partitioned) {
+  static Question question(
+      String windows,
+      long lateness,
+      boolean hasArrivals,
+      boolean partitioned,
+      List<String> declared) {
+    return new Question(
+        Windows.parse(windows),
+        Duration.ofMillis(lateness),
+        0.01,
+        hasArrivals,
+        partitioned ? Question.Partitioning.COLUMN : Question.Partitioning.NONE,
+        declared,
+        null,
+        null);
+  }
+
+  private static PartitionTable tableOf(List<String> declared) {
     PartitionTable partitions = new PartitionTable();
-    question.declared().forEach(partitions::slotOf);
+    declared.forEach(partitions::slotOf);
+    return partitions;
+  }
+
+  private static TimeBase clockOf(Question question) {
+    return question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
+  }
+
+  static Advice tune(List<Row> rows, Question question) {
+    PartitionTable partitions = tableOf(question.declared());
     return Tuner.tune(
-        question, source(rows, partitions, partitioned), partitions, partitioned, result -> {});
+        question, source(rows, partitions, question.isPartitioned()), partitions, result -> {});
+  }
+
+  static long lateInAudit(List<Row> rows, Question question, PeerJob job, long delay) {
+    PartitionTable partitions = tableOf(question.declared());
+    Source source = source(rows, partitions, question.isPartitioned());
+    return Audit.run(
+            job, Duration.ofMillis(delay), clockOf(question), source, partitions, result -> {})
+        .ledger()
+        .late();
   }
 
   static long lateInEngine(
       List<Row> rows, Question question, long delay, boolean partitioned, Duration idle) {
+    return run(
+            rows, question, WatermarkStrategy.bounded(Duration.ofMillis(delay)), partitioned, idle)
+        .late();
+  }
+
+  static Ledger run(
+      List<Row> rows,
+      Question question,
+      WatermarkStrategy strategy,
+      boolean partitioned,
+      Duration idle) {
+    List<String> declared = partitioned ? question.declared() : List.of();
     WatermarkSettings settings =
-        new WatermarkSettings(
-            WatermarkStrategy.bounded(Duration.ofMillis(delay)),
-            question.declared(),
-            idle,
-            null,
-            false);
+        new WatermarkSettings(strategy, declared, idle, question.maxFuture(), false);
     Job job =
         Job.windowed(
-            settings,
-            question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME,
-            question.windows(),
-            question.lateness(),
-            List.of(),
-            false);
-    PartitionTable partitions = new PartitionTable();
-    question.declared().forEach(partitions::slotOf);
+            settings, clockOf(question), question.windows(), question.lateness(), List.of(), false);
+    PartitionTable partitions = tableOf(declared);
     return Runner.run(
             job, partitions, source(rows, partitions, partitioned), result -> {}, new ManualClock())
-        .ledger()
-        .late();
+        .ledger();
   }
 }

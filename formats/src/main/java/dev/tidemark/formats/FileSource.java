@@ -23,7 +23,8 @@ interface FileSource extends Source {
    */
   void prepare(@Nullable TimeFormat related);
 
-  Optional<TimeFormat> timeFormat();
+  /** Empty until it has been worked out. */
+  Optional<Reading> reading();
 
   Optional<String> label(int field);
 

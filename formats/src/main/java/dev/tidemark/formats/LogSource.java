@@ -138,8 +138,8 @@ final class LogSource implements FileSource {
   }
 
   @Override
-  public Optional<TimeFormat> timeFormat() {
-    return Optional.ofNullable(reading).map(Reading::timeFormat);
+  public Optional<Reading> reading() {
+    return Optional.ofNullable(reading);
   }
 
   @Override

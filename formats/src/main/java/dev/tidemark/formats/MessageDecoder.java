@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.RecordTexts;
+import dev.tidemark.job.internal.TimeColumn;
 import dev.tidemark.job.internal.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -36,11 +37,17 @@ public final class MessageDecoder {
   /** For each field: one of the two columns above, or empty for a field of the value. */
   private final String[] ofEnvelope;
 
+  private final TimeColumn timeColumn;
   private final boolean usesEnvelope;
   private final Bytes digits = new Bytes();
 
   private MessageDecoder(
-      MessageScanner scanner, RowDecoder decoder, byte[] headerRow, String[] ofEnvelope) {
+      MessageScanner scanner,
+      RowDecoder decoder,
+      byte[] headerRow,
+      String[] ofEnvelope,
+      TimeColumn timeColumn) {
+    this.timeColumn = timeColumn;
     this.scanner = scanner;
     this.decoder = decoder;
     this.headerRow = headerRow;
@@ -79,11 +86,16 @@ public final class MessageDecoder {
               new TextFields(new PartitionTable(), notices));
       return Optional.of(
           new MessageDecoder(
-              new MessageScanner(null, asked.size()), decoder, new byte[0], ofEnvelope));
+              new MessageScanner(null, asked.size()),
+              decoder,
+              new byte[0],
+              ofEnvelope,
+              TimeColumn.RECORD_TIMESTAMP));
     }
     if (sample.values().isEmpty()) {
       return Optional.empty();
     }
+    sample.checkIsText(options.layout());
     // A layout must find every field, so one that is in the value stands in for those that are not.
     List<WantedField> wanted =
         IntStream.range(0, asked.size())
@@ -108,8 +120,15 @@ public final class MessageDecoder {
                   new MessageScanner(known.layout(), wanted.size()),
                   known.decoder(),
                   header,
-                  ofEnvelope);
+                  ofEnvelope,
+                  ofEnvelope[Columns.TIME_FIELD].equals(TIMESTAMP)
+                      ? TimeColumn.RECORD_TIMESTAMP
+                      : known.timeColumn());
             });
+  }
+
+  public TimeColumn timeColumn() {
+    return timeColumn;
   }
 
   private static boolean isOfEnvelope(WantedField field) {

@@ -1,11 +1,14 @@
 package dev.tidemark.formats;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.formats.bytes.Input;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LayoutOptions;
 import dev.tidemark.formats.records.WantedField;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
 import java.util.Arrays;
@@ -24,6 +27,12 @@ import java.util.stream.Collectors;
  */
 public record MessageSample(
     String name, List<byte[]> values, List<String> header, boolean isWhole) {
+  /** Tab, the line breaks, and the escape that starts a terminal's colour. */
+  private static final String CONTROLS_IN_TEXT = "\t\n\r\033";
+
+  /** A zero byte and the id of a schema. */
+  private static final int FRAME_BYTES = 5;
+
   /** The sample as the lines of a file. */
   record Text(Input input, List<byte[]> lines) {
     /** From 1; empty for line 0. */
@@ -37,6 +46,38 @@ public record MessageSample(
         .replaceAll("^[\\r\\n]+|[\\r\\n]+$", "")
         .replaceAll("[\\r\\n\\x00]", " ")
         .getBytes(UTF_8);
+  }
+
+  /** Whether most values have bytes that no text has, apart from a separator that was given. */
+  public boolean isBinary(LayoutOptions layout) {
+    char separator = requireNonNullElse(layout.separator(), ',');
+    long binary =
+        values.stream()
+            .filter(value -> value.length > 0 && value[0] != '{')
+            .filter(
+                value ->
+                    new String(value, ISO_8859_1)
+                        .chars()
+                        .anyMatch(
+                            c -> c < ' ' && c != separator && CONTROLS_IN_TEXT.indexOf(c) < 0))
+            .count();
+    return layout.pattern() == null && 2 * binary > values.size();
+  }
+
+  void checkIsText(LayoutOptions layout) {
+    if (isBinary(layout)) {
+      long framed =
+          values.stream().filter(value -> value.length > FRAME_BYTES && value[0] == 0).count();
+      throw new UsageException(
+          "the values of "
+              + name
+              + " are binary"
+              + (2 * framed > values.size()
+                  ? ", and start as a schema registry frames Avro, Protobuf or JSON"
+                  : ", such as Avro or Protobuf")
+              + "; Tidemark reads JSON, CSV and log lines, so use only the columns record:timestamp and"
+              + " record:key, or parse the values in Java with KafkaInput");
+    }
   }
 
   Text asText(List<WantedField> wanted, LayoutOptions layout) {

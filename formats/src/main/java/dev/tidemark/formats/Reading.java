@@ -11,12 +11,18 @@ import dev.tidemark.formats.time.TimeDetector;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.formats.time.TimeParser;
 import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.TimeColumn;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How one input is written, as far as a look at its start can tell. */
-record Reading(Layout layout, TimeFormat timeFormat, TimeFormat arrivalFormat, RowDecoder decoder) {
+record Reading(
+    Layout layout,
+    TimeFormat timeFormat,
+    TimeFormat arrivalFormat,
+    RowDecoder decoder,
+    TimeColumn timeColumn) {
   /**
    * Empty if live input has shown too little.
    *
@@ -81,7 +87,9 @@ record Reading(Layout layout, TimeFormat timeFormat, TimeFormat arrivalFormat, R
             arrival.newParser(options.zone(), notices::warning),
             numbers,
             new TextFields(partitions, notices));
-    return Optional.of(new Reading(layout, time, arrival, decoder));
+    TimeColumn timeColumn =
+        new TimeColumn(layout.path(Columns.TIME_FIELD, sample), time.toString());
+    return Optional.of(new Reading(layout, time, arrival, decoder, timeColumn));
   }
 
   private static boolean couldBeTime(String text, ReadOptions options) {

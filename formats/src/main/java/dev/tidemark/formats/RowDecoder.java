@@ -74,11 +74,13 @@ final class RowDecoder {
     long time =
         times.parse(bytes, record.start(Columns.TIME_FIELD), record.end(Columns.TIME_FIELD));
     if (time == TimeParser.UNREADABLE) {
-      return problem(record, Columns.TIME_FIELD, times::expectation);
+      return problem(
+          record, Columns.TIME_FIELD, text -> withRemedy(times.expectation(text), "--time-format"));
     }
     batch.setTime(row, time);
     if (arrivalField != Columns.NO_FIELD && !decodeArrival(record, batch, row)) {
-      return problem(record, arrivalField, arrivals::expectation);
+      return problem(
+          record, arrivalField, text -> withRemedy(arrivals.expectation(text), "--arrival-format"));
     }
     for (int value = 0; value < numbers.length; value++) {
       int field = firstValueField + value;
@@ -242,6 +244,13 @@ final class RowDecoder {
     }
     String text = record.text(markerField).strip();
     return !Texts.isMissing(text) && !NOT_A_MARKER.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  /** Unless the parser has a remedy of its own, or only this value is in another unit. */
+  private static String withRemedy(String expectation, String option) {
+    return expectation.contains(";") || expectation.contains("like the rest")
+        ? expectation
+        : expectation + "; for another form, give " + option;
   }
 
   private String problem(ScannedRecord record, int field, UnaryOperator<String> expectation) {

@@ -62,8 +62,8 @@ final class StreamSource implements FileSource {
   }
 
   @Override
-  public Optional<TimeFormat> timeFormat() {
-    return Optional.ofNullable(reading).map(Reading::timeFormat);
+  public Optional<Reading> reading() {
+    return Optional.ofNullable(reading);
   }
 
   @Override

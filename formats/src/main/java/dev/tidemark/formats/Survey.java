@@ -72,7 +72,7 @@ final class Survey {
         notices.warning(
             "column "
                 + Texts.quote(layout.label(field))
-                + " holds no time, so the clock does not move; leave out --arrival");
+                + " holds no time that can be read; give its form with --arrival-format, or leave out --arrival");
       }
       return Optional.of(related);
     }

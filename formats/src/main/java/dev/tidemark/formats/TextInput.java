@@ -10,12 +10,14 @@ import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.TimeColumn;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -179,7 +181,7 @@ public final class TextInput implements Source {
     for (FileSource file : files) {
       try {
         file.prepare(null);
-        file.timeFormat().ifPresent(found::add);
+        file.reading().map(Reading::timeFormat).ifPresent(found::add);
       } catch (UsageException e) {
         if (files.size() == 1) {
           throw e;
@@ -205,6 +207,11 @@ public final class TextInput implements Source {
     int field =
         text >= 0 ? columns.textField(text) : columns.valueField(columns.values().indexOf(column));
     return files.get(0).label(field).orElse(column);
+  }
+
+  /** As the first file has it. Empty if live input has shown too little. */
+  public Optional<TimeColumn> timeColumn() {
+    return files.get(0).reading().map(Reading::timeColumn);
   }
 
   /** Makes each batch carry its {@link Bookmark}, for inputs that pass {@link #checkResumable}. */

@@ -15,8 +15,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.logging.LogType;
+import tools.jackson.databind.JsonNode;
 
 /** The page of {@code tune --html} in headless Chromium. */
 @Timeout(120)
@@ -86,6 +88,91 @@ class ReportPageIT {
     assertThat((List<?>) browser.executeScript(Browser.COLOURED_PIXELS))
         .hasSize(3)
         .allMatch(pixels -> (Long) pixels > 200);
+  }
+
+  private List<String> settings() {
+    return browser.findElements(By.tagName("pre")).stream().map(WebElement::getText).toList();
+  }
+
+  private void type(String delay) {
+    browser.findElement(By.id("typed")).sendKeys(Keys.chord(Keys.CONTROL, "a"), delay, Keys.ENTER);
+  }
+
+  /** Runs the first setting, which is the one that the slider's figure is for. */
+  private void assertARunLosesWhatThePageSays() throws Exception {
+    assertThat(settings().get(0)).endsWith("--delay " + text("delay"));
+    Tidemark.run(folder, settings().get(0).replace("tidemark ", "") + " --summary s.json");
+    assertThat(text("loss").replace(",", ""))
+        .startsWith(Tidemark.json(folder.resolve("s.json")).get("late") + " of 6181 rows");
+  }
+
+  private void openFlights() throws Exception {
+    Files.copy(Path.of("../examples/flights-week.csv"), folder.resolve("in.csv"));
+    Tidemark.run(
+        folder,
+        "tune in.csv --time scheduled --arrival departed --partition airport --window tumbling:1h --html report.html --summary tuned.json");
+    open(folder.resolve("report.html"));
+  }
+
+  @Test
+  void theSliderAndATypedDelayGiveWhatARunGivesAndCarryTheSettings() throws Exception {
+    openFlights();
+    assertThat(settings())
+        .containsExactlyInAnyOrderElementsOf(
+            Tidemark.json(folder.resolve("tuned.json"))
+                .get("settings")
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList());
+    assertARunLosesWhatThePageSays();
+
+    browser.findElement(By.id("slider")).sendKeys(Keys.LEFT, Keys.LEFT);
+    assertThat(text("delay")).isEqualTo("2h30m");
+    assertARunLosesWhatThePageSays();
+
+    type("97.5 minutes");
+    assertThat(text("delay")).isEqualTo("1h37m30s");
+    assertARunLosesWhatThePageSays();
+    assertThat(String.join("\n", settings()))
+        .contains(
+            "Duration.ofSeconds(5850)",
+            "INTERVAL '0 01:37:30.001' DAY TO SECOND",
+            "\"5850 seconds\"");
+
+    type("90");
+    assertThat(text("problem")).contains("with its unit");
+    assertThat(text("delay")).isEqualTo("1h37m30s");
+  }
+
+  @Test
+  void aSettingIsCopiedAndThePageFitsAPhone() throws Exception {
+    openFlights();
+    Browser.screenshot(browser, "report-desktop");
+    browser.findElement(By.cssSelector("[aria-label='Copy the setting for Flink SQL']")).click();
+    while (text("copied").isEmpty()) {
+      Thread.onSpinWait();
+    }
+    browser
+        .findElement(By.id("typed"))
+        .sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.chord(Keys.CONTROL, "v"));
+    assertThat(browser.findElement(By.id("typed")).getDomProperty("value"))
+        .startsWith("WATERMARK FOR `scheduled`");
+    browser.findElement(By.id("reset")).click();
+
+    for (WebElement named :
+        browser.findElements(
+            By.cssSelector("section:not([hidden]), h1, h3, input, button, table, [role=img]"))) {
+      assertThat(named.getAccessibleName()).as(named.getDomProperty("outerHTML")).isNotBlank();
+    }
+    Browser.usePhoneScreen(browser);
+    browser.navigate().refresh();
+    assertThat(Browser.scrollsSideways(browser)).isFalse();
+    Browser.screenshot(browser, "report-phone");
+    browser.executeScript(
+        "document.getElementById('partitions').scrollIntoView({block: 'center'})");
+    assertThat(browser.findElements(By.tagName("td")))
+        .allMatch(cell -> cell.getSize().getHeight() < 50);
+    Browser.screenshot(browser, "report-phone-partitions");
   }
 
   @Test

@@ -57,10 +57,18 @@ public final class Audit {
     this.sink = sink;
   }
 
+  /**
+   * @param clock what an idle timeout goes by
+   */
   public static Result run(
-      PeerJob job, Duration delay, Source source, PartitionTable partitions, Sink sink) {
+      PeerJob job,
+      Duration delay,
+      TimeBase clock,
+      Source source,
+      PartitionTable partitions,
+      Sink sink) {
     if (job.engine() == PeerEngine.FLINK) {
-      return likeFlink(job, delay, source, partitions, sink);
+      return likeFlink(job, delay, clock, source, partitions, sink);
     }
     Audit audit = new Audit(job, delay, partitions, sink);
     Runner.forEachBatch(source, 0, audit::judge);
@@ -69,12 +77,16 @@ public final class Audit {
 
   /** The embedded engine has Flink's rules, and is tested against Flink for them. */
   private static Result likeFlink(
-      PeerJob job, Duration delay, Source source, PartitionTable partitions, Sink sink) {
+      PeerJob job,
+      Duration delay,
+      TimeBase clock,
+      Source source,
+      PartitionTable partitions,
+      Sink sink) {
     WatermarkSettings settings =
-        new WatermarkSettings(WatermarkStrategy.bounded(delay), job.declared(), null, null, false);
-    Job same =
-        Job.windowed(
-            settings, TimeBase.EVENT_TIME, job.windows(), job.lateness(), List.of(), false);
+        new WatermarkSettings(
+            WatermarkStrategy.bounded(delay), job.declared(), job.idleTimeout(), null, false);
+    Job same = Job.windowed(settings, clock, job.windows(), job.lateness(), List.of(), false);
     InputReport input =
         Runner.run(same, partitions, source, sink, MonotonicClock.INSTANCE).inputs().get(0);
     return new Result(
@@ -109,7 +121,7 @@ public final class Audit {
       firstEnd = Math.max(firstEnd, job.windows().span().toMillis());
     }
     behind += time < watermark ? 1 : 0;
-    if (lastEnd <= watermark || job.alwaysLoses(time, lastEnd)) {
+    if (lastEnd <= watermark || job.engine().alwaysLoses(time, lastEnd)) {
       late++;
       setAside(SetAsideReason.LATE, lastEnd, batch, row);
     } else if (firstEnd <= watermark) {

@@ -18,6 +18,9 @@ public sealed interface Frontier {
   /** Returns the frontier that this event is judged against, and then takes the event in. */
   long pass(long time, int partition);
 
+  /** Says that a partition, such as one of several files, has no more events. */
+  default void finishPartition(int partition) {}
+
   /** The highest time of all earlier events. */
   final class WholeStream implements Frontier {
     private long highest = NONE;
@@ -65,6 +68,11 @@ public sealed interface Frontier {
       generator.observe(time, partition);
       return before;
     }
+
+    @Override
+    public void finishPartition(int partition) {
+      generator.finishPartition(partition);
+    }
   }
 
   /** The highest time up to the micro-batch before the previous one. */
@@ -75,7 +83,7 @@ public sealed interface Frontier {
     private long afterPrevious = NONE;
     private long afterTheOneBefore = NONE;
 
-    TwoBatchesBack(int batchRows) {
+    public TwoBatchesBack(int batchRows) {
       this.batchRows = batchRows;
     }
 

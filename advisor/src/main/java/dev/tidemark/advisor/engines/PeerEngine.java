@@ -25,6 +25,11 @@ public enum PeerEngine {
         Texts.quote(text) + " is not an engine; use flink, kafka-streams or spark");
   }
 
+  /** Whether it loses that row whatever its delay, as some do with rows from before 1970. */
+  public boolean alwaysLoses(long time, long lastWindowEnd) {
+    return (this == KAFKA_STREAMS && time < 0) || (this == SPARK && lastWindowEnd <= 0);
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }

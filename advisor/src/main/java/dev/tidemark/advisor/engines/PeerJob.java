@@ -1,20 +1,28 @@
 package dev.tidemark.advisor.engines;
 
+import dev.tidemark.core.internal.Durations;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Texts;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job on another engine, apart from its delay.
  *
  * @param declared Flink's partitions that hold its watermark from the start
  * @param batchRows the rows in each of Spark's micro-batches
+ * @param idleTimeout after which Flink stops waiting for a silent partition
  */
 public record PeerJob(
-    PeerEngine engine, Windows windows, Duration lateness, List<String> declared, int batchRows) {
+    PeerEngine engine,
+    Windows windows,
+    Duration lateness,
+    List<String> declared,
+    int batchRows,
+    @Nullable Duration idleTimeout) {
   public PeerJob {
     if (windows instanceof Windows.Calendar) {
       throw new UsageException(
@@ -33,6 +41,15 @@ public record PeerJob(
           engine.title()
               + " has no allowed lateness apart from its delay; leave out --lateness, and add it to --delay");
     }
+    if (engine != PeerEngine.FLINK && idleTimeout != null) {
+      throw new UsageException(
+          engine.title()
+              + " never waits for a silent partition, so it has no idle timeout; leave out --idle");
+    }
+    if (idleTimeout != null && idleTimeout.isZero()) {
+      throw new UsageException(
+          "--idle must be at least 1ms; leave it out to wait for every partition");
+    }
     if (batchRows < 1) {
       throw new UsageException("--batch must be at least 1 row");
     }
@@ -46,10 +63,8 @@ public record PeerJob(
     };
   }
 
-  /** Whether the engine loses that row whatever its delay, as it does some from before 1970. */
-  public boolean alwaysLoses(long time, long lastWindowEnd) {
-    return (engine == PeerEngine.KAFKA_STREAMS && time < 0)
-        || (engine == PeerEngine.SPARK && lastWindowEnd <= 0);
+  public PeerJob declaring(List<String> partitions) {
+    return new PeerJob(engine, windows, lateness, partitions, batchRows, idleTimeout);
   }
 
   public List<String> assumptions() {
@@ -57,7 +72,13 @@ public record PeerJob(
       case FLINK ->
           List.of(
               "Flink emits a watermark after every row. Its default 200 ms timer can only lose fewer.",
-              "Its watermark is the least over the partitions, and none goes idle. One that is not in --partitions counts from its first row.",
+              "Its watermark is the least over the partitions, and "
+                  + (idleTimeout == null
+                      ? "none goes idle"
+                      : "one goes idle after "
+                          + Durations.format(idleTimeout.toMillis())
+                          + " of silence, by --arrival or else by event time")
+                  + ". One that is not in --partitions counts from its first row.",
               "Flink reports rows that miss only some of their sliding windows nowhere.");
       case KAFKA_STREAMS ->
           List.of(

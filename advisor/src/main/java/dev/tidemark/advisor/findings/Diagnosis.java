@@ -1,7 +1,6 @@
 package dev.tidemark.advisor.findings;
 
 import dev.tidemark.advisor.findings.Finding.Kind;
-import dev.tidemark.advisor.findings.StreamProfile.Point;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.core.internal.Shares;
@@ -12,18 +11,16 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
  * Draws findings from a profile. Each test asks for a wide margin, so that health raises no alarm.
  */
 public final class Diagnosis {
-  private static final int MOST_OF_A_KIND = 3;
-  private static final long DAY = 86_400_000;
+  static final int MOST_OF_A_KIND = 3;
+
   private static final long LEAST_LOSSES_FOR_AN_ESTIMATE = 10;
   private static final int BACKLOG_SEGMENTS = 6;
 
@@ -34,133 +31,88 @@ public final class Diagnosis {
    * @param perPartition with a watermark for each partition and that idle timeout
    */
   public record Delays(
-      long recommended, long withinPartitions, long perPartition, Optional<Duration> idle) {}
+      long oneWatermark, long withinPartitions, long perPartition, Optional<Duration> idle) {}
 
   private final StreamProfile stream;
   private final List<PartitionProfile> partitions;
   private final double budget;
   private final Delays delays;
   private final List<Finding> findings = new ArrayList<>();
+  private Remedies remedies = new Remedies(List.of(), Optional.empty(), Set.of(), Long.MAX_VALUE);
 
-  public Diagnosis(StreamProfile stream, double budget, Delays delays) {
+  /**
+   * @param filesArePartitions whether each partition is one of several files
+   * @param roundUp makes a limit one that a person would write
+   */
+  public Diagnosis(
+      StreamProfile stream,
+      double budget,
+      boolean filesArePartitions,
+      LongUnaryOperator roundUp,
+      Delays delays) {
     this.stream = stream;
     this.partitions = stream.partitions();
     this.budget = budget;
     this.delays = delays;
+    // Every other finding would be a symptom of either of these.
+    if (findNewestFirst() || (filesArePartitions && findConsecutiveFiles())) {
+      return;
+    }
+    Clocks clocks = new Clocks(stream, budget, roundUp);
+    findings.addAll(clocks.findings);
+    remedies = clocks.remedies();
+    findGrowingBacklog();
+    findStalls();
+    findSkew();
+    findShortSample();
   }
 
   public List<Finding> findings() {
+    return findings.stream().sorted(Comparator.comparing(Finding::kind)).toList();
+  }
+
+  public Remedies remedies() {
+    return remedies;
+  }
+
+  private boolean findNewestFirst() {
     if (stream.direction.isNewestFirst()) {
-      // Everything else would be a symptom of this.
-      return List.of(
+      findings.add(
           Finding.of(
               Kind.NEWEST_FIRST,
               "The rows are newest first: " + stream.direction.evidence() + ".",
               "Reverse the rows, or export them in the order in which they arrived."));
     }
-    findBadClocks();
-    findFutureTimestamps();
-    findGrowingBacklog();
-    findStalls();
-    findSkew();
-    findShortSample();
-    return findings.stream().sorted(Comparator.comparing(Finding::kind)).toList();
+    return stream.direction.isNewestFirst();
   }
 
-  private void findBadClocks() {
-    long center = acrossPartitions(partition -> partition.offsetAt(0.5));
-    long spread =
-        acrossPartitions(
-            partition -> Saturating.subtract(partition.offsetAt(0.9), partition.offsetAt(0.1)));
-    long margin = Math.max(Spikes.LEAST_LEAP_MILLIS / 2, Saturating.multiply(10, spread));
-    partitions.stream()
-        .filter(partition -> partition.rows >= 5 && partitions.size() > 1)
-        .flatMap(partition -> badClock(partition, center, margin).stream())
-        .limit(MOST_OF_A_KIND)
-        .forEach(findings::add);
-  }
-
-  /** Nearly all of its rows are off by the margin, or a good few by far more than any transit. */
-  private static Optional<Finding> badClock(PartitionProfile partition, long center, long margin) {
-    for (int sign : new int[] {1, -1}) {
-      List<Long> errors =
-          partition.offsets.items().stream()
-              .map(offset -> Saturating.multiply(sign, Saturating.subtract(offset, center)))
-              .toList();
-      boolean always = quantile(errors, 0.15) > margin;
-      if (always || quantile(errors, 0.9) > Math.max(DAY, Saturating.multiply(10, margin))) {
-        return Optional.of(
-            Finding.inPartition(
-                Kind.BAD_CLOCK,
-                partition.name,
-                "Partition "
-                    + Texts.quote(partition.name)
-                    + " has "
-                    + (always ? "its" : "many of its")
-                    + " times about "
-                    + Durations.formatRoughly(quantile(errors, always ? 0.5 : 0.9))
-                    + (sign > 0 ? " behind" : " ahead of")
-                    + " the others'.",
-                sign > 0
-                    ? "Check its clock and time zone. With --partition it holds every window open; without, its rows are lost, and --side-output keeps them."
-                    : "Check its clock and time zone. Until then, --max-future sets its rows aside, or --partition keeps them from closing the others' windows."));
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** The median over the partitions, each weighted by its rows. */
-  private long acrossPartitions(ToLongFunction<PartitionProfile> measure) {
-    List<long[]> measured =
-        partitions.stream()
-            .map(partition -> new long[] {measure.applyAsLong(partition), partition.rows})
-            .sorted(Comparator.comparingLong(pair -> pair[0]))
+  /** Partitions cover the same time, while most of a piece is over before most of the next. */
+  private boolean findConsecutiveFiles() {
+    List<Integer> order =
+        IntStream.range(0, partitions.size())
+            .filter(slot -> partitions.get(slot).rows > 0)
+            .boxed()
+            .sorted(Comparator.comparingLong(slot -> partitions.get(slot).timeAt(0.5)))
             .toList();
-    long left = (partitions.stream().mapToLong(partition -> partition.rows).sum() + 1) / 2;
-    for (long[] pair : measured) {
-      left -= pair[1];
-      if (left <= 0) {
-        return pair[0];
-      }
-    }
-    return 0;
-  }
-
-  private void findFutureTimestamps() {
-    long disorder = quantile(stream.sample().stream().map(Point::behind).toList(), 0.9);
-    long margin = Math.max(5 * Spikes.LEAST_LEAP_MILLIS, Saturating.multiply(20, disorder));
-    Set<String> explained =
-        findings.stream()
-            .flatMap(finding -> finding.partition().stream())
-            .collect(Collectors.toSet());
-    List<Spikes.Spike> spikes =
-        stream.spikes.finish().stream()
+    long apart =
+        IntStream.range(1, order.size())
             .filter(
-                spike ->
-                    spike.aheadMillis() > margin
-                        && !explained.contains(stream.names.name(spike.partition())))
-            .toList();
-    long limit =
-        spikes.stream()
-            .mapToLong(spike -> spike.aheadMillis() / 2)
-            .reduce(Math.max(margin, 3_600_000), Math::min);
-    for (Spikes.Spike spike : spikes.subList(0, Math.min(MOST_OF_A_KIND, spikes.size()))) {
-      findings.add(
-          new Finding(
-              Kind.FUTURE_TIMESTAMP,
-              Optional.of(stream.names.name(spike.partition())).filter(name -> !name.isEmpty()),
-              OptionalLong.of(spike.row()),
-              "Row "
-                  + Texts.number(spike.row())
-                  + " has the time "
-                  + Texts.time(spike.time())
-                  + ", "
-                  + Durations.formatRoughly(spike.aheadMillis())
-                  + " ahead of the rows around it. It would carry the watermark away and make them late.",
-              "Add --max-future "
-                  + Durations.formatRoughly(limit)
-                  + ", here and to the job, to set such rows aside."));
+                i ->
+                    partitions.get(order.get(i - 1)).timeAt(0.75)
+                        < partitions.get(order.get(i)).timeAt(0.25))
+            .count();
+    if (apart == 0 || 5 * apart < 4L * (order.size() - 1)) {
+      return false;
     }
+    remedies = new Remedies(order, Optional.empty(), Set.of(), Long.MAX_VALUE);
+    findings.add(
+        Finding.of(
+            Kind.CONSECUTIVE_FILES,
+            "The "
+                + order.size()
+                + " files follow each other in time, so they look like pieces of one stream. As partitions, which several files are, they hide the disorder between them.",
+            "Put them together in order, as in: cat FILES | tidemark tune - ..."));
+    return true;
   }
 
   /** Transit rises through the stream and ends far above where it began. */
@@ -197,7 +149,7 @@ public final class Diagnosis {
                   + " to arrive at the start, and "
                   + Durations.formatRoughly(medians[BACKLOG_SEGMENTS - 1])
                   + " at the end.",
-              "No fixed delay will keep up with it. Mend the producer; until then, --partition gives a slow source its own watermark, and --budget follows the growth."));
+              "No fixed delay will last. Mend the producer; until then, --partition gives a slow source its own watermark, and a learned delay (--budget) trails the growth."));
     }
   }
 
@@ -215,18 +167,20 @@ public final class Diagnosis {
                     "Add --idle "
                         + Durations.format(idle.toMillis())
                         + ", which with --delay "
-                        + Durations.format(delays.perPartition())
+                        + Durations.formatPlainly(delays.perPartition())
                         + " keeps to the budget here.")
             .orElse(
-                "Here no --idle timeout shortens the wait without losing too much; --idle longer than that silence is safe.");
+                "Here an --idle timeout would need so long a delay that it would hardly shorten the wait; tidemark audit --idle shows what one loses.");
     partitions.stream()
         .filter(partition -> partition.holdsWatermark && partitions.size() > 1)
         .filter(
             partition ->
                 partition.rows == 0
-                    || (partition.longestSilence > least
-                        && partition.eventsInLongestSilence > manyEvents))
-        .sorted(Comparator.comparingLong(PartitionProfile::longestSilenceMillis).reversed())
+                    || (partition.longestStall > least
+                        && partition.eventsInLongestStall > manyEvents))
+        .sorted(
+            Comparator.comparingLong((PartitionProfile partition) -> partition.longestStall)
+                .reversed())
         .limit(MOST_OF_A_KIND)
         .forEach(
             partition ->
@@ -239,11 +193,15 @@ public final class Diagnosis {
     String silence =
         partition.rows == 0
             ? " never delivered a row"
-            : " was silent for at least "
-                + Durations.formatRoughly(partition.longestSilence)
+            : " was silent for "
+                + Durations.formatRoughly(partition.silenceOfLongestStall)
                 + " while "
-                + Texts.count(partition.eventsInLongestSilence, "other row")
-                + " came";
+                + Texts.count(partition.eventsInLongestStall, "other row")
+                + " came"
+                + (partition.longestSilenceMillis() > partition.silenceOfLongestStall
+                    ? ", and at the longest for "
+                        + Durations.formatRoughly(partition.longestSilenceMillis())
+                    : "");
     return "Partition "
         + Texts.quote(partition.name)
         + silence
@@ -258,13 +216,13 @@ public final class Diagnosis {
                     finding.kind() == Kind.FUTURE_TIMESTAMP || finding.kind() == Kind.BAD_CLOCK);
     if (partitions.size() > 1
         && !distorted
-        && delays.recommended()
+        && delays.oneWatermark()
             > Math.max(1000, Saturating.multiply(4, delays.withinPartitions()))) {
       findings.add(
           Finding.of(
               Kind.PARTITION_SKEW,
               "The disorder lies between the partitions: one watermark needs a delay of "
-                  + Durations.formatRoughly(delays.recommended())
+                  + Durations.formatRoughly(delays.oneWatermark())
                   + ", and each partition on its own "
                   + Durations.formatRoughly(delays.withinPartitions())
                   + ".",

@@ -14,6 +14,7 @@ public record Finding(
   /** In the order in which they should be dealt with. */
   public enum Kind {
     NEWEST_FIRST,
+    CONSECUTIVE_FILES,
     FUTURE_TIMESTAMP,
     BAD_CLOCK,
     GROWING_BACKLOG,
@@ -25,9 +26,9 @@ public record Finding(
       return name().toLowerCase(Locale.ROOT);
     }
 
-    /** Whether a delay worked out from such a stream is misleading. */
-    public boolean distortsDelay() {
-      return compareTo(GROWING_BACKLOG) <= 0;
+    /** Whether the advisor can apply the remedy to its sample, and work the delay out again. */
+    public boolean hasRemedyToTry() {
+      return this == CONSECUTIVE_FILES || this == FUTURE_TIMESTAMP || this == BAD_CLOCK;
     }
   }
 

@@ -7,27 +7,33 @@ public final class PartitionProfile {
   /** How far its events were behind the clock; negative if ahead. */
   final Thinned<Long> offsets = new Thinned<>(64);
 
+  private final Thinned<Long> times = new Thinned<>(64);
+
   long rows;
   long outOfOrder;
   long highest = Long.MIN_VALUE;
   boolean holdsWatermark;
 
-  /**
-   * In the stream's busy time and events, so that a lull of the whole stream is not its silence.
-   */
   private long heardAt;
-
+  private long heardAtBusyTime;
   private long heardAtEvent;
-  long longestSilence;
-  long eventsInLongestSilence;
+  private long longestSilence;
+
+  /**
+   * In the stream's busy time, so that a lull of the whole stream is no stall of this partition.
+   */
+  long longestStall;
+
+  long silenceOfLongestStall;
+  long eventsInLongestStall;
 
   PartitionProfile(String name, boolean declared) {
     this.name = name;
     this.holdsWatermark = declared;
   }
 
-  void add(long time, long offset, long busyTime, long event) {
-    endSilence(busyTime, event);
+  void add(long time, long offset, long elapsed, long busyTime, long event) {
+    endSilence(elapsed, busyTime, event);
     holdsWatermark = true;
     rows++;
     outOfOrder += time < highest ? 1 : 0;
@@ -35,15 +41,30 @@ public final class PartitionProfile {
     if (offsets.wantsNext()) {
       offsets.keep(offset);
     }
+    if (times.wantsNext()) {
+      times.keep(time);
+    }
   }
 
-  void endSilence(long busyTime, long event) {
-    if (holdsWatermark && busyTime - heardAt > longestSilence) {
-      longestSilence = busyTime - heardAt;
-      eventsInLongestSilence = event - heardAtEvent;
+  /**
+   * @param elapsed on the stream's clock, since its first row
+   */
+  void endSilence(long elapsed, long busyTime, long event) {
+    if (holdsWatermark) {
+      longestSilence = Math.max(longestSilence, elapsed - heardAt);
+      if (busyTime - heardAtBusyTime > longestStall) {
+        longestStall = busyTime - heardAtBusyTime;
+        silenceOfLongestStall = elapsed - heardAt;
+        eventsInLongestStall = event - heardAtEvent - 1;
+      }
     }
-    heardAt = busyTime;
+    heardAt = elapsed;
+    heardAtBusyTime = busyTime;
     heardAtEvent = event;
+  }
+
+  long timeAt(double share) {
+    return Diagnosis.quantile(times.items(), share);
   }
 
   /** Zero if it has no rows. */
@@ -64,6 +85,7 @@ public final class PartitionProfile {
     return outOfOrder;
   }
 
+  /** On the clock that an idle timeout goes by. */
   public long longestSilenceMillis() {
     return longestSilence;
   }

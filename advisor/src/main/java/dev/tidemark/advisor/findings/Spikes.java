@@ -4,7 +4,7 @@ import dev.tidemark.core.internal.Saturating;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntToLongFunction;
 
 /**
  * Finds rows that leap far ahead while the rows after them stay behind, and keeps a highest event
@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Spikes {
   static final long LEAST_LEAP_MILLIS = 60_000;
 
-  private static final int VOTERS = 20;
+  /** How many of the rows after a leap say whether the stream went along. */
+  static final int VOTERS = 20;
+
   private static final int LEAST_VOTERS = 3;
   private static final int MOST_KEPT = 16;
 
@@ -22,66 +24,47 @@ final class Spikes {
   private final PriorityQueue<Spike> largest =
       new PriorityQueue<>(Comparator.comparingLong(Spike::aheadMillis));
   private long highest = Long.MIN_VALUE;
-  private @Nullable Spike suspect;
-  private long bar;
-  private int votes;
-  private int confirming;
 
-  void add(long row, long time, int partition) {
-    if (suspect != null) {
-      vote(suspect, time);
-    } else if (Saturating.subtract(time, highest) > LEAST_LEAP_MILLIS) {
-      suspect = new Spike(row, time, partition, 0);
-      bar =
+  /**
+   * Takes the next row, and returns the highest plausible time, which may be the row's own.
+   *
+   * @param laterTimes the times of the rows after it, from 0
+   */
+  long add(long row, long time, int partition, int voters, IntToLongFunction laterTimes) {
+    if (Saturating.subtract(time, highest) > LEAST_LEAP_MILLIS && voters >= LEAST_VOTERS) {
+      // A row confirms a leap by being nearer to where it led than to where it came from.
+      long bar =
           highest == Long.MIN_VALUE
               ? Saturating.subtract(time, LEAST_LEAP_MILLIS)
               : time / 2 + highest / 2;
-      votes = 0;
-      confirming = 0;
-    } else {
-      highest = Math.max(highest, time);
-    }
-  }
-
-  private void vote(Spike on, long time) {
-    if (time >= bar) {
-      confirming++;
-    } else {
-      highest = Math.max(highest, time);
-    }
-    // Two in a row settle it early, so that a sparse stream, which leaps all the time, is kept up
-    // with.
-    if ((++votes == 2 && confirming == 2) || votes == VOTERS) {
-      decide(on);
-    }
-  }
-
-  private void decide(Spike on) {
-    suspect = null;
-    if (2 * confirming >= votes || votes < LEAST_VOTERS) {
-      highest = Math.max(highest, on.time());
-    } else {
-      largest.add(
-          new Spike(on.row(), on.time(), on.partition(), Saturating.subtract(on.time(), highest)));
-      if (largest.size() > MOST_KEPT) {
-        largest.remove();
+      int confirming = 0;
+      long around = highest;
+      for (int voter = 0; voter < voters; voter++) {
+        long later = laterTimes.applyAsLong(voter);
+        confirming += later >= bar ? 1 : 0;
+        around = later >= bar ? around : Math.max(around, later);
+      }
+      if (2 * confirming < voters) {
+        keep(new Spike(row, time, partition, Saturating.subtract(time, around)));
+        return highest == Long.MIN_VALUE ? around : highest;
       }
     }
+    highest = Math.max(highest, time);
+    return highest;
   }
 
-  /** The highest time that an event at {@code time} should be measured against. */
-  long reference(long time) {
-    boolean joinsTheLeap = suspect != null && time >= bar && 2 * confirming >= votes;
-    return joinsTheLeap || highest == Long.MIN_VALUE ? time : highest;
+  private void keep(Spike spike) {
+    largest.add(spike);
+    if (largest.size() > MOST_KEPT) {
+      largest.remove();
+    }
   }
 
   /** The furthest ahead first. */
-  List<Spike> finish() {
-    if (suspect != null) {
-      decide(suspect);
-    }
+  List<Spike> largest() {
     return largest.stream()
-        .sorted(Comparator.comparingLong(Spike::aheadMillis).reversed())
+        .sorted(
+            Comparator.comparingLong(Spike::aheadMillis).reversed().thenComparingLong(Spike::row))
         .toList();
   }
 }

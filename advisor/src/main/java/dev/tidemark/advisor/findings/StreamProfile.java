@@ -6,6 +6,9 @@ import dev.tidemark.job.internal.PartitionTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
 
 /** Statistics and samples of a stream, of a size that does not grow with it. */
 public final class StreamProfile {
@@ -16,6 +19,9 @@ public final class StreamProfile {
   private static final int CLOSE_UP_POINTS = 512;
   private static final long LEAST_LULL_MILLIS = 60_000;
 
+  /** A histogram cannot take the whole {@code long} range. */
+  private static final long MOST_BEHIND_MILLIS = 1L << 61;
+
   /**
    * One event.
    *
@@ -25,12 +31,33 @@ public final class StreamProfile {
    */
   public record Point(long row, long time, long arrival, long frontier, long need, long behind) {}
 
+  /** An event whose successors are not all known yet. Reused. */
+  private static final class Waiting {
+    long row;
+    long time;
+    long arrival;
+    int partition;
+    long frontier;
+    long need;
+    final List<Integer> partitionsEndingAfter = new ArrayList<>();
+  }
+
   final boolean hasArrivals;
   final long windowMillis;
   final Spikes spikes = new Spikes();
   final PartitionTable names;
   final TimeDirection direction = new TimeDirection();
+
+  /** How far the events were below the highest plausible time. */
+  final Histogram behind = new Histogram(3);
+
   long events;
+
+  /** A ring of the events from {@link #events} to {@link #added}. */
+  private final Waiting[] waiting = Stream.generate(Waiting::new).limit(32).toArray(Waiting[]::new);
+
+  private final IntToLongFunction laterTimes = later -> waiting(events + later).time;
+  private long added;
 
   private final List<PartitionProfile> partitions = new ArrayList<>();
   private final Thinned<Point> sample = new Thinned<>(SAMPLE_POINTS);
@@ -40,6 +67,7 @@ public final class StreamProfile {
   private long highest = Long.MIN_VALUE;
 
   private long clock = Long.MIN_VALUE;
+  private long elapsed;
   private long busyTime;
 
   public StreamProfile(boolean hasArrivals, long windowMillis, PartitionTable names, int declared) {
@@ -52,18 +80,50 @@ public final class StreamProfile {
   }
 
   public void add(long row, long time, long arrival, int partition, long frontier, long need) {
-    events++;
+    Waiting event = waiting(added++);
+    event.row = row;
+    event.time = time;
+    event.arrival = arrival;
+    event.partition = partition;
+    event.frontier = frontier;
+    event.need = need;
+    if (added - events > Spikes.VOTERS) {
+      takeOldest();
+    }
+  }
+
+  /** Call it after the last event, and before any question. */
+  public void finish() {
+    while (events < added) {
+      takeOldest();
+    }
+    partitions.forEach(partition -> partition.endSilence(elapsed, busyTime, events + 1));
+  }
+
+  private Waiting waiting(long index) {
+    return waiting[(int) index & (waiting.length - 1)];
+  }
+
+  private void takeOldest() {
+    Waiting event = waiting(events++);
+    long time = event.time;
     direction.add(time);
     outOfOrder += time < highest ? 1 : 0;
-
     highest = Math.max(highest, time);
-    spikes.add(row, time, partition);
-    long reference = spikes.reference(time);
-    tick(hasArrivals ? arrival : reference);
-    if (partition < MOST_PARTITIONS) {
+    long reference =
+        spikes.add(event.row, time, event.partition, (int) (added - events), laterTimes);
+    long millisBehind =
+        Math.max(0, Math.min(MOST_BEHIND_MILLIS, Saturating.subtract(reference, time)));
+    behind.recordValue(millisBehind);
+    tick(hasArrivals ? event.arrival : reference);
+    if (event.partition < MOST_PARTITIONS) {
       long offset =
           Saturating.subtract(hasArrivals && clock != Long.MIN_VALUE ? clock : reference, time);
-      partition(partition).add(time, offset, busyTime, events);
+      partition(event.partition).add(time, offset, elapsed, busyTime, events);
+    }
+    if (!event.partitionsEndingAfter.isEmpty()) {
+      event.partitionsEndingAfter.forEach(slot -> partition(slot).holdsWatermark = false);
+      event.partitionsEndingAfter.clear();
     }
     // Each power of two starts a run of consecutive events, so the last whole run is well inside.
     boolean inCloseUp =
@@ -71,8 +131,7 @@ public final class StreamProfile {
     boolean inSample = sample.wantsNext();
     if (inSample || inCloseUp) {
       keep(
-          new Point(
-              row, time, clock, frontier, need, Math.max(0, Saturating.subtract(reference, time))),
+          new Point(event.row, time, clock, event.frontier, event.need, millisBehind),
           inSample,
           inCloseUp);
     }
@@ -81,6 +140,7 @@ public final class StreamProfile {
   private void tick(long now) {
     if (now > clock) {
       long gap = clock == Long.MIN_VALUE ? 0 : Saturating.subtract(now, clock);
+      elapsed = Saturating.add(elapsed, gap);
       busyTime += Math.min(gap, Math.max(windowMillis, LEAST_LULL_MILLIS));
       clock = now;
     }
@@ -104,16 +164,22 @@ public final class StreamProfile {
   }
 
   public void finishPartition(int slot) {
-    partition(slot).holdsWatermark = false;
+    if (slot >= MOST_PARTITIONS) {
+      return;
+    }
+    if (added == events) {
+      partition(slot).holdsWatermark = false;
+    } else {
+      waiting(added - 1).partitionsEndingAfter.add(slot);
+    }
   }
 
   public long outOfOrder() {
     return outOfOrder;
   }
 
-  /** With silences counted up to now. Empty if the stream names no partitions. */
+  /** By slot. Empty if the stream names no partitions. */
   public List<PartitionProfile> partitions() {
-    partitions.forEach(partition -> partition.endSilence(busyTime, events));
     return names.size() == 0 ? List.of() : Collections.unmodifiableList(partitions);
   }
 

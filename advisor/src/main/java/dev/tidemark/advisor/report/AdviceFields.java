@@ -1,17 +1,23 @@
 package dev.tidemark.advisor.report;
 
 import dev.tidemark.advisor.Advice;
+import dev.tidemark.advisor.LossCurve;
+import dev.tidemark.advisor.engines.PeerJob;
 import dev.tidemark.advisor.findings.Finding;
 import dev.tidemark.advisor.findings.PartitionProfile;
 import dev.tidemark.advisor.findings.StreamProfile.Point;
 import dev.tidemark.job.Windows;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Advice as maps and lists, for the JSON summary and for the page. */
@@ -19,7 +25,7 @@ public record AdviceFields(AdviceText text) {
   private static final int MOST_PARTITIONS_LISTED = 200;
 
   public Map<String, @Nullable Object> summary() {
-    Advice advice = text.advice();
+    Advice advice = text.asGiven();
     Map<String, @Nullable Object> fields =
         fields(
             "read", advice.read(),
@@ -28,7 +34,7 @@ public record AdviceFields(AdviceText text) {
             "out_of_order", advice.outOfOrder(),
             "budget", advice.question().budget(),
             "recommended_delay_ms", advice.delayMillis(),
-            "lost", text.lostAtRecommended(),
+            "lost", advice.recommended().lost(),
             "wait_ms", advice.fixed().map(Advice.Trial::waitMillis).orElse(null),
             "peak_open_windows",
                 advice
@@ -42,6 +48,41 @@ public record AdviceFields(AdviceText text) {
             .learned()
             .map(trial -> fields("lost", trial.lost(), "wait_ms", trial.waitMillis()))
             .orElse(null));
+    addSettings(advice, text.settings(), fields);
+    if (advice.mended().isPresent()) {
+      Advice mended = advice.leading();
+      Map<String, @Nullable Object> after =
+          fields(
+              "delay_ms", mended.delayMillis(),
+              "lost", mended.recommended().lost(),
+              "left_out", advice.events() - mended.events());
+      addSettings(mended, text.settings().leading(), after);
+      fields.put("after_remedies", after);
+    } else {
+      fields.put(
+          "after_remedies",
+          fields(
+              "delay_ms",
+              advice.delayMillis(),
+              "lost",
+              advice.recommended().lost(),
+              "left_out",
+              0));
+    }
+    fields.put("findings", advice.findings().stream().map(AdviceFields::finding).toList());
+    LossCurve curve = advice.recommended().curve();
+    SortedSet<Long> delays = new TreeSet<>(curve.exactDelays());
+    delays.add(advice.delayMillis());
+    fields.put(
+        "curve",
+        delays.stream()
+            .map(delay -> fields("delay_ms", delay, "lost", curve.lostAt(delay)))
+            .toList());
+    return fields;
+  }
+
+  private static void addSettings(
+      Advice advice, Settings settings, Map<String, @Nullable Object> fields) {
     advice
         .partitioned()
         .ifPresent(
@@ -49,22 +90,14 @@ public record AdviceFields(AdviceText text) {
                 fields.put(
                     "per_partition",
                     fields(
-                        "delay_ms",
-                        option.delayMillis(),
-                        "idle_ms",
-                        option.idleTimeout().map(Duration::toMillis).orElse(null),
-                        "lost",
-                        option.lost(),
-                        "lag_ms",
-                        option.meanLagMillis())));
-    fields.put("findings", advice.findings().stream().map(AdviceFields::finding).toList());
-    fields.put("settings", text.settings().byEngine());
-    fields.put(
-        "curve",
-        advice.curve().points().stream()
-            .map(point -> fields("delay_ms", point.delayMillis(), "lost", point.lost()))
-            .toList());
-    return fields;
+                        "delay_ms", option.choice().delayMillis(),
+                        "idle_ms", option.idleTimeout().map(Duration::toMillis).orElse(null),
+                        "lost", option.choice().lost(),
+                        "lag_ms", option.meanLagMillis())));
+    Map<String, Long> delays = new LinkedHashMap<>();
+    advice.byEngine().forEach((engine, choice) -> delays.put(engine.label(), choice.delayMillis()));
+    fields.put("delays_ms", delays);
+    fields.put("settings", settings.byName());
   }
 
   private static Map<String, @Nullable Object> finding(Finding finding) {
@@ -75,38 +108,66 @@ public record AdviceFields(AdviceText text) {
     return fields;
   }
 
-  /** The summary and what the charts need. Its size has a bound, whatever the input. */
+  /** What the page shows, which is the mended stream if there is one. Its size has a bound. */
   public Map<String, @Nullable Object> page(String title) {
-    Advice advice = text.advice();
-    List<PartitionProfile> partitions = advice.profile().partitions();
-    Map<String, @Nullable Object> fields = summary();
-    fields.putAll(
-        fields(
-            "title",
-            title,
-            "headline",
-            text.headline(),
-            "details",
-            text.details(),
-            "events",
-            advice.events(),
-            "has_arrivals",
-            advice.question().hasArrivals(),
-            "sessions",
-            advice.question().windows() instanceof Windows.Session,
-            "sample",
-            columns(advice.profile().sample()),
-            "close_up",
-            columns(advice.profile().closeUp()),
-            "partition_count",
-            partitions.size(),
-            "partitions",
+    Advice advice = text.asGiven().leading();
+    List<PartitionProfile> partitions = text.asGiven().profile().partitions();
+    LossCurve curve = advice.recommended().curve();
+    // The setting that the slider's own figure is for comes first.
+    List<Setting> settings = new ArrayList<>(text.settings().leading().all());
+    settings.sort(Comparator.comparing(setting -> !setting.choice().equals(advice.recommended())));
+    List<LossCurve> curves =
+        Stream.concat(Stream.of(curve), settings.stream().map(setting -> setting.choice().curve()))
+            .distinct()
+            .toList();
+    PeerJob peer = advice.question().peer();
+    return fields(
+        "title", title,
+        "headline", text.headline(),
+        "details", text.details(),
+        "findings", text.asGiven().findings().stream().map(AdviceFields::finding).toList(),
+        "events", advice.events(),
+        "allowed", advice.allowed(),
+        "budget", advice.question().budget(),
+        "recommended_delay_ms", advice.delayMillis(),
+        "lasts", text.lasts(),
+        "rule",
+            peer != null
+                ? "on " + peer.engine().title()
+                : advice.question().isPartitioned() ? "with one watermark" : "",
+        "stops", curve.roundDelaysWith(advice.delayMillis()),
+        "curves", curves.stream().map(AdviceFields::columnsOf).toList(),
+        "settings_heading", text.settingsHeading(),
+        "settings", settings.stream().map(setting -> setting(setting, curves)).toList(),
+        "has_arrivals", advice.question().hasArrivals(),
+        "sessions", advice.question().windows() instanceof Windows.Session,
+        "sample", columns(advice.profile().sample()),
+        "close_up", columns(advice.profile().closeUp()),
+        "partition_count", partitions.size(),
+        "partitions",
             partitions.stream()
                 .sorted(Comparator.comparingLong(PartitionProfile::rows).reversed())
                 .limit(MOST_PARTITIONS_LISTED)
                 .map(AdviceFields::partition)
-                .toList()));
-    return fields;
+                .toList());
+  }
+
+  private static Map<String, @Nullable Object> setting(Setting setting, List<LossCurve> curves) {
+    return fields(
+        "name", setting.name(),
+        "before", setting.before(),
+        "spelling", setting.spelling().name(),
+        "after", setting.after(),
+        "delay_ms", setting.choice().delayMillis(),
+        "lateness_ms", setting.latenessMillis(),
+        "curve", curves.indexOf(setting.choice().curve()));
+  }
+
+  private static Map<String, @Nullable Object> columnsOf(LossCurve curve) {
+    return fields(
+        "delay", curve.points().stream().map(LossCurve.Point::delayMillis).toList(),
+        "lost", curve.points().stream().map(LossCurve.Point::lost).toList(),
+        "exact_up_to", curve.points().stream().map(LossCurve.Point::exactUpToMillis).toList());
   }
 
   private static Map<String, @Nullable Object> partition(PartitionProfile partition) {

@@ -1,8 +1,11 @@
 package dev.tidemark.advisor.report;
 
 import dev.tidemark.advisor.Advice;
+import dev.tidemark.advisor.DelayChoice;
+import dev.tidemark.advisor.LossCurve;
 import dev.tidemark.advisor.Question;
 import dev.tidemark.advisor.findings.Finding;
+import dev.tidemark.advisor.findings.Finding.Kind;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Shares;
 import dev.tidemark.job.internal.Texts;
@@ -12,63 +15,108 @@ import java.util.Locale;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Advice in plain words, with the recommendation first. */
-public record AdviceText(Advice advice, Settings settings) {
+/**
+ * Advice in plain words. A cause that distorts the delay comes first, and the figures after it are
+ * those of the stream once it is mended.
+ */
+public record AdviceText(Advice asGiven, Settings settings) {
   private static final double[] BUDGET_MULTIPLES = {10, 5, 2, 1, 0.5, 0.1, 0};
+
+  private Advice advice() {
+    return asGiven.leading();
+  }
 
   public List<String> lines() {
     List<String> lines = new ArrayList<>();
     lines.add(headline());
     lines.addAll(details());
     lines.add("");
-    lines.addAll(curve());
-    lines.add("");
-    lines.add(advice.findings().isEmpty() ? "Findings: none." : "Findings:");
-    for (Finding finding : advice.findings()) {
+    lines.add(asGiven.findings().isEmpty() ? "Findings: none." : "Findings:");
+    for (Finding finding : asGiven.findings()) {
       lines.add("  - " + finding.evidence());
       lines.add("    " + finding.remedy());
     }
     lines.add("");
-    lines.add("Settings:");
-    settings
-        .byEngine()
-        .forEach(
-            (engine, setting) -> {
-              lines.add("  " + engine);
-              setting.lines().forEach(line -> lines.add("    " + line));
-            });
+    lines.addAll(curve());
+    lines.add("");
+    lines.add(settingsHeading() + ":");
+    for (Setting setting : settings.leading().all()) {
+      lines.add("  " + setting.name() + ": loses " + lossOf(setting.choice()));
+      setting.text().lines().forEach(line -> lines.add("    " + line));
+    }
     return lines;
   }
 
+  /** Whether the delay can be recommended for more than this sample. */
+  boolean lasts() {
+    return !asGiven.has(Kind.GROWING_BACKLOG) && !asGiven.has(Kind.NEWEST_FIRST);
+  }
+
+  String settingsHeading() {
+    return !lasts()
+        ? "Settings that fit this sample, but will not last"
+        : asGiven.mended().isPresent() ? "Settings, once the findings are mended" : "Settings";
+  }
+
   String headline() {
-    boolean distorted =
-        advice.findings().stream().anyMatch(finding -> finding.kind().distortsDelay());
-    String delay = Durations.format(advice.delayMillis());
-    return distorted
-        ? "See the findings first: as it is, this stream needs a delay of " + delay + "."
-        : "Use a delay of "
-            + delay
-            + advice
+    if (asGiven.has(Kind.NEWEST_FIRST)) {
+      return "The rows are newest first. Reverse them, and tune again.";
+    }
+    if (asGiven.has(Kind.GROWING_BACKLOG)) {
+      return "The backlog keeps growing, so no fixed delay will last. Mend the producer first.";
+    }
+    String delay =
+        "a delay of "
+            + Durations.formatPlainly(advice().delayMillis())
+            + advice()
                 .partitioned()
-                .filter(option -> option.delayMillis() != advice.delayMillis())
+                .map(option -> option.choice().delayMillis())
+                .filter(millis -> millis != advice().delayMillis())
                 .map(
-                    option ->
-                        ", or " + Durations.format(option.delayMillis()) + " for each partition")
+                    millis ->
+                        ", or "
+                            + Durations.formatPlainly(millis)
+                            + " with a watermark for each partition")
                 .orElse("")
             + ".";
+    return asGiven.mended().isEmpty()
+        ? "Use " + delay
+        : causes() + " Once that is mended, use " + delay;
+  }
+
+  private String causes() {
+    List<String> causes = new ArrayList<>();
+    if (asGiven.has(Kind.CONSECUTIVE_FILES)) {
+      causes.add("these files are pieces of one stream");
+    }
+    if (asGiven.has(Kind.FUTURE_TIMESTAMP)) {
+      causes.add("some times lie in the future");
+    }
+    if (asGiven.has(Kind.BAD_CLOCK)) {
+      causes.add("some clocks are wrong");
+    }
+    String all = String.join(", and ", causes);
+    return all.substring(0, 1).toUpperCase(Locale.ROOT) + all.substring(1) + ".";
   }
 
   List<String> details() {
+    Advice advice = advice();
     Question question = advice.question();
     List<String> lines = new ArrayList<>();
     lines.add(
-        (question.peer() == null
-                ? "It loses "
-                : "On " + question.peer().engine().title() + " it loses ")
-            + lostOf(lostAtRecommended())
+        (lasts()
+                ? "That"
+                : "On this sample, a delay of " + Durations.formatPlainly(advice.delayMillis()))
+            + " loses "
+            + lossOf(advice.recommended())
             + " of "
             + Texts.count(advice.events(), "row")
-            + (lostAtRecommended() <= advice.allowed() ? ", within" : ", and no delay meets")
+            + (question.peer() != null
+                ? " on " + question.peer().engine().title()
+                : question.isPartitioned() ? " with one watermark" : "")
+            + (advice.recommended().lost() <= advice.allowed()
+                ? ", within"
+                : ", and no delay meets")
             + " the budget of "
             + Shares.formatPercent(question.budget())
             + (question.windows() == null
@@ -78,92 +126,111 @@ public record AdviceText(Advice advice, Settings settings) {
       lines.add(
           advice
               .fixed()
-              .map(
-                  trial ->
-                      "A result typically waits "
-                          + Durations.formatRoughly(trial.waitMillis())
-                          + " after its window ends, and up to "
-                          + Texts.count(trial.peakOpenWindows(), "window")
-                          + (trial.peakOpenWindows() == 1 ? " is" : " are")
-                          + " open at once.")
+              .map(AdviceText::waiting)
               .orElse("It keeps too many windows open to replay here."));
     }
     advice.partitioned().ifPresent(option -> lines.add(partitioned(option)));
-    advice
-        .learned()
-        .ifPresent(
-            trial ->
-                lines.add(
-                    "A learned delay (tidemark run --budget "
-                        + Shares.formatPercent(question.budget())
-                        + ") would have lost "
-                        + lostOf(trial.lost())
-                        + ", with a typical wait of "
-                        + Durations.formatRoughly(trial.waitMillis())
-                        + "."));
+    advice.learned().ifPresent(trial -> lines.add(learned(trial)));
     lines.add(
         Texts.percent(advice.outOfOrder(), advice.events())
             + " of the rows are out of order."
             + leftOut());
+    if (asGiven.mended().isPresent() && !asGiven.has(Kind.CONSECUTIVE_FILES)) {
+      lines.add(
+          "Left as it is, the stream needs a delay of "
+              + Durations.formatPlainly(asGiven.delayMillis())
+              + ".");
+    }
     if (question.peer() != null) {
       question.peer().assumptions().forEach(assumption -> lines.add("Assumed: " + assumption));
     }
     return lines;
   }
 
-  /** Exact where the recommendation was replayed under the curve's own rule. */
-  long lostAtRecommended() {
-    return advice
-        .fixed()
-        .filter(trial -> advice.question().peer() == null)
-        .map(Advice.Trial::lost)
-        .orElse(advice.lost());
+  private static String waiting(Advice.Trial trial) {
+    return "A result typically waits "
+        + Durations.formatRoughly(trial.waitMillis())
+        + " after its window ends, and up to "
+        + Texts.count(trial.peakOpenWindows(), "window")
+        + (trial.peakOpenWindows() == 1 ? " is" : " are")
+        + " open at once.";
+  }
+
+  private String learned(Advice.Trial trial) {
+    return "A learned delay (tidemark run --budget "
+        + Shares.formatPercent(advice().question().budget())
+        + advice()
+            .idleTimeout()
+            .map(idle -> " --idle " + Durations.format(idle.toMillis()))
+            .orElse("")
+        + ") would have lost "
+        + lostOf(trial.lost())
+        + ", with a typical wait of "
+        + Durations.formatRoughly(trial.waitMillis())
+        + ".";
   }
 
   private String partitioned(Advice.Partitioned option) {
-    return "With a watermark for each partition, use a delay of "
-        + Durations.format(option.delayMillis())
+    return "With a watermark for each partition, a delay of "
+        + Durations.formatPlainly(option.choice().delayMillis())
         + option
             .idleTimeout()
             .map(idle -> " and an idle timeout of " + Durations.format(idle.toMillis()))
             .orElse(" and no idle timeout")
-        + ": that loses at most "
-        + lostOf(option.lost())
-        + " and trails by "
+        + " lose "
+        + lossOf(option.choice())
+        + ", and the watermark trails by "
         + Durations.formatRoughly(option.meanLagMillis())
         + " on average.";
   }
 
   private String leftOut() {
-    return advice.read() == advice.events()
-        ? ""
-        : " Left out: "
-            + Texts.number(advice.malformed())
-            + " malformed and "
-            + Texts.number(advice.future())
-            + " too far in the future.";
+    List<String> kinds = new ArrayList<>();
+    if (asGiven.malformed() > 0) {
+      kinds.add(Texts.count(asGiven.malformed(), "malformed row"));
+    }
+    long wrongTimes = asGiven.read() - asGiven.malformed() - advice().events();
+    if (wrongTimes > 0) {
+      kinds.add(
+          Texts.count(wrongTimes, "row")
+              + (asGiven.has(Kind.BAD_CLOCK) ? " from wrong clocks" : " too far in the future"));
+    }
+    return kinds.isEmpty() ? "" : " Left out: " + String.join(" and ", kinds) + ".";
+  }
+
+  private String lossOf(DelayChoice choice) {
+    return (choice.isExact() ? "" : "at most ") + lostOf(choice.lost());
   }
 
   private String lostOf(long rows) {
-    return Texts.number(rows) + " (" + Texts.percent(rows, advice.events()) + ")";
+    return Texts.number(rows) + " (" + Texts.percent(rows, advice().events()) + ")";
   }
 
+  /** The first round delay that gets the loss down to each of a few multiples of the budget. */
   private List<String> curve() {
-    SortedSet<Long> delays = new TreeSet<>(List.of(0L));
+    Advice advice = advice();
+    LossCurve curve = advice.recommended().curve();
+    List<Long> round = curve.roundDelaysWith(advice.delayMillis());
+    SortedSet<Long> delays = new TreeSet<>(List.of(0L, advice.delayMillis()));
     for (double multiple : BUDGET_MULTIPLES) {
-      delays.add(advice.curve().roundDelay((long) (multiple * (double) advice.allowed())));
+      round.stream()
+          .filter(delay -> (double) curve.lostAt(delay) <= multiple * (double) advice.allowed())
+          .findFirst()
+          .ifPresent(delays::add);
     }
     List<String> lines =
-        new ArrayList<>(
-            List.of(String.format(Locale.ROOT, "  %16s  %s", "Delay", "Loses at most")));
+        new ArrayList<>(List.of(String.format(Locale.ROOT, "  %12s  %s", "Delay", "Loses")));
     for (long delay : delays) {
-      String mark = delay == advice.delayMillis() ? "  <- recommended" : "";
+      String mark =
+          delay != advice.delayMillis()
+              ? ""
+              : lasts() ? "  <- recommended" : "  <- for this sample only";
       lines.add(
           String.format(
               Locale.ROOT,
-              "  %16s  %s%s",
-              Durations.format(delay),
-              lostOf(mark.isEmpty() ? advice.curve().lostAt(delay) : lostAtRecommended()),
+              "  %12s  %s%s",
+              Durations.formatPlainly(delay),
+              lossOf(new DelayChoice(delay, curve)),
               mark));
     }
     return lines;

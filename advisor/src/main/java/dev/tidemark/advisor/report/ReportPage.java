@@ -34,7 +34,7 @@ public final class ReportPage {
                 + "*/\n"
                 + resource(UPLOT + "dist/uPlot.iife.min.js"),
             "script",
-            resource("report.js"),
+            resource("durations.js") + resource("report.js"),
             // Without its opening bracket no text can end the script element or start a comment.
             "data",
             json.replace("<", "\\u003c"));

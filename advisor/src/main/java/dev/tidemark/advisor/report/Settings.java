@@ -1,152 +1,241 @@
 package dev.tidemark.advisor.report;
 
+import static dev.tidemark.advisor.report.TimeExpressions.identifier;
+import static dev.tidemark.advisor.report.TimeExpressions.literal;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidemark.advisor.Advice;
+import dev.tidemark.advisor.DelayChoice;
+import dev.tidemark.advisor.Question;
+import dev.tidemark.advisor.engines.PeerEngine;
+import dev.tidemark.advisor.engines.PeerJob;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.Windows;
-import java.math.BigDecimal;
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.TimeColumn;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/**
- * The recommendation as each engine spells it.
- *
- * @param call the user's own arguments, without those for the watermark
- */
-public record Settings(Advice advice, List<String> call, String timeColumn) {
-  private static final long[] UNIT_MILLIS = {86_400_000, 3_600_000, 60_000, 1_000, 1};
-  private static final String[] UNITS = {"Day", "Hour", "Minute", "Second", "Millisecond"};
+/** The recommendation as each engine spells it, each found under that engine's own rule. */
+public final class Settings {
+  private static final Windows USUAL_WINDOWS = Windows.tumbling(Duration.ofMinutes(1));
+  private static final Set<String> PARTITION_OPTIONS = Set.of("--partition", "--partitions");
 
-  /** By engine, in the order in which to show them. */
-  public Map<String, String> byEngine() {
-    long delay = advice.delayMillis();
-    Map<String, String> settings = new LinkedHashMap<>();
-    settings.put("Tidemark", tidemark());
-    settings.put(
-        "Flink DataStream",
-        "WatermarkStrategy.forBoundedOutOfOrderness("
-            + java(flinkDelay())
-            + ")"
-            + idle().map(idle -> ".withIdleness(" + java(idle) + ")").orElse(""));
-    settings.put("Flink SQL", flinkSql());
-    String quoted = timeColumn.replace("\\", "\\\\").replace("\"", "\\\"");
-    settings.put(
-        "Spark",
-        ".withWatermark(\""
-            + quoted
-            + "\", \""
-            + inUnits(delay)
-            + " "
-            + UNITS[unitOf(delay)].toLowerCase(Locale.ROOT)
-            + "s\")");
-    settings.put(
-        "Kafka Streams",
-        kafkaStreams(Saturating.add(delay, advice.question().lateness().toMillis())));
+  /**
+   * The user's own call, as far as {@code tidemark run} needs it.
+   *
+   * @param options each option with its value, if it has one; none for the window or the watermark
+   */
+  public record Call(List<String> inputs, List<List<String>> options, TimeColumn time) {}
+
+  private final Advice advice;
+  private final Question question;
+  private final Call call;
+  private final List<String> pieces;
+  private final TimeExpressions time;
+  private final long lateness;
+
+  public Settings(Advice advice, Call call) {
+    this(advice, call, List.of());
+  }
+
+  private Settings(Advice advice, Call call, List<String> pieces) {
+    this.advice = advice;
+    this.question = advice.question();
+    this.call = call;
+    this.pieces = pieces;
+    time = new TimeExpressions(call.time());
+    lateness = question.lateness().toMillis();
+  }
+
+  /** Those for {@link Advice#leading}. */
+  Settings leading() {
+    return advice
+        .mended()
+        .map(mended -> new Settings(mended.advice(), call, mended.pieces()))
+        .orElse(this);
+  }
+
+  /** Each text by its name, in the order in which to show them. */
+  public Map<String, String> byName() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    all().forEach(setting -> texts.put(setting.name(), setting.text()));
+    return texts;
+  }
+
+  List<Setting> all() {
+    List<Setting> settings = new ArrayList<>();
+    settings.add(tidemark("Tidemark", true));
+    if (question.partitioning() == Question.Partitioning.COLUMN && call.inputs().size() == 1) {
+      settings.add(tidemark("Tidemark with one watermark", false));
+    }
+    settings.addAll(List.of(flinkDataStream(), flinkSql(), spark(), kafkaStreams()));
     return settings;
   }
 
-  /** Flink keeps a watermark for each split, as Tidemark does for each partition. */
-  private long flinkDelay() {
-    return advice.partitioned().map(Advice.Partitioned::delayMillis).orElse(advice.delayMillis());
+  private DelayChoice choiceFor(PeerEngine engine) {
+    return requireNonNull(advice.byEngine().get(engine));
   }
 
-  private Optional<Long> idle() {
-    return advice.partitioned().flatMap(Advice.Partitioned::idleTimeout).map(Duration::toMillis);
-  }
-
-  private String tidemark() {
-    StringJoiner command = new StringJoiner(" ", "tidemark run ", "");
-    call.forEach(
-        argument ->
-            command.add(
-                argument.matches("[\\w./:,=@%+-]+")
-                    ? argument
-                    : "'" + argument.replace("'", "'\\''") + "'"));
-    command.add(
-        "--window " + Objects.requireNonNullElse(advice.question().windows(), "tumbling:1m"));
-    command.add("--delay " + Durations.format(flinkDelay()));
-    idle().ifPresent(idle -> command.add("--idle " + Durations.format(idle)));
-    return command.toString();
-  }
-
-  private String flinkSql() {
-    String column = "`" + timeColumn.replace("`", "``") + "`";
-    // This watermark includes its own value, so it needs a millisecond more than the DataStream
-    // one.
-    String interval = sqlInterval(Saturating.add(flinkDelay(), 1));
-    return "WATERMARK FOR "
-        + column
-        + " AS "
-        + column
-        + " - "
-        + interval
-        + idle()
-            .map(idle -> "\nSET 'table.exec.source.idle-timeout' = '" + idle / 1000 + " s';")
-            .orElse("");
-  }
-
-  /** The leading field of an interval has two digits unless it is told otherwise. */
-  private static String sqlInterval(long millis) {
-    if (millis < 100_000) {
-      return "INTERVAL '" + BigDecimal.valueOf(millis, 3) + "' SECOND";
+  private Setting tidemark(String name, boolean keepsPartitions) {
+    List<String> words = new ArrayList<>(pieces.isEmpty() ? call.inputs() : List.of("-"));
+    call.options().stream()
+        .filter(
+            option ->
+                (keepsPartitions && pieces.isEmpty()) || !PARTITION_OPTIONS.contains(option.get(0)))
+        .forEach(words::addAll);
+    if (question.maxFuture() != null) {
+      words.addAll(List.of("--max-future", Durations.format(question.maxFuture().toMillis())));
     }
-    Duration d = Duration.ofMillis(millis);
-    return String.format(
-        Locale.ROOT,
-        "INTERVAL '%d %02d:%02d:%02d.%03d' DAY%s TO SECOND",
-        d.toDays(),
-        d.toHoursPart(),
-        d.toMinutesPart(),
-        d.toSecondsPart(),
-        d.toMillisPart(),
-        d.toDays() < 100 ? "" : "(" + Long.toString(d.toDays()).length() + ")");
+    words.addAll(
+        List.of("--window", requireNonNullElse(question.windows(), USUAL_WINDOWS).toString()));
+    if (keepsPartitions) {
+      advice
+          .idleTimeout()
+          .ifPresent(idle -> words.addAll(List.of("--idle", Durations.format(idle.toMillis()))));
+    }
+    String before =
+        (pieces.isEmpty() ? "" : "cat " + forShell(pieces) + " | ")
+            + "tidemark run "
+            + forShell(words)
+            + " --delay ";
+    DelayChoice choice = keepsPartitions ? choiceFor(PeerEngine.FLINK) : advice.oneWatermark();
+    return new Setting(name, before, Spelling.TIDEMARK, "", choice, 0);
   }
 
-  private String kafkaStreams(long grace) {
-    Windows windows =
-        Objects.requireNonNullElse(
-            advice.question().windows(), Windows.tumbling(Duration.ofMinutes(1)));
-    String arguments = "(" + java(windows.span().toMillis()) + ", " + java(grace) + ")";
+  private static String forShell(List<String> words) {
+    return words.stream()
+        .map(
+            word -> word.matches("[\\w./:,=@%+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+        .collect(Collectors.joining(" "));
+  }
+
+  /** The other engines have no future guard. */
+  private String guardComment(String mark) {
+    return question.maxFuture() == null
+        ? ""
+        : mark
+            + " First filter out the rows that are over "
+            + Durations.format(question.maxFuture().toMillis())
+            + " ahead.\n";
+  }
+
+  private Setting flinkDataStream() {
+    String before =
+        guardComment("//")
+            + (question.isPartitioned()
+                ? "// Give it to fromSource, so that each partition has its own watermark.\n"
+                : "")
+            + (lateness == 0
+                ? ""
+                : "// The window needs .allowedLateness(" + Spelling.JAVA.of(lateness) + ").\n")
+            + "WatermarkStrategy.<Row>forBoundedOutOfOrderness(";
+    String after =
+        ")\n    .withTimestampAssigner((row, recordTimestamp) -> "
+            + time.ofFlinkRow()
+            + ")"
+            + advice
+                .idleTimeout()
+                .map(idle -> "\n    .withIdleness(" + Spelling.JAVA.of(idle.toMillis()) + ")")
+                .orElse("");
+    return new Setting(
+        "Flink DataStream", before, Spelling.JAVA, after, choiceFor(PeerEngine.FLINK), 0);
+  }
+
+  private Setting flinkSql() {
+    String name = identifier(time.timestampName());
+    String column =
+        time.isRecordTimestamp()
+            ? name + " TIMESTAMP_LTZ(3) METADATA FROM 'timestamp',\n"
+            : time.isPlainTimestamp() ? "" : name + " AS " + time.inFlinkSql() + ",\n";
+    String before =
+        guardComment("--")
+            + advice
+                .idleTimeout()
+                .map(
+                    idle ->
+                        "-- Before the query: SET 'table.exec.source.idle-timeout' = '"
+                            + idle.toSeconds()
+                            + " s';\n")
+                .orElse("")
+            + latenessComment("--")
+            + column
+            + "WATERMARK FOR "
+            + name
+            + " AS "
+            + name
+            + " - ";
+    DelayChoice flink = choiceFor(PeerEngine.FLINK);
+    DelayChoice choice =
+        new DelayChoice(
+            Saturating.add(flink.delayMillis(), lateness), flink.curve().later(lateness));
+    return new Setting("Flink SQL", before, Spelling.SQL, "", choice, lateness);
+  }
+
+  private String latenessComment(String mark) {
+    return lateness == 0
+        ? ""
+        : mark + " There is no allowed lateness here, so the delay makes up for it.\n";
+  }
+
+  private Setting spark() {
+    PeerJob peer = question.peer();
+    String batches =
+        peer != null && peer.engine() == PeerEngine.SPARK
+            ? "batches of " + Texts.count(peer.batchRows(), "row")
+            : "batches of one row, the worst case";
+    String name = literal(time.timestampName());
+    String before =
+        "// For "
+            + batches
+            + ".\n"
+            + guardComment("//")
+            + latenessComment("//")
+            + (time.isPlainTimestamp()
+                ? ""
+                : ".withColumn(" + name + ", expr(" + literal(time.inSparkSql()) + "))\n")
+            + ".withWatermark("
+            + name
+            + ", \"";
+    return new Setting(
+        "Spark", before, Spelling.SPARK, "\")", choiceFor(PeerEngine.SPARK), lateness);
+  }
+
+  private Setting kafkaStreams() {
+    Windows windows = requireNonNullElse(question.windows(), USUAL_WINDOWS);
+    String before =
+        guardComment("//")
+            + (question.isPartitioned()
+                ? "// For a stream that is not repartitioned before the window.\n"
+                : "")
+            + latenessComment("//");
+    String span = Spelling.JAVA.of(windows.span().toMillis());
+    String after = ")";
     if (windows instanceof Windows.Fixed fixed) {
-      return "TimeWindows.ofSizeAndGrace"
-          + arguments
-          + (fixed.slide().equals(fixed.size())
+      before += "TimeWindows.ofSizeAndGrace(" + span + ", ";
+      after +=
+          fixed.slide().equals(fixed.size())
               ? ""
-              : ".advanceBy(" + java(fixed.slide().toMillis()) + ")");
+              : ".advanceBy(" + Spelling.JAVA.of(fixed.slide().toMillis()) + ")";
+    } else if (windows instanceof Windows.Session) {
+      before += "SessionWindows.ofInactivityGapAndGrace(" + span + ", ";
+    } else {
+      before += "// It has no calendar windows. The grace period for windows of your own:\n";
+      after = "";
     }
-    return windows instanceof Windows.Session
-        ? "SessionWindows.ofInactivityGapAndGrace" + arguments
-        : "// Windows of your own, with a grace period of " + java(grace);
-  }
-
-  private static String java(long millis) {
-    if (millis == 0) {
-      return "Duration.ZERO";
-    }
-    String unit = UNITS[unitOf(millis)].replace("Millisecond", "Milli");
-    return "Duration.of"
-        + unit
-        + "s("
-        + inUnits(millis)
-        + (inUnits(millis) > Integer.MAX_VALUE ? "L)" : ")");
-  }
-
-  private static long inUnits(long millis) {
-    return millis / UNIT_MILLIS[unitOf(millis)];
-  }
-
-  /** The largest unit that divides it. */
-  private static int unitOf(long millis) {
-    int unit = millis == 0 ? UNITS.length - 2 : 0;
-    while (millis % UNIT_MILLIS[unit] != 0) {
-      unit++;
-    }
-    return unit;
+    return new Setting(
+        "Kafka Streams",
+        before,
+        Spelling.JAVA,
+        after,
+        choiceFor(PeerEngine.KAFKA_STREAMS),
+        lateness);
   }
 }

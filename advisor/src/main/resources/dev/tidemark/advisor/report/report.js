@@ -1,4 +1,3 @@
-'use strict';
 // Everything in the data may be users' text, so it is only ever set with textContent.
 const data = JSON.parse(document.getElementById('data').textContent);
 const byId = id => document.getElementById(id);
@@ -6,19 +5,10 @@ const color = name => () => getComputedStyle(document.documentElement).getProper
 const number = value => value.toLocaleString('en-US');
 const percent = (part, whole) => +(100 * part / Math.max(whole, 1)).toPrecision(3) + '%';
 
-const UNITS = [[864e5, 'd'], [36e5, 'h'], [6e4, 'm'], [1e3, 's'], [1, 'ms']];
+const rows = count => number(count) + (count === 1 ? ' row' : ' rows');
+
 const DURATION_TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 6e4, 12e4, 3e5, 6e5, 18e5,
   36e5, 72e5, 216e5, 432e5, ...[1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4, 1e5, 1e7, 1e9, 1e11].map(days => days * 864e5)];
-
-/** In its two largest units. */
-function duration(millis) {
-  if (millis < 0) return '-' + duration(-millis);
-  const first = UNITS.findIndex(([size]) => millis >= size);
-  if (first < 0) return '0s';
-  const [size, name] = UNITS[first], [nextSize, nextName] = UNITS[first + 1] ?? [Infinity];
-  const rest = Math.floor(millis % size / nextSize);
-  return Math.floor(millis / size) + name + (rest ? rest + nextName : '');
-}
 
 function append(parent, tag, text, className) {
   const element = parent.appendChild(document.createElement(tag));
@@ -33,14 +23,14 @@ function showText() {
   byId('headline').textContent = data.headline;
   data.details.forEach(line => append(byId('details'), 'p', line));
   for (const finding of data.findings) {
-    const card = append(byId('findings'), 'div', '', 'card finding');
+    const card = append(byId('findings'), 'li', '', 'card finding');
     append(card, 'p', finding.evidence);
     append(card, 'p', finding.remedy);
   }
-  for (const [engine, setting] of Object.entries(data.settings)) {
-    append(byId('settings'), 'dt', engine);
-    append(byId('settings'), 'dd', setting);
-  }
+  byId('findings-section').hidden = !data.findings.length;
+  byId('rule').textContent = data.rule;
+  byId('reset').textContent = data.lasts ? 'Back to recommended' : 'Back to the least for this sample';
+  byId('settings-heading').textContent = data.settings_heading;
   byId('events-heading').textContent = 'Event time against ' + (data.has_arrivals ? 'arrival' : 'row') + ' (UTC)';
   if (data.sessions) byId('lost-key').textContent = 'lost unless an open session takes it';
   byId('partitions').hidden = !data.partitions.length;
@@ -48,26 +38,70 @@ function showText() {
     ? `The ${data.partitions.length} largest partitions` : 'Partitions';
   for (const partition of data.partitions) {
     const row = append(document.querySelector('tbody'), 'tr', '');
-    [partition.name, number(partition.rows), percent(partition.out_of_order, partition.rows),
-      duration(partition.behind_ms), duration(partition.silence_ms)].forEach(cell => append(row, 'td', cell));
+    append(row, 'th', partition.name).scope = 'row';
+    [number(partition.rows), percent(partition.out_of_order, partition.rows), roughly(partition.behind_ms), roughly(partition.silence_ms)]
+      .forEach((cell, i) => append(row, 'td', cell).dataset.label = document.querySelectorAll('thead th')[i + 1].textContent);
   }
 }
 
-const stops = [...new Set([...data.curve.map(point => point.delay_ms), data.recommended_delay_ms])].sort((a, b) => a - b);
 let delay = data.recommended_delay_ms;
 // A close-up tells more only if it is long enough to show rows falling below the watermark.
 const closeUpSpan = Math.max(...data.close_up.time) - Math.min(...data.close_up.time);
 let closeUp = data.close_up.row.length < data.events && closeUpSpan > 2 * delay && data.close_up.need.some(need => need > delay);
 
-function lostAt(millis) {
-  return millis === data.recommended_delay_ms ? data.lost : data.curve.findLast(point => point.delay_ms <= millis).lost;
+/** The rows that a delay loses, which between two round delays may be known only as an upper bound. */
+function lossAt(millis, curve = data.curves[0]) {
+  const point = curve.delay.findLastIndex(from => from <= millis);
+  return {lost: curve.lost[point], exact: millis <= curve.exact_up_to[point]};
+}
+
+const lostAt = millis => lossAt(millis).lost;
+const lossText = ({lost, exact}) => `${exact ? '' : 'at most '}${number(lost)} of ${rows(data.events)} (${percent(lost, data.events)})`;
+
+function showVerdict(badge, {lost, exact}) {
+  const over = lost > data.allowed;
+  badge.textContent = !over ? 'within budget' : exact ? 'over budget' : 'may be over budget';
+  badge.classList.toggle('over', over);
+}
+
+async function copy(code, name) {
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    return `Copied the setting for ${name}.`;
+  } catch {
+    getSelection().selectAllChildren(code);
+    return 'This browser does not let the page copy. The setting is selected; copy it with the keyboard.';
+  }
+}
+
+/** Returns the function that brings the setting up to date with the slider. */
+function addSetting(setting) {
+  const item = append(byId('settings'), 'div', '', 'setting'), head = append(item, 'div', '', 'setting-head');
+  append(head, 'h3', setting.name);
+  const loss = append(head, 'span', '', 'hint'), badge = append(head, 'span', '', 'badge');
+  const button = append(head, 'button', 'Copy'), code = append(item, 'pre', '');
+  button.type = 'button';
+  button.setAttribute('aria-label', 'Copy the setting for ' + setting.name);
+  button.addEventListener('click', async () => {
+    const said = await copy(code, setting.name);
+    byId('copied').textContent = said;
+    button.textContent = said.startsWith('Copied') ? 'Copied' : 'Selected';
+  });
+  return () => {
+    const millis = delay === data.recommended_delay_ms ? setting.delay_ms : delay + setting.lateness_ms;
+    const own = lossAt(millis, data.curves[setting.curve]);
+    code.textContent = setting.before + SPELLINGS[setting.spelling](millis) + setting.after;
+    loss.textContent = 'loses ' + lossText(own);
+    button.textContent = 'Copy';
+    showVerdict(badge, own);
+  };
 }
 
 const axis = options => ({
   stroke: color('muted'), font: '12px system-ui, sans-serif',
   grid: {stroke: color('line'), width: 1}, ticks: {show: false}, size: 26, gap: 8, ...options,
 });
-const durationAxis = options => axis({incrs: DURATION_TICKS, values: (_, ticks) => ticks.map(duration), ...options});
+const durationAxis = options => axis({incrs: DURATION_TICKS, values: (_, ticks) => ticks.map(exactly), ...options});
 const line = (name, width) => ({stroke: color(name), width, points: {show: false}});
 const dots = (name, size) => ({paths: () => null, points: {show: true, size, width: 0, fill: color(name)}});
 
@@ -98,7 +132,7 @@ function chart(id, height, options, series) {
 /** Up to where little is left to lose; a far tail would squeeze the part that matters into a corner. */
 function curveSeries() {
   const end = Math.max(delay, 2.5 * data.recommended_delay_ms, 1);
-  const xs = [...stops.filter(stop => stop < end), end];
+  const xs = [...data.curves[0].delay.filter(point => point < end), ...(delay < end ? [delay] : []), end].sort((a, b) => a - b);
   const share = x => 100 * lostAt(x) / data.events;
   return [xs, xs.map(share), xs.map(() => 100 * data.budget), xs.map(x => x === delay ? share(x) : null)];
 }
@@ -119,6 +153,7 @@ function eventSeries() {
 }
 
 showText();
+const settings = data.settings.map(addSetting);
 const curve = chart('curve', 230, {
   series: [{}, {...line('kept', 2), paths: uPlot.paths.stepped({align: 1})}, {...line('muted', 1), dash: [5, 5]}, dots('mark', 11)],
   axes: [durationAxis({space: 70}), axis({size: 56, values: (_, ticks) => ticks.map(tick => +tick.toPrecision(3) + '%')})],
@@ -135,22 +170,34 @@ const events = chart('events', 320, {
 }, eventSeries());
 
 function update() {
-  const lost = lostAt(delay), over = lost > data.budget * data.events;
-  byId('slider').value = stops.indexOf(delay);
-  byId('slider').setAttribute('aria-valuetext', duration(delay));
-  byId('delay').textContent = duration(delay);
-  byId('loss').textContent = `${number(lost)} of ${number(data.events)} rows (${percent(lost, data.events)})`;
-  byId('verdict').textContent = over ? 'over budget' : 'within budget';
-  byId('verdict').classList.toggle('over', over);
-  byId('zoom').textContent = closeUp ? `Showing ${data.close_up.row.length} rows in a run; see the whole stream` : 'Showing the whole stream; see a close-up';
+  byId('slider').value = data.stops.findLastIndex(stop => stop <= delay);
+  byId('slider').setAttribute('aria-valuetext', exactly(delay));
+  byId('delay').textContent = exactly(delay);
+  byId('typed').value = exactly(delay);
+  showProblem('');
+  byId('loss').textContent = lossText(lossAt(delay));
+  showVerdict(byId('verdict'), lossAt(delay));
+  settings.forEach(updateSetting => updateSetting());
+  byId('zoom').textContent = closeUp ? `Showing ${rows(data.close_up.row.length)} in a run; see the whole stream` : 'Showing the whole stream; see a close-up';
   byId('zoom').hidden = data.close_up.row.length >= data.events;
   curve.setData(curveSeries());
   lag.setData(lagSeries());
   events.setData(eventSeries());
 }
 
-byId('slider').max = stops.length - 1;
-byId('slider').addEventListener('input', event => { delay = stops[event.target.value]; update(); });
+function showProblem(message) {
+  byId('problem').textContent = message;
+  byId('typed').setAttribute('aria-invalid', message !== '');
+}
+
+byId('slider').max = data.stops.length - 1;
+byId('slider').addEventListener('input', event => { delay = data.stops[event.target.value]; update(); });
+byId('typed').addEventListener('change', event => {
+  const millis = parseDuration(event.target.value);
+  if (Number.isNaN(millis)) return showProblem('Write a delay with its unit, like 250ms, 90s or 1h30m.');
+  delay = millis;
+  update();
+});
 byId('reset').addEventListener('click', () => { delay = data.recommended_delay_ms; update(); });
 byId('zoom').addEventListener('click', () => { closeUp = !closeUp; update(); });
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', update);

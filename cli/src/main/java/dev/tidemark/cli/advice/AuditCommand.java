@@ -25,6 +25,7 @@ import dev.tidemark.job.internal.ResultRow;
 import dev.tidemark.job.internal.SetAsideRow;
 import dev.tidemark.job.internal.Sink;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.TimeBase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +62,13 @@ public final class AuditCommand implements Callable<Integer> {
   @Nullable Duration delay;
 
   @Option(
+      names = "--idle",
+      paramLabel = "DURATION",
+      description =
+          "The Flink job's idle timeout, on the clock of --arrival or else of event time.")
+  @Nullable Duration idle;
+
+  @Option(
       names = {"--side-output", "--out"},
       paramLabel = "FILE",
       description = "For the lost and partly counted rows. By default standard output.")
@@ -88,7 +96,7 @@ public final class AuditCommand implements Callable<Integer> {
     OutputGuard.check(
         input.paths, OutputGuard.given("--side-output", sideOutput, "--summary", summary));
     Windows windows = job.window.in(input.zone);
-    if (job.peer(windows, List.of()) == null || windows == null || delay == null) {
+    if (job.peer(windows, List.of(), idle) == null || windows == null || delay == null) {
       throw new UsageException(
           "describe the job to audit: give --engine flink, kafka-streams or spark, its --window and its --delay");
     }
@@ -100,10 +108,16 @@ public final class AuditCommand implements Callable<Integer> {
             new OutputTables(
                 OutputGuard.given("", sideOutput).values(), client, terminal, rawText);
         Progress progress = Progress.of(List.of(opened.source()), terminal, sideOutput == null)) {
-      peer = requireNonNull(job.peer(windows, opened.declared()));
+      peer = requireNonNull(job.peer(windows, opened.declared(), idle));
       SideOutputWriter rows = new SideOutputWriter(tables.at(sideOutput, null), false);
       result =
-          Audit.run(peer, delay, opened.source(), opened.partitions(), listing(rows, malformed));
+          Audit.run(
+              peer,
+              delay,
+              input.arrival == null ? TimeBase.EVENT_TIME : TimeBase.ARRIVAL,
+              opened.source(),
+              opened.partitions(),
+              listing(rows, malformed));
     }
     summarize(peer, result);
     malformed.failIfAll(result.ledger().read(), result.ledger().malformed());

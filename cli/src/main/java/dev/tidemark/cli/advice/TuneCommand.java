@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.advisor.Advice;
 import dev.tidemark.advisor.Question;
+import dev.tidemark.advisor.Question.Partitioning;
 import dev.tidemark.advisor.Tuner;
 import dev.tidemark.advisor.report.AdviceFields;
 import dev.tidemark.advisor.report.AdviceText;
@@ -23,10 +24,12 @@ import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.TimeColumn;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +53,7 @@ import picocli.CommandLine.Spec;
     })
 public final class TuneCommand implements Callable<Integer> {
   private static final Set<String> ALSO_FOR_RUN =
-      Set.of("--lateness", "--partitions", "--max-future", "--kafka-config");
+      Set.of("--lateness", "--partitions", "--kafka-config");
 
   @Mixin(name = "Input")
   InputOptions input = new InputOptions();
@@ -98,6 +101,7 @@ public final class TuneCommand implements Callable<Integer> {
     Windows windows = job.window.in(input.zone);
     MalformedRows malformed = new MalformedRows(terminal);
     Advice advice;
+    Optional<TimeColumn> time;
     try (OpenInput opened = OpenInput.forReplay(input, job.partitions, client, terminal);
         Progress progress = Progress.of(List.of(opened.source()), terminal, false)) {
       List<String> declared = opened.declared();
@@ -107,33 +111,47 @@ public final class TuneCommand implements Callable<Integer> {
               job.lateness,
               budget.share(),
               input.arrival != null,
+              partitioning(declared),
               declared,
               maxFuture,
-              job.peer(windows, declared));
-      boolean partitioned = input.partition != null || declared.size() > 1;
-      advice = Tuner.tune(question, opened.source(), opened.partitions(), partitioned, malformed);
+              job.peer(windows, declared, null));
+      advice = Tuner.tune(question, opened.source(), opened.partitions(), malformed);
+      time = opened.timeColumn().get();
     }
     malformed.failIfAll(advice.read(), advice.malformed());
     if (advice.events() == 0) {
       throw new TidemarkException("there is no row to learn from; give a sample of the stream");
     }
-    report(new AdviceText(advice, new Settings(advice, callForRun(), input.time)));
+    report(
+        new AdviceText(
+            advice,
+            new Settings(
+                advice, new Settings.Call(input.paths, optionsForRun(), time.orElseThrow()))));
     return ExitStatus.DONE;
   }
 
-  private List<String> callForRun() {
+  private Partitioning partitioning(List<String> declared) {
+    if (input.partition != null) {
+      return Partitioning.COLUMN;
+    }
+    return declared.size() < 2
+        ? Partitioning.NONE
+        : input.isTopic() ? Partitioning.TOPIC : Partitioning.FILES;
+  }
+
+  private List<List<String>> optionsForRun() {
     CommandSpec command = requireNonNull(spec);
-    List<String> call = new ArrayList<>(input.paths);
+    List<List<String>> options = new ArrayList<>();
     List<OptionSpec> ofInput = requireNonNull(command.mixins().get("Input")).options();
     for (OptionSpec option : command.commandLine().getParseResult().matchedOptionsSet()) {
       if (ofInput.contains(option) || ALSO_FOR_RUN.contains(option.longestName())) {
-        call.add(option.longestName());
-        if (option.arity().max() > 0) {
-          call.add(String.join(",", option.originalStringValues()));
-        }
+        options.add(
+            option.arity().max() > 0
+                ? List.of(option.longestName(), String.join(",", option.originalStringValues()))
+                : List.of(option.longestName()));
       }
     }
-    return call;
+    return options;
   }
 
   private void report(AdviceText text) {

@@ -9,11 +9,14 @@ import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.TextInput;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Source;
+import dev.tidemark.job.internal.TimeColumn;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import dev.tidemark.kafka.internal.source.TextDecoder;
 import dev.tidemark.kafka.internal.source.TopicOptions;
 import dev.tidemark.kafka.internal.source.TopicSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param labels what to call a column in results
  */
-public record OpenInput(Source source, PartitionTable partitions, UnaryOperator<String> labels)
+public record OpenInput(
+    Source source,
+    PartitionTable partitions,
+    UnaryOperator<String> labels,
+    Supplier<Optional<TimeColumn>> timeColumn)
     implements AutoCloseable {
   /**
    * Opens files or a pipe.
@@ -40,7 +47,7 @@ public record OpenInput(Source source, PartitionTable partitions, UnaryOperator<
             ? TextInput.replay(input.paths, terminal.stdin(), reading, partitions, terminal)
             : TextInput.follow(
                 input.paths, terminal.stdin(), reading, partitions, terminal, following);
-    return new OpenInput(files, partitions, files::label);
+    return new OpenInput(files, partitions, files::label, files::timeColumn);
   }
 
   public static TopicOptions topicOptions(
@@ -69,7 +76,7 @@ public record OpenInput(Source source, PartitionTable partitions, UnaryOperator<
     if (input.topic.acceptGaps) {
       source.acceptGaps(terminal::warning);
     }
-    return new OpenInput(source, partitions, decoder::label);
+    return new OpenInput(source, partitions, decoder::label, decoder::timeColumn);
   }
 
   /**

@@ -45,7 +45,8 @@ public final class JobOptions {
       description = "Rows in each of Spark's micro-batches; 1000 by default.")
   @Nullable Integer batchRows;
 
-  public @Nullable PeerJob peer(@Nullable Windows windows, List<String> declared) {
+  public @Nullable PeerJob peer(
+      @Nullable Windows windows, List<String> declared, @Nullable Duration idleTimeout) {
     if (batchRows != null && engine != PeerEngine.SPARK) {
       throw new UsageException("--batch is for --engine spark; leave it out");
     }
@@ -56,6 +57,7 @@ public final class JobOptions {
             Objects.requireNonNullElse(windows, Question.NO_WINDOWS),
             lateness,
             declared,
-            Objects.requireNonNullElse(batchRows, USUAL_BATCH_ROWS));
+            Objects.requireNonNullElse(batchRows, USUAL_BATCH_ROWS),
+            idleTimeout);
   }
 }

@@ -101,9 +101,26 @@ public final class Durations {
     return text.toString();
   }
 
-  /** Like {@link #format}, but cut to the two largest units, for messages. */
-  public static String formatRoughly(long millis) {
+  /**
+   * Like {@link #format}, but with {@code 2.5s} for {@code 2s500ms}, as a person would write it.
+   */
+  public static String formatPlainly(long millis) {
+    return millis < 1000 || millis >= 60_000
+        ? format(millis)
+        : BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString() + "s";
+  }
+
+  /** Like {@link #format}, but cut to the two largest units. */
+  public static String formatInTwoUnits(long millis) {
     return format(millis, 2);
+  }
+
+  /** For messages: cut to about two digits, or from a minute on to the two largest units. */
+  public static String formatRoughly(long millis) {
+    if (millis >= 60_000) {
+      return formatInTwoUnits(millis);
+    }
+    return formatPlainly(millis - millis % (millis < 1000 ? 1 : millis < 10_000 ? 100 : 1000));
   }
 
   /** The duration in milliseconds; refuses one that is negative or finer than event time. */

@@ -49,6 +49,15 @@ record JsonLayout(boolean onePerLine, List<WantedField> wanted) implements Layou
   }
 
   @Override
+  public List<String> path(int field, Sample sample) {
+    String reference = label(field);
+    List<String> steps = List.of(reference.split("\\.|(?=\\[)", -1));
+    boolean isOneName =
+        steps.size() == 1 || sample.bytes().toString().contains('"' + reference + '"');
+    return isOneName ? List.of(reference) : steps;
+  }
+
+  @Override
   public String label(int field) {
     return wanted.get(field).reference();
   }

@@ -57,6 +57,11 @@ public sealed interface Layout permits DelimitedLayout, JsonLayout, PatternLayou
   /** What to call a wanted field in results. */
   String label(int field);
 
+  /** The steps to a wanted field, as {@link dev.tidemark.job.internal.TimeColumn} has them. */
+  default List<String> path(int field, Sample sample) {
+    return List.of(label(field));
+  }
+
   /** The first line that may be a record, from 1. */
   default long firstLine() {
     return 1;

@@ -246,7 +246,7 @@ final class CalendarParser implements TimeParser {
     return switch (order) {
       case DAY_FIRST -> "a time with the day first, like 31/01/2024 10:00";
       case MONTH_FIRST -> "a time with the month first, like 1/31/2024 10:00";
-      case UNKNOWN -> "a time like 2024-01-31T10:00:00Z; for another form, give --time-format";
+      case UNKNOWN -> "a time like 2024-01-31T10:00:00Z";
     };
   }
 

@@ -62,7 +62,7 @@ public record SetAsideRow(
       case FUTURE ->
           bound == Long.MIN_VALUE
               ? "far ahead of the rows that follow it"
-              : Durations.formatRoughly(Saturating.subtract(batch.time(row), bound))
+              : Durations.formatInTwoUnits(Saturating.subtract(batch.time(row), bound))
                   + " ahead of the clock";
       case MALFORMED -> batch.problem(row);
     };
@@ -98,7 +98,7 @@ public record SetAsideRow(
   /** Why a stage that takes nothing below its watermark sets a row aside. */
   public static String behindCause(String stageKind, long watermark, long time) {
     return "it came "
-        + Durations.formatRoughly(Saturating.subtract(watermark, time))
+        + Durations.formatInTwoUnits(Saturating.subtract(watermark, time))
         + " behind the watermark of the "
         + stageKind
         + " stage";

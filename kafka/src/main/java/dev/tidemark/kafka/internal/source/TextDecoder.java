@@ -9,9 +9,11 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.TimeColumn;
 import dev.tidemark.kafka.internal.cluster.TopicAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +91,8 @@ public final class TextDecoder implements RecordDecoder {
 
   private UsageException withHintForCsv(UsageException misfit, List<byte[]> values) {
     boolean isJson = values.stream().anyMatch(value -> value.length > 0 && value[0] == '{');
-    return isJson || !header.isEmpty()
+    boolean isBinary = new MessageSample(name, values, header, false).isBinary(options.layout());
+    return isJson || isBinary || !header.isEmpty()
         ? misfit
         : new UsageException(
             misfit.getMessage()
@@ -131,6 +134,11 @@ public final class TextDecoder implements RecordDecoder {
           }
           detect(values, isWhole);
         });
+  }
+
+  /** Empty until records have shown it. */
+  public Optional<TimeColumn> timeColumn() {
+    return Optional.ofNullable(decoder).map(MessageDecoder::timeColumn);
   }
 
   /** What to call a column in results: as the user did, unless a header has its name. */
