@@ -89,6 +89,9 @@ final class LogReaders implements AutoCloseable {
       if (!reader.isAtEnd()) {
         return batch.size() > 0 ? new Origin(file, before) : null;
       }
+      if (!before.isAtEnd()) {
+        log.checkNotOverwritten(file);
+      }
       previous = file;
     }
     isCaughtUp = true;

@@ -239,6 +239,7 @@ class RotationTest {
 
   @Test
   void anotherProgramsLogIsLeftAlone() throws IOException {
+    Files.createSymbolicLink(folder.resolve("app.log.old"), folder.resolve("nowhere"));
     follow("").catchUp();
     append(folder.resolve("app-2.log"), HEADER + rows(500, 600));
     log.write(rows(0, 10));
@@ -423,6 +424,92 @@ class RotationTest {
         .singleElement()
         .asString()
         .contains("whole files may be missing");
+  }
+
+  @Test
+  void aCopyThatTheNextRotationOverwritesIsNotReadAgain() throws IOException {
+    follow(rows(0, 10)).catchUp();
+    for (int from : new int[] {10, 100, 300}) {
+      Files.write(log.copy(1), Files.readAllBytes(log.path));
+      Files.writeString(log.path, rows(from, from == 10 ? 100 : 3 * from));
+      follower.catchUp();
+    }
+    assertHasAll(900);
+  }
+
+  @Test
+  void aCopyThatIsOverwrittenBeforeItWasReadIsAGap() throws IOException {
+    follow(rows(0, 1000));
+    for (int from : new int[] {1000, 2000}) {
+      Files.write(log.copy(1), Files.readAllBytes(log.path));
+      Files.writeString(log.path, rows(from, from + 1000));
+      follower.step();
+    }
+    assertThat(follower.catchUp().keys())
+        .doesNotHaveDuplicates()
+        .contains("1001", "2999")
+        .noneMatch(row -> row.contains("|"));
+    assertThat(follower.gaps()).singleElement().asString().contains("overwritten");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 100})
+  void anEarlierBackupDoesNotHideTheRotatedCopy(int step) throws IOException {
+    follow(rows(0, step)).catchUp().checkpoint(0).kill();
+    log.write(rows(step, 2 * step));
+    Files.copy(log.path, folder.resolve("app.log.bak"));
+    log.write(rows(2 * step, 3 * step));
+    log.rename();
+    log.write(row(3 * step));
+    follower.resume();
+    assertHasAll(3 * step + 1);
+  }
+
+  @Test
+  void aTitleThatEveryFileHasDoesNotHideARotation() throws IOException {
+    log.write("# Title\n");
+    follow("").catchUp().checkpoint(0).kill();
+    log.write(rows(0, 10));
+    log.rename();
+    log.write("# Title\n" + HEADER + rows(10, 20));
+    follower.resume();
+    assertHasAll(20);
+  }
+
+  @Test
+  void aCopyWithFewerRowsThanWereReadIsNeverReadAgain() throws IOException {
+    follow(rows(0, 28));
+    Files.copy(log.path, folder.resolve("app.log-20240130"));
+    log.write(rows(28, 30));
+    follower.catchUp();
+    Files.writeString(log.path, rows(30, 40));
+    follower.catchUp();
+    Files.move(log.path, folder.resolve("app.log-20240131"));
+    log.write(row(40));
+    assertThat(follower.catchUp().keys()).isEqualTo(keys(41));
+  }
+
+  @Test
+  void rotationsThatOutlastAllCopiesAreAGapAlsoAfterAnEmptyFile() throws IOException {
+    follow(rows(0, 10)).catchUp();
+    log.copyAndTruncate();
+    follower.catchUp().checkpoint(0).kill();
+    Files.writeString(log.copy(1), rows(50, 60));
+    log.write(row(60));
+    assertThat(follower.resume().catchUp().gaps())
+        .singleElement()
+        .asString()
+        .contains("whole files may be missing");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"app.log.2, app.log.1.gz", "app.log-20240130, app.log-20240131.gz"})
+  void aNewerCopyThatCannotBeReadIsAGap(String own, String damaged) throws IOException {
+    follow(rows(0, 10)).catchUp();
+    Files.move(log.path, folder.resolve(own));
+    Files.write(folder.resolve(damaged), HexFormat.of().parseHex("1f8b0000"));
+    log.write(row(20));
+    assertThat(follower.catchUp().gaps()).singleElement().asString().contains("gone or unreadable");
   }
 
   @Test

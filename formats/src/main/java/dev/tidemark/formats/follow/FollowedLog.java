@@ -129,6 +129,7 @@ public final class FollowedLog implements AutoCloseable {
         () -> {
           close();
           oldCopies = state.oldCopies();
+          wasUnwatched = true;
           state.files().forEach(identity -> files.add(new LogFile(identity)));
           List<RotatedCopy> copies = new ArrayList<>(folder.list());
           for (LogFile file : files.subList(0, files.size() - 1)) {
@@ -144,8 +145,9 @@ public final class FollowedLog implements AutoCloseable {
               ? copy.firstLines().startsWith(file.firstLines())
               : copy.firstLines().equals(file.firstLines());
       if (isCandidate && (file.ending() == Ending.LOST || copy.holds(file))) {
-        file.moveTo(copy.open());
-        copies.remove(copy);
+        RotatedCopy longest = copy.longestAmong(copies);
+        file.moveTo(longest.open());
+        copies.remove(longest);
         return;
       }
     }
@@ -161,14 +163,15 @@ public final class FollowedLog implements AutoCloseable {
         () -> {
           close();
           List<RotatedCopy> copies = folder.list();
-          // A new file may well begin with the same bytes, such as a header.
-          boolean wasRenamed = copies.stream().anyMatch(copy -> copy.key().equals(key));
-          int index = copies.size();
-          OpenFile found = wasRenamed ? null : ifHoldsText(openPath(), place);
+          // A new file may well begin with the same bytes, such as a header, so the key goes first.
+          int index = copies.stream().map(RotatedCopy::key).toList().indexOf(key);
+          OpenFile found = index < 0 ? null : ifHoldsText(copies.get(index).open(), place);
+          if (found == null) {
+            index = copies.size();
+            found = ifHoldsText(openPath(), place);
+          }
           while (found == null && --index >= 0) {
-            if (!wasRenamed || copies.get(index).key().equals(key)) {
-              found = ifHoldsText(copies.get(index).open(), place);
-            }
+            found = ifHoldsText(copies.get(index).open(), place);
           }
           if (found == null) {
             throw changed("the rows that had been read are neither in it nor in a rotated copy");
@@ -230,6 +233,21 @@ public final class FollowedLog implements AutoCloseable {
   private LogText textOf(LogFile file) {
     try {
       return new LogText(path.toString(), file, charset);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** Reports a gap if a later copy was written over this rotated file, which has unread rows. */
+  public void checkNotOverwritten(LogFile file) {
+    try {
+      if (file.ending() != Ending.NONE && file.canGrow() && !file.isIntact()) {
+        file.end(Ending.LOST);
+        gaps.accept(
+            "a rotated copy of "
+                + path
+                + " was overwritten before it had been read to its end; keep more rotated copies");
+      }
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -317,7 +335,8 @@ public final class FollowedLog implements AutoCloseable {
     boolean isTaken = false;
     try {
       List<RotatedCopy> copies = folder.list();
-      RotationSearch found = new RotationSearch(files, oldCopies, copies, atPath);
+      RotationSearch found =
+          new RotationSearch(files, oldCopies, copies, folder.unreadable(), atPath);
       if (found.isStillAtPath()) {
         current().moveTo(atPath);
       } else if (found.awaitsNewFile() || (!isLast && mayBeRewriting(found))) {
@@ -326,8 +345,13 @@ public final class FollowedLog implements AutoCloseable {
         throw changed(
             "it starts with the same rows, but later ones that had been read are different now");
       } else {
+        LogFile ended = current();
         rotate(found, atPath);
-        remember(List.of(), copies);
+        remember(
+            copies.stream()
+                .filter(copy -> ended.firstLines().startsWith(copy.firstLines()))
+                .toList(),
+            copies);
       }
       isTaken = true;
       current().identify();

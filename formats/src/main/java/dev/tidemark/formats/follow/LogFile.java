@@ -94,7 +94,7 @@ public final class LogFile {
 
   /** Whether a writer could still append to it. */
   public synchronized boolean canGrow() {
-    return file != null && !file.isCompressed;
+    return file != null && !file.isCompressed && ending != Ending.LOST;
   }
 
   /** Goes on in that file, or with null in none. */
@@ -135,11 +135,13 @@ public final class LogFile {
     }
   }
 
-  /** Returns 0 if there is nothing more for now, or if the file has just been truncated. */
+  /**
+   * Returns 0 if there is nothing more for now, or if the file has been truncated or overwritten.
+   */
   synchronized int read(long position, byte[] buffer, int offset, int length) throws IOException {
     int count = file == null ? 0 : file.read(position, buffer, offset, length);
     // Checked after the read, since a truncation before it would have put other rows there.
-    return count > 0 && ending == Ending.NONE && !isIntact() ? 0 : count;
+    return count > 0 && canGrow() && !isIntact() ? 0 : count;
   }
 
   /** Takes note of bytes that {@link #read} gave and that are known to be written. */

@@ -2,6 +2,7 @@ package dev.tidemark.formats.follow;
 
 import dev.tidemark.job.UsageException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -28,10 +29,11 @@ import java.util.regex.Pattern;
 final class RotatedCopies {
   private static final String ADDED = "[-._](?:\\d[-._:TZ\\d]*|old|bak)";
   private static final Pattern COMPRESSED = Pattern.compile("\\.(gz|zst)$");
+  private static final Pattern DATE = Pattern.compile("\\d{4}[-._]?\\d\\d[-._]?\\d\\d");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
   /** Dates rise with time. Counters mostly fall: app.log.2 is older than app.log.1. */
-  private static final Comparator<RotatedCopy> OLDEST_FIRST =
+  static final Comparator<RotatedCopy> OLDEST_FIRST =
       Comparator.comparing(
           copy -> copy.numbers().stream().mapToLong(n -> copy.isCounted() ? -n : n).toArray(),
           Arrays::compare);
@@ -43,6 +45,7 @@ final class RotatedCopies {
   /** Saves opening again the copies that have not changed. */
   private Map<Entry, FirstLines> firstLines = Map.of();
 
+  private List<RotatedCopy> unreadable = List.of();
   private Path target;
 
   RotatedCopies(Path log) {
@@ -64,6 +67,7 @@ final class RotatedCopies {
     }
     Map<Entry, FirstLines> read = new HashMap<>();
     List<RotatedCopy> copies = new ArrayList<>();
+    unreadable = new ArrayList<>();
     for (Map.Entry<String, Entry> named : entries.entrySet()) {
       String plainName = plainName(named.getKey());
       boolean isCompressed = !plainName.equals(named.getKey());
@@ -74,12 +78,19 @@ final class RotatedCopies {
         if (lines.isPresent()) {
           read.put(entry, lines.get());
           copies.add(copy(entry, plainName, isCompressed, lines.get()));
+        } else {
+          unreadable.add(copy(entry, plainName, isCompressed, FirstLines.NONE));
         }
       }
     }
     firstLines = read;
     copies.sort(OLDEST_FIRST);
     return copies;
+  }
+
+  /** What the last {@link #list} left out. */
+  List<RotatedCopy> unreadable() {
+    return unreadable;
   }
 
   private static List<String> keys(Map<String, Entry> entries) {
@@ -93,16 +104,30 @@ final class RotatedCopies {
       for (Path path : folder) {
         String name = String.valueOf(path.getFileName());
         if (!name.equals(name()) && names.matcher(plainName(name)).matches()) {
-          BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-          if (file.isRegularFile()) {
-            String key = String.valueOf(file.fileKey());
-            entries.put(
-                name, new Entry(path.normalize(), key, file.size(), file.lastModifiedTime()));
-          }
+          entryOf(path).ifPresent(entry -> entries.put(name, entry));
         }
       }
+    } catch (AccessDeniedException | NoSuchFileException cannotBeListed) {
+      // The log can still be followed, and a rotation that loses rows is reported as a gap.
+      return Map.of();
     }
     return entries;
+  }
+
+  private static Optional<Entry> entryOf(Path path) throws IOException {
+    try {
+      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+      return file.isRegularFile()
+          ? Optional.of(
+              new Entry(
+                  path.normalize(),
+                  String.valueOf(file.fileKey()),
+                  file.size(),
+                  file.lastModifiedTime()))
+          : Optional.empty();
+    } catch (NoSuchFileException goneOrABrokenLink) {
+      return Optional.empty();
+    }
   }
 
   private String name() {
@@ -147,14 +172,13 @@ final class RotatedCopies {
             .map(MatchResult::group)
             .map(Long::valueOf)
             .toList();
-    boolean hasDate = Pattern.compile("\\d{4}[-._]?\\d\\d[-._]?\\d\\d").matcher(plainName).find();
     return new RotatedCopy(
         entry.path(),
         entry.key(),
         isCompressed,
         NUMBER.matcher(plainName).replaceAll("#"),
         numbers,
-        isSuffixed || hasDate,
+        isSuffixed || DATE.matcher(plainName).find(),
         lines);
   }
 
@@ -169,7 +193,7 @@ final class RotatedCopies {
       return Optional.of(file.firstLines());
     } catch (NoSuchFileException movedMeanwhile) {
       throw movedMeanwhile;
-    } catch (IOException | UsageException unreadable) {
+    } catch (IOException | UsageException forbiddenOrDamaged) {
       return Optional.empty();
     }
   }

@@ -1,9 +1,13 @@
 package dev.tidemark.formats.follow;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipException;
 
 /**
  * A file beside a log, with a name that a rotation might have given it.
@@ -33,6 +37,31 @@ record RotatedCopy(
 
   long counter() {
     return numbers.get(0);
+  }
+
+  /** This one, or another with more of the same rows, as when this is a backup from earlier on. */
+  RotatedCopy longestAmong(List<RotatedCopy> copies) throws IOException {
+    RotatedCopy longest = this;
+    for (RotatedCopy other : copies) {
+      if (!other.equals(this)
+          && firstLines.isDistinctive()
+          && other.firstLines.startsWith(longest.firstLines)
+          && other.length() > longest.length()) {
+        longest = other;
+      }
+    }
+    return longest;
+  }
+
+  private long length() throws IOException {
+    try (OpenFile file = open();
+        InputStream content = file.content()) {
+      return isCompressed
+          ? content.transferTo(OutputStream.nullOutputStream())
+          : content.skip(Long.MAX_VALUE);
+    } catch (EOFException | ZipException damaged) {
+      return 0;
+    }
   }
 
   /** Whether it has all that was seen of that file. A damaged copy does not. */

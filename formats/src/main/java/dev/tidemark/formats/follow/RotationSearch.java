@@ -20,6 +20,7 @@ final class RotationSearch {
   private final @Nullable OpenFile atPath;
   private final FirstLines linesAtPath;
   private final List<RotatedCopy> copies;
+  private final List<RotatedCopy> unreadable;
   private final boolean hadCopies;
   private final boolean hasSameKey;
   private final boolean isInFileAtPath;
@@ -44,11 +45,13 @@ final class RotationSearch {
       List<LogFile> files,
       List<Long> oldCopies,
       List<RotatedCopy> copies,
+      List<RotatedCopy> unreadable,
       @Nullable OpenFile atPath)
       throws IOException {
     this.current = files.get(files.size() - 1);
     this.atPath = atPath;
     this.copies = copies;
+    this.unreadable = unreadable;
     hadCopies = !oldCopies.isEmpty() || files.size() > 1;
     linesAtPath = atPath == null ? FirstLines.NONE : atPath.firstLines();
     hasSameKey = atPath != null && atPath.key.equals(current.key());
@@ -58,11 +61,13 @@ final class RotationSearch {
       file.identify();
       accountedFor.add(file.firstLines());
     }
-    for (RotatedCopy copy : copies) {
-      if (!oldCopies.contains(copy.firstLines().digest())
-          && accountedFor.stream().noneMatch(lines -> lines.startsWith(copy.firstLines()))) {
-        unknown.add(copy);
-        accountedFor.add(copy.firstLines());
+    List<RotatedCopy> newCopies =
+        copies.stream().filter(copy -> !oldCopies.contains(copy.firstLines().digest())).toList();
+    for (RotatedCopy copy : newCopies) {
+      if (accountedFor.stream().noneMatch(lines -> lines.startsWith(copy.firstLines()))) {
+        RotatedCopy longest = copy.longestAmong(newCopies);
+        unknown.add(longest);
+        accountedFor.add(longest.firstLines());
       }
     }
     isInFileAtPath = atPath != null && current.isIn(atPath);
@@ -83,9 +88,6 @@ final class RotationSearch {
 
   private @Nullable RotatedCopy copyWithAllThatWasSeen() throws IOException {
     FirstLines lines = current.firstLines();
-    if (lines.isDistinctive() && isInFileAtPath) {
-      return null;
-    }
     List<RotatedCopy> candidates = new ArrayList<>(unknown);
     if (!current.isEmpty() && !isInFileAtPath) {
       // A copy with no more lines than were seen may pass for known, as when it has only a header.
@@ -123,7 +125,11 @@ final class RotationSearch {
 
   /** Whether there was no rotation. A longer copy may have taken the file's place, as by rsync. */
   boolean isStillAtPath() {
-    return isInFileAtPath && (current.firstLines().isDistinctive() || !showsRotation());
+    if (!isInFileAtPath || !current.firstLines().isDistinctive()) {
+      return isInFileAtPath && !showsRotation();
+    }
+    // The lines that were seen may be a title and a header, with which every file starts.
+    return unknown.stream().noneMatch(copy -> copy.firstLines().startsWith(current.firstLines()));
   }
 
   boolean showsRotation() {
@@ -186,7 +192,8 @@ final class RotationSearch {
               + " was rotated while it was not being read, and its earlier copies are gone, so whole"
               + " files may be missing; keep more rotated copies in its folder");
     }
-    if (own != null && own.isCounted() && skipsANumberAfter(own)) {
+    if (own != null
+        && (hasUnreadableCopyAfter(own) || (own.isCounted() && skipsANumberAfter(own)))) {
       return Optional.of(
           log
               + " was rotated several times, and a copy after "
@@ -202,13 +209,26 @@ final class RotationSearch {
     return current.isEmpty() ? hadCopies && unknown.size() == copies.size() : own == null;
   }
 
+  private boolean hasUnreadableCopyAfter(RotatedCopy first) {
+    return unreadable.stream()
+        .anyMatch(
+            copy ->
+                copy.scheme().equals(first.scheme())
+                    && RotatedCopies.OLDEST_FIRST.compare(copy, first) > 0);
+  }
+
   private boolean skipsANumberAfter(RotatedCopy first) {
     LongSummaryStatistics range = new LongSummaryStatistics();
     range.accept(first.counter());
     missed.stream().filter(RotatedCopy::isCounted).forEach(copy -> range.accept(copy.counter()));
     // Where the copies move up at each rotation, the newest is number 1.
-    boolean movesUp = range.getMax() == first.counter() && range.getCount() > 1;
-    return LongStream.rangeClosed(movesUp ? 1 : range.getMin(), range.getMax())
+    boolean movesUp =
+        range.getMax() == first.counter()
+            && (range.getCount() > 1
+                || copies.stream()
+                    .noneMatch(copy -> copy.isCounted() && copy.counter() < first.counter()));
+    return LongStream.rangeClosed(
+            movesUp ? Math.min(1, range.getMin()) : range.getMin(), range.getMax())
         .anyMatch(
             number ->
                 copies.stream().noneMatch(copy -> copy.isCounted() && copy.counter() == number));
