@@ -56,6 +56,8 @@ public record Advice(
       DelayChoice choice, Optional<Duration> idleTimeout, long meanLagMillis) {}
 
   /**
+   * The advice for the stream with its remedies applied.
+   *
    * @param pieces the files in the order in which they were put together; empty if they were not
    */
   public record Mended(Advice advice, List<String> pieces) {}

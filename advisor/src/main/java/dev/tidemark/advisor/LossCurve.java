@@ -2,9 +2,8 @@ package dev.tidemark.advisor;
 
 import dev.tidemark.core.internal.Saturating;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * Lost rows against the delay.
@@ -53,18 +52,23 @@ public record LossCurve(List<Point> points) {
 
   /** The delays whose loss is exact: those of the points, and the round ones among them. */
   public List<Long> exactDelays() {
-    SortedSet<Long> delays = new TreeSet<>(upToTheEnd(RoundDelays.ALL));
+    NavigableSet<Long> delays = new TreeSet<>(upToTheEnd(RoundDelays.ALL));
     points.forEach(point -> delays.add(point.delayMillis()));
     return delays.stream().filter(this::isExactAt).toList();
   }
 
-  /** Round delays whose loss is exact, with that one among them. */
+  /**
+   * Round delays whose loss is exact, with 0 and that one. Of several that lose alike, the last.
+   */
   public List<Long> roundDelaysWith(long delayMillis) {
-    return Stream.concat(
-            upToTheEnd(RoundDelays.MANY).stream().filter(this::isExactAt), Stream.of(delayMillis))
-        .distinct()
-        .sorted()
-        .toList();
+    List<Long> round = upToTheEnd(RoundDelays.MANY).stream().filter(this::isExactAt).toList();
+    NavigableSet<Long> delays = new TreeSet<>(List.of(0L, delayMillis));
+    for (int i = 0; i < round.size(); i++) {
+      if (i + 1 == round.size() || lostAt(round.get(i + 1)) != lostAt(round.get(i))) {
+        delays.add(round.get(i));
+      }
+    }
+    return List.copyOf(delays);
   }
 
   /** Up to the first beyond which no delay saves a row. */

@@ -54,7 +54,7 @@ class RunCommandTest {
         .containsExactly(
             "row,reason,partition,event_time,watermark,detail,record",
             "3,late,a,00:00:07Z,00:00:11Z,line 4: its window closed when the watermark reached 00:00:10Z,\"7,14,a\"",
-            "4,malformed,,,00:00:11Z,line 5: '=soon' in column 't' is not a time in epoch seconds,\"'=soon,15,a\"",
+            "4,malformed,,,00:00:11Z,\"line 5: '=soon' in column 't' is not a time in epoch seconds; for another form, give --time-format\",\"'=soon,15,a\"",
             "5,future,a,00:15:00Z,00:00:11Z,line 6: 14m44s ahead of the clock,\"900,16,a\"");
     assertThat(text("marks.csv")).isEqualTo("row,watermark_ms\n1,3000\n2,11000\n");
     assertThat(text("out.jsonl"))

@@ -58,6 +58,8 @@ public final class Audit {
   }
 
   /**
+   * Reads the source to its end.
+   *
    * @param clock what an idle timeout goes by
    */
   public static Result run(

@@ -6,7 +6,6 @@ import dev.tidemark.job.internal.PartitionTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
@@ -56,7 +55,6 @@ public final class StreamProfile {
   /** A ring of the events from {@link #events} to {@link #added}. */
   private final Waiting[] waiting = Stream.generate(Waiting::new).limit(32).toArray(Waiting[]::new);
 
-  private final IntToLongFunction laterTimes = later -> waiting(events + later).time;
   private long added;
 
   private final List<PartitionProfile> partitions = new ArrayList<>();
@@ -104,6 +102,10 @@ public final class StreamProfile {
     return waiting[(int) index & (waiting.length - 1)];
   }
 
+  private long laterTime(int later) {
+    return waiting(events + later).time;
+  }
+
   private void takeOldest() {
     Waiting event = waiting(events++);
     long time = event.time;
@@ -111,7 +113,7 @@ public final class StreamProfile {
     outOfOrder += time < highest ? 1 : 0;
     highest = Math.max(highest, time);
     long reference =
-        spikes.add(event.row, time, event.partition, (int) (added - events), laterTimes);
+        spikes.add(event.row, time, event.partition, (int) (added - events), this::laterTime);
     long millisBehind =
         Math.max(0, Math.min(MOST_BEHIND_MILLIS, Saturating.subtract(reference, time)));
     behind.recordValue(millisBehind);

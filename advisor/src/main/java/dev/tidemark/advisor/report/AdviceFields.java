@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -71,7 +71,7 @@ public record AdviceFields(AdviceText text) {
     }
     fields.put("findings", advice.findings().stream().map(AdviceFields::finding).toList());
     LossCurve curve = advice.recommended().curve();
-    SortedSet<Long> delays = new TreeSet<>(curve.exactDelays());
+    NavigableSet<Long> delays = new TreeSet<>(curve.exactDelays());
     delays.add(advice.delayMillis());
     fields.put(
         "curve",

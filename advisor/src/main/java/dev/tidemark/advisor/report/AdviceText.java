@@ -12,7 +12,7 @@ import dev.tidemark.job.internal.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
@@ -211,7 +211,7 @@ public record AdviceText(Advice asGiven, Settings settings) {
     Advice advice = advice();
     LossCurve curve = advice.recommended().curve();
     List<Long> round = curve.roundDelaysWith(advice.delayMillis());
-    SortedSet<Long> delays = new TreeSet<>(List.of(0L, advice.delayMillis()));
+    NavigableSet<Long> delays = new TreeSet<>(List.of(0L, advice.delayMillis()));
     for (double multiple : BUDGET_MULTIPLES) {
       round.stream()
           .filter(delay -> (double) curve.lostAt(delay) <= multiple * (double) advice.allowed())

@@ -101,7 +101,8 @@ record TimeExpressions(TimeColumn column) {
   /** A string as Java, Scala and Python write it. */
   static String literal(String text) {
     StringBuilder quoted = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       if (c < ' ') {
         quoted.append(String.format(Locale.ROOT, "\\%03o", (int) c));
       } else {

@@ -32,7 +32,7 @@ class GraphFaultsTest {
   private static final List<InputSpec> ONE_INPUT = List.of(input("in", 0));
 
   private static List<Event> at(long... times) {
-    return IntStream.range(0, times.length).mapToObj(id -> event(0, id, times[id], "")).toList();
+    return IntStream.range(0, times.length).mapToObj(id -> event(0, id, times[id], "a")).toList();
   }
 
   private static StageStatus status(GraphRun run, String name) {
@@ -209,7 +209,7 @@ class GraphFaultsTest {
             "k");
     GraphRun run =
         new GraphRun(job, false)
-            .feed(IntStream.range(0, 200_000).mapToObj(id -> event(0, id, -id / 2, "")).toList());
+            .feed(IntStream.range(0, 200_000).mapToObj(id -> event(0, id, -id / 2, "a")).toList());
 
     assertThat(run.engine.ledger().duplicate()).isEqualTo(100_000);
   }
