@@ -40,7 +40,7 @@ public final class FlightsDemo {
       System.out.println(
           "  ./tidemark watch "
               + topic
-              + " --time scheduled --delay 2h --window tumbling:1h --alert-stall 10s --listen 9464");
+              + " --time scheduled --delay 6h --window tumbling:1h --alert-stall 10s --listen 9464");
       Deque<String[]> heldUp = new ArrayDeque<>();
       for (int row = 1; row < flights.size(); row++) {
         String[] cells = flights.get(row).split(",", -1);
