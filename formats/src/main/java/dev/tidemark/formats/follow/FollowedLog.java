@@ -243,6 +243,7 @@ public final class FollowedLog implements AutoCloseable {
     try {
       if (file.ending() != Ending.NONE && file.canGrow() && !file.isIntact()) {
         file.end(Ending.LOST);
+        file.moveTo(null);
         gaps.accept(
             "a rotated copy of "
                 + path
