@@ -71,10 +71,10 @@ final class Simulation {
     long fixed = bestFixedDelay(deadlines.length).maxDelay().orElseThrow().toMillis();
     long[] needed = delaysNeeded(deadlines.length);
     long[] after = new long[deadlines.length];
-    long ceiling = Long.MAX_VALUE;
+    long markLimit = Long.MAX_VALUE;
     for (int i = after.length - 1; i >= 0; i--) {
-      after[i] = Math.min(highest[i], ceiling);
-      ceiling = needed[i] > fixed ? ceiling : Math.min(ceiling, deadlines[i] - 1);
+      after[i] = Math.min(highest[i], markLimit);
+      markLimit = needed[i] > fixed ? markLimit : Math.min(markLimit, deadlines[i] - 1);
     }
     return score(after);
   }

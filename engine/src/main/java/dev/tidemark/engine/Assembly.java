@@ -2,7 +2,7 @@ package dev.tidemark.engine;
 
 import dev.tidemark.core.Watermark;
 import dev.tidemark.engine.internal.Graph;
-import dev.tidemark.engine.internal.stage.Outlet;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.Codec;
@@ -25,7 +25,7 @@ final class Assembly {
   final Graph graph = new Graph();
   private final List<TypedInput<?>> inputs = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
-  private final List<Outlet> streams = new ArrayList<>();
+  private final List<StageOutput> streams = new ArrayList<>();
   private final List<String> missingCodecs = new ArrayList<>();
   private @Nullable Driver driver;
 
@@ -49,7 +49,7 @@ final class Assembly {
     return inputs.size();
   }
 
-  Outlet addInput(TypedInput<?> input) {
+  StageOutput addInput(TypedInput<?> input) {
     inputs.add(input);
     if (input.keepsEvents()) {
       needCodec(
@@ -66,10 +66,10 @@ final class Assembly {
   /**
    * @param encoder null if the results go only to {@code writer}
    */
-  Outlet addWindow(
+  StageOutput addWindow(
       StageSpec.Window spec,
       Shape shape,
-      Outlet from,
+      StageOutput from,
       Consumer<ResultRow> writer,
       WindowStage.@Nullable ResultEncoder encoder) {
     for (AggregateSpec aggregate : spec.aggregates()) {
@@ -81,7 +81,8 @@ final class Assembly {
                 + " has an aggregate of your own; give Aggregate.of a codec");
       }
     }
-    Outlet results = graph.addWindow(new WindowStage(spec, shape, 0, writer, encoder), spec, from);
+    StageOutput results =
+        graph.addWindow(new WindowStage(spec, shape, 0, writer, encoder), spec, from);
     if (encoder != null) {
       graph.describe("the results of " + Texts.quote(spec.name()), "a stream");
       mustBeRead(results);
@@ -89,7 +90,7 @@ final class Assembly {
     return results;
   }
 
-  Outlet mustBeRead(Outlet stream) {
+  StageOutput mustBeRead(StageOutput stream) {
     streams.add(stream);
     return stream;
   }
@@ -109,7 +110,7 @@ final class Assembly {
       throw new IllegalStateException(
           "the job has no input; add one, and call open on its builder");
     }
-    for (Outlet stream : streams) {
+    for (StageOutput stream : streams) {
       if (stream.readers().isEmpty()) {
         throw new IllegalStateException(
             "nothing reads "

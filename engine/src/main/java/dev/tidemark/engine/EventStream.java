@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.engine.internal.stage.DedupStage;
 import dev.tidemark.engine.internal.stage.FilterStage;
-import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.OutputStage;
 import dev.tidemark.engine.internal.stage.ProcessStage;
 import dev.tidemark.engine.internal.stage.ReorderStage;
 import dev.tidemark.engine.internal.stage.ReshapeStage;
 import dev.tidemark.engine.internal.stage.Stage;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.UnionStage;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.Codec;
@@ -34,10 +34,10 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class EventStream<E> permits Input {
   final Assembly assembly;
-  final Outlet outlet;
+  final StageOutput outlet;
   private final @Nullable Codec<E> codec;
 
-  EventStream(Assembly assembly, Outlet outlet, @Nullable Codec<E> codec) {
+  EventStream(Assembly assembly, StageOutput outlet, @Nullable Codec<E> codec) {
     this.assembly = assembly;
     this.outlet = outlet;
     this.codec = codec;
@@ -54,7 +54,7 @@ public sealed class EventStream<E> permits Input {
   /** Each event as another, with the same event time. */
   public final <R> EventStream<R> map(Function<? super E, ? extends R> function) {
     requireNonNull(function, "function");
-    Outlet mapped =
+    StageOutput mapped =
         reshaped(
             0,
             (target, batch, row) -> {
@@ -162,7 +162,7 @@ public sealed class EventStream<E> permits Input {
   }
 
   final <R> EventStream<R> added(
-      Stage stage, String description, List<Outlet> from, @Nullable Codec<R> resultCodec) {
+      Stage stage, String description, List<StageOutput> from, @Nullable Codec<R> resultCodec) {
     return new EventStream<>(
         assembly,
         assembly.mustBeRead(assembly.graph.addStage(stage, description, from)),
@@ -170,7 +170,7 @@ public sealed class EventStream<E> permits Input {
   }
 
   /** This stream, with rows that have those columns of their events. */
-  final Outlet with(EventColumns<E> columns) {
+  final StageOutput with(EventColumns<E> columns) {
     return reshaped(
         columns.shape().values().size(),
         (target, batch, row) -> {
@@ -179,7 +179,7 @@ public sealed class EventStream<E> permits Input {
         });
   }
 
-  private Outlet reshaped(int valueColumns, ReshapeStage.Reshaping reshaping) {
+  private StageOutput reshaped(int valueColumns, ReshapeStage.Reshaping reshaping) {
     assembly.checkNotStarted();
     return assembly.graph.addStep(
         new ReshapeStage(outlet.name(), valueColumns, reshaping), List.of(outlet));

@@ -3,7 +3,7 @@ package dev.tidemark.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Durations;
-import dev.tidemark.engine.internal.stage.Outlet;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.ResultRow;
@@ -51,7 +51,7 @@ public final class WindowBuilder<E> {
   public <R> EventStream<WindowResult<R>> aggregate(Aggregate<? super E, R> aggregate) {
     AggregatePlan<E> plan = new AggregatePlan<>(keyOf);
     Function<ResultRow, R> value = aggregate.addTo(plan);
-    Outlet results =
+    StageOutput results =
         add(
             plan,
             row -> {},
@@ -68,7 +68,7 @@ public final class WindowBuilder<E> {
     add(plan, row -> onResult.accept(new WindowResult<>(row, value.apply(row))), null);
   }
 
-  private Outlet add(
+  private StageOutput add(
       AggregatePlan<E> plan,
       Consumer<ResultRow> writer,
       WindowStage.@Nullable ResultEncoder encoder) {

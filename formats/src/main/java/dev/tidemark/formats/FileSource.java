@@ -24,7 +24,7 @@ interface FileSource extends Source {
   void prepare(@Nullable TimeFormat related);
 
   /** Empty until it has been worked out. */
-  Optional<Reading> reading();
+  Optional<DetectedFormat> reading();
 
   Optional<String> label(int field);
 

@@ -33,7 +33,7 @@ final class LogFileReader implements AutoCloseable {
       String name,
       ByteSource text,
       LogPosition.Place place,
-      Reading reading,
+      DetectedFormat reading,
       Notices notices,
       int bufferBytes,
       long nowMillis) {

@@ -70,7 +70,7 @@ final class LogReaders implements AutoCloseable {
   }
 
   /** Adds rows of one file to an empty batch. Null if there are none for now. */
-  @Nullable Origin read(Reading reading, EventBatch batch) {
+  @Nullable Origin read(DetectedFormat reading, EventBatch batch) {
     isCaughtUp = false;
     LogFile previous = null;
     for (LogFile file : log.files()) {
@@ -104,7 +104,7 @@ final class LogReaders implements AutoCloseable {
   }
 
   /** Returns false if the file has to show more first. */
-  private boolean begin(Reading reading, @Nullable LogFile previous, LogFile file) {
+  private boolean begin(DetectedFormat reading, @Nullable LogFile previous, LogFile file) {
     Place place = placeIn(file);
     if (!place.isBegun() && previous != null) {
       place = firstPlace(reading, previous, file);
@@ -130,7 +130,7 @@ final class LogReaders implements AutoCloseable {
    * A file goes on with the header and line number of the one before it, and with its unfinished
    * record if that was cut. Null if that cannot be told yet.
    */
-  private @Nullable Place firstPlace(Reading reading, LogFile previous, LogFile file) {
+  private @Nullable Place firstPlace(DetectedFormat reading, LogFile previous, LogFile file) {
     LogFileReader before = readerOf(previous);
     byte[] readerState = before.place().readerState();
     boolean brokeOff = before.hasUnfinishedRecord();
@@ -149,7 +149,7 @@ final class LogReaders implements AutoCloseable {
 
   /** Empty if the file is the log's last and has no whole line yet. */
   private Optional<Boolean> startsWithWholeRecord(
-      Reading reading, LogFile file, byte[] readerState) {
+      DetectedFormat reading, LogFile file, byte[] readerState) {
     RowDecoder decoder = reading.decoder();
     byte[] decoderState = Stored.toBytes(decoder::save);
     try (RecordReader records = reading.layout().reader(name, log.preview(file), bufferBytes)) {

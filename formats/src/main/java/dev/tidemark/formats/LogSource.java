@@ -42,7 +42,7 @@ final class LogSource implements FileSource {
   private final LogReaders readers;
   private final List<String> gaps = new CopyOnWriteArrayList<>();
   private @Nullable Form form;
-  private @Nullable Reading reading;
+  private @Nullable DetectedFormat reading;
   private byte[] decoderState = new byte[0];
   private byte @Nullable [] format1State;
   private boolean awaitsResume;
@@ -127,9 +127,10 @@ final class LogSource implements FileSource {
     return Sample.of(form == null ? preview() : Input.ofSample(name, form.firstLines(), false));
   }
 
-  private Optional<Reading> detect(Sample sample, @Nullable TimeFormat related, Notices heard) {
+  private Optional<DetectedFormat> detect(
+      Sample sample, @Nullable TimeFormat related, Notices heard) {
     ReadOptions settled = form == null ? options : options.withFormats(form.time(), form.arrival());
-    return Reading.of(
+    return DetectedFormat.of(
         sample, preview(), settled, options.columns().wanted(), related, true, partitions, heard);
   }
 
@@ -138,7 +139,7 @@ final class LogSource implements FileSource {
   }
 
   @Override
-  public Optional<Reading> reading() {
+  public Optional<DetectedFormat> reading() {
     return Optional.ofNullable(reading);
   }
 
@@ -229,7 +230,7 @@ final class LogSource implements FileSource {
   }
 
   /** Format 1 has the decoder's state right after the record reader's. */
-  private byte[] decoderPart(byte[] state, Reading known) {
+  private byte[] decoderPart(byte[] state, DetectedFormat known) {
     try (RecordReader records = known.layout().reader(name, preview().preview(), 0)) {
       Stored.fromBytes(state, records::restore);
       return Arrays.copyOfRange(state, Stored.toBytes(records::save).length, state.length);

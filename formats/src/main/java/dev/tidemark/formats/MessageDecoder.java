@@ -111,7 +111,7 @@ public final class MessageDecoder {
                 ? MILLIS
                 : null);
     MessageSample.Text text = sample.asText(wanted, options.layout());
-    return Reading.of(
+    return DetectedFormat.of(
             text.input(), reading, wanted, null, !sample.isWhole(), new PartitionTable(), notices)
         .map(
             known -> {

@@ -22,7 +22,7 @@ final class StreamSource implements FileSource {
   private final Notices notices;
   private final int bufferBytes;
   private final boolean live;
-  private @Nullable Reading reading;
+  private @Nullable DetectedFormat reading;
   private @Nullable Opened opened;
 
   /** Both null unless {@link #keepBookmarks} was called. */
@@ -56,13 +56,14 @@ final class StreamSource implements FileSource {
   public void prepare(@Nullable TimeFormat related) {
     if (reading == null) {
       reading =
-          Reading.of(input, options, options.columns().wanted(), related, live, partitions, notices)
+          DetectedFormat.of(
+                  input, options, options.columns().wanted(), related, live, partitions, notices)
               .orElse(null);
     }
   }
 
   @Override
-  public Optional<Reading> reading() {
+  public Optional<DetectedFormat> reading() {
     return Optional.ofNullable(reading);
   }
 
@@ -113,7 +114,7 @@ final class StreamSource implements FileSource {
     return batch.size() > 0 || !stream.records().hasEnded();
   }
 
-  private Opened open(Reading known, EventBatch scratch) {
+  private Opened open(DetectedFormat known, EventBatch scratch) {
     RecordReader records = known.layout().reader(name(), input.open(), bufferBytes);
     RowReader.Progress progress = tracker == null ? (bytes, from, to) -> {} : tracker::pass;
     RowReader rows = new RowReader(name(), records, known.decoder(), notices, progress);

@@ -181,7 +181,7 @@ public final class TextInput implements Source {
     for (FileSource file : files) {
       try {
         file.prepare(null);
-        file.reading().map(Reading::timeFormat).ifPresent(found::add);
+        file.reading().map(DetectedFormat::timeFormat).ifPresent(found::add);
       } catch (UsageException e) {
         if (files.size() == 1) {
           throw e;
@@ -211,7 +211,7 @@ public final class TextInput implements Source {
 
   /** As the first file has it. Empty if live input has shown too little. */
   public Optional<TimeColumn> timeColumn() {
-    return files.get(0).reading().map(Reading::timeColumn);
+    return files.get(0).reading().map(DetectedFormat::timeColumn);
   }
 
   /** Makes each batch carry its {@link Bookmark}, for inputs that pass {@link #checkResumable}. */

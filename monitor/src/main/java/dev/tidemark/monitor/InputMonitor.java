@@ -79,7 +79,7 @@ final class InputMonitor implements AutoCloseable {
     }
     losses.add(input.ledger(), gaps.latest().orElse(List.of()), now);
     Optional<TopicReport> report = report();
-    List<TopicSource.Reading> readings = topic == null ? List.of() : topic.readings();
+    List<TopicSource.PartitionStatus> readings = topic == null ? List.of() : topic.readings();
     List<Status.Partition> shown = new ArrayList<>();
     for (PartitionReport partition : partitions) {
       shown.add(
@@ -106,7 +106,7 @@ final class InputMonitor implements AutoCloseable {
 
   private Status.Partition describe(
       PartitionReport partition,
-      TopicSource.@Nullable Reading reading,
+      TopicSource.@Nullable PartitionStatus reading,
       Optional<TopicReport> report) {
     if (reading == null || topic == null) {
       String state =
@@ -164,7 +164,7 @@ final class InputMonitor implements AutoCloseable {
         ? List.of()
         : topic.readings().stream()
             .filter(reading -> reading.standing() == Standing.UNREACHABLE)
-            .map(TopicSource.Reading::partition)
+            .map(TopicSource.PartitionStatus::partition)
             .toList();
   }
 

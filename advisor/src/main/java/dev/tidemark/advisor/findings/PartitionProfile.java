@@ -5,9 +5,9 @@ public final class PartitionProfile {
   final String name;
 
   /** How far its events were behind the clock; negative if ahead. */
-  final Thinned<Long> offsets = new Thinned<>(64);
+  final EvenSample<Long> offsets = new EvenSample<>(64);
 
-  private final Thinned<Long> times = new Thinned<>(64);
+  private final EvenSample<Long> times = new EvenSample<>(64);
 
   long rows;
   long outOfOrder;

@@ -58,7 +58,7 @@ public final class StreamProfile {
   private long added;
 
   private final List<PartitionProfile> partitions = new ArrayList<>();
-  private final Thinned<Point> sample = new Thinned<>(SAMPLE_POINTS);
+  private final EvenSample<Point> sample = new EvenSample<>(SAMPLE_POINTS);
   private List<Point> closeUp = List.of();
   private List<Point> nextCloseUp = new ArrayList<>();
   private long outOfOrder;

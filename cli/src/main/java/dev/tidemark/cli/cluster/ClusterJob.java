@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs in the order of the job's
  * @param tables first those of the job's outputs, in their order
  */
-public record ClusterJob(Job job, List<Reading> inputs, List<Table> tables, ClientSettings kafka)
+public record ClusterJob(Job job, List<Input> inputs, List<Table> tables, ClientSettings kafka)
     implements Serializable {
   /**
    * How one input is read: as files or as a topic.
@@ -25,7 +25,7 @@ public record ClusterJob(Job job, List<Reading> inputs, List<Table> tables, Clie
    * @param header the names of the columns in a topic's CSV values
    * @param acceptsGaps whether to go on where a topic has lost records
    */
-  public record Reading(
+  public record Input(
       List<String> paths,
       ReadOptions options,
       @Nullable TopicOptions topic,

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.cli.terminal.ExitStatus;
 import dev.tidemark.cli.terminal.Terminal;
 import dev.tidemark.cli.terminal.TextTable;
-import dev.tidemark.jdbc.internal.MarkBook;
+import dev.tidemark.jdbc.internal.MarkStore;
 import dev.tidemark.jdbc.internal.control.Run;
 import dev.tidemark.jdbc.internal.sql.Database;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class MarkCommands {
     @Override
     public Integer call() {
       try (Database database = target.openDatabase(false)) {
-        MarkBook book = new MarkBook(database);
+        MarkStore book = new MarkStore(database);
         show(
             book.marks().stream().flatMap(mark -> book.history(mark.name(), 1).stream()).toList(),
             "marks",
@@ -98,7 +98,7 @@ final class MarkCommands {
     @Override
     public Integer call() {
       try (Database database = target.openDatabase(false)) {
-        MarkBook book = new MarkBook(database);
+        MarkStore book = new MarkStore(database);
         show(book.history(book.mark(table).name(), Math.max(1, last)), "runs", terminal, target);
       }
       return ExitStatus.DONE;
@@ -134,7 +134,7 @@ final class MarkCommands {
     @Override
     public Integer call() {
       try (Database database = target.openDatabase(false)) {
-        MarkBook book = new MarkBook(database);
+        MarkStore book = new MarkStore(database);
         show(
             book.history(book.rewind(book.mark(table), mark).name(), 1), "marks", terminal, target);
       }

@@ -113,7 +113,7 @@ final class ClusterRun {
     ClusterRunner.Checkpoints checkpoints = null;
 
     try (RunInputs inputs = new RunInputs(request, run, terminal, folder)) {
-      List<ClusterJob.Reading> readings = inputs.forCluster(command.client);
+      List<ClusterJob.Input> readings = inputs.forCluster(command.client);
       try (RunOutputs outputs =
           new RunOutputs(request, command.output, inputs, command.client, terminal, malformed)) {
         job =

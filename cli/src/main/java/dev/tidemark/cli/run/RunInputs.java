@@ -184,8 +184,8 @@ public final class RunInputs implements AutoCloseable {
    * Opens only the files, to check them and to learn their columns' names. A cluster has its own
    * Kafka client.
    */
-  List<ClusterJob.Reading> forCluster(ClientOptions client) {
-    List<ClusterJob.Reading> inputs = new ArrayList<>();
+  List<ClusterJob.Input> forCluster(ClientOptions client) {
+    List<ClusterJob.Input> inputs = new ArrayList<>();
     for (RunRequest.In input : request.inputs()) {
       InputOptions given = input.reading();
       ReadOptions reading = readings.get(inputs.size());
@@ -205,7 +205,7 @@ public final class RunInputs implements AutoCloseable {
         labels.add(opened.get(opened.size() - 1).labels());
       }
       inputs.add(
-          new ClusterJob.Reading(
+          new ClusterJob.Input(
               given.paths,
               reading,
               given.isTopic() ? OpenInput.topicOptions(given, input.watermarks(), client) : null,

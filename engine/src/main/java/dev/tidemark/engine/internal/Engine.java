@@ -35,7 +35,7 @@ public final class Engine {
   private static final int ROWS_BETWEEN_LIMIT_CHECKS = 256;
   private static final int TEXT_BYTES_BETWEEN_LIMIT_CHECKS = 1 << 16;
 
-  private final Inlet[] inlets;
+  private final InputOperator[] inputOperators;
   private final List<Stage> stages;
   private final Sink sink;
   private final long stateLimit;
@@ -63,19 +63,19 @@ public final class Engine {
       String prefix = stages.size() == 1 ? "" : stage.name() + ": ";
       stage.warnTo(message -> sink.warning(prefix + message));
     }
-    inlets = new Inlet[graph.inputs.size()];
-    for (int i = 0; i < inlets.length; i++) {
+    inputOperators = new InputOperator[graph.inputs.size()];
+    for (int i = 0; i < inputOperators.length; i++) {
       Graph.Input input = graph.inputs.get(i);
-      String prefix = inlets.length == 1 ? "" : input.spec().name() + ": ";
-      inlets[i] =
-          new Inlet(
+      String prefix = inputOperators.length == 1 ? "" : input.spec().name() + ": ";
+      inputOperators[i] =
+          new InputOperator(
               input, sink, message -> sink.warning(prefix + message), strict, this::onAdvance);
     }
   }
 
   /** Takes the input's next rows. The batch may be reused when this returns. */
   public void process(int input, EventBatch batch, int from, int to) {
-    inlets[input].process(batch, from, to);
+    inputOperators[input].process(batch, from, to);
     rowsSinceLimitCheck += to - from;
     textBytesSinceLimitCheck += batch.fieldsStart(to) - batch.fieldsStart(from);
     if (rowsSinceLimitCheck >= ROWS_BETWEEN_LIMIT_CHECKS
@@ -92,43 +92,43 @@ public final class Engine {
    * @param silentMillis how much of the time since the last call the input was caught up and silent
    */
   public void passTime(int input, long now, long silentMillis) {
-    inlets[input].passTime(now, silentMillis);
+    inputOperators[input].passTime(now, silentMillis);
   }
 
   /** On live input, lets policies that follow the clock propose. Costs O(partitions). */
   public void periodicCheck(int input) {
-    inlets[input].periodicCheck();
+    inputOperators[input].periodicCheck();
   }
 
   /** On live input, after the rows that came with {@link #passTime}; see {@link InputSilence}. */
   public void checkSilence(int input) {
-    if (inlets.length > 1) {
-      inlets[input].checkSilence(inlets);
+    if (inputOperators.length > 1) {
+      inputOperators[input].checkSilence(inputOperators);
     }
   }
 
   /** Ends one input, which then holds no stage back. */
   public void end(int input) {
-    inlets[input].end();
+    inputOperators[input].end();
     onAdvance();
   }
 
   public boolean hasEnded(int input) {
-    return inlets[input].hasEnded();
+    return inputOperators[input].hasEnded();
   }
 
   /** Ends all inputs, which empties every stage. */
   public RunReport finish() {
-    for (Inlet inlet : inlets) {
-      inlet.end();
+    for (InputOperator inputOperator : inputOperators) {
+      inputOperator.end();
     }
     return report();
   }
 
   private void onAdvance() {
     long lowest = Long.MAX_VALUE;
-    for (Inlet inlet : inlets) {
-      lowest = Math.min(lowest, inlet.out.watermark());
+    for (InputOperator inputOperator : inputOperators) {
+      lowest = Math.min(lowest, inputOperator.out.watermark());
     }
     if (lowest > watermark && lowest != Long.MAX_VALUE) {
       watermark = lowest;
@@ -138,25 +138,25 @@ public final class Engine {
 
   /** What the input has told its stages. */
   public long watermark(int input) {
-    return inlets[input].out.watermark();
+    return inputOperators[input].out.watermark();
   }
 
   public long rowsRead() {
     long read = 0;
-    for (Inlet inlet : inlets) {
-      read += inlet.tally.read;
+    for (InputOperator inputOperator : inputOperators) {
+      read += inputOperator.tally.read;
     }
     return read;
   }
 
   long rowsRead(int input) {
-    return inlets[input].tally.read;
+    return inputOperators[input].tally.read;
   }
 
   public Ledger ledger() {
     Tally total = new Tally();
-    for (Inlet inlet : inlets) {
-      total.add(inlet.tally);
+    for (InputOperator inputOperator : inputOperators) {
+      total.add(inputOperator.tally);
     }
     for (Stage stage : stages) {
       if (stage instanceof ReorderStage reorder) {
@@ -169,8 +169,8 @@ public final class Engine {
   /** The inputs first, then the stages in their order. */
   public List<StageStatus> statuses() {
     List<StageStatus> statuses = new ArrayList<>();
-    for (Inlet inlet : inlets) {
-      statuses.add(inlet.status());
+    for (InputOperator inputOperator : inputOperators) {
+      statuses.add(inputOperator.status());
     }
     for (Stage stage : stages) {
       if (stage.isShown()) {
@@ -182,25 +182,25 @@ public final class Engine {
 
   public RunReport report() {
     List<InputReport> inputs = new ArrayList<>();
-    for (Inlet inlet : inlets) {
-      inputs.add(inlet.report());
+    for (InputOperator inputOperator : inputOperators) {
+      inputs.add(inputOperator.report());
     }
     return new RunReport(ledger(), inputs, statuses());
   }
 
   /** By slot. */
   public List<PartitionReport> partitions(int input) {
-    return inlets[input].partitions();
+    return inputOperators[input].partitions();
   }
 
   /** For queries only. */
   public WatermarkGenerator generator(int input) {
-    return inlets[input].generator();
+    return inputOperators[input].generator();
   }
 
   /** The input's highest event time that has passed the future guard. */
   public long highestTime(int input) {
-    return inlets[input].highestAccepted();
+    return inputOperators[input].highestAccepted();
   }
 
   /** The first stage that keeps windows. */
@@ -214,8 +214,8 @@ public final class Engine {
 
   public void save(DataOutput out) throws IOException {
     out.writeLong(watermark);
-    for (Inlet inlet : inlets) {
-      inlet.save(out);
+    for (InputOperator inputOperator : inputOperators) {
+      inputOperator.save(out);
     }
     for (Stage stage : stages) {
       stage.save(out);
@@ -225,8 +225,8 @@ public final class Engine {
   /** Reads what an engine with the same graph saved, into one that has not been used yet. */
   public void restore(DataInput in) throws IOException {
     watermark = in.readLong();
-    for (Inlet inlet : inlets) {
-      inlet.restore(in);
+    for (InputOperator inputOperator : inputOperators) {
+      inputOperator.restore(in);
     }
     for (Stage stage : stages) {
       stage.restore(in);
@@ -247,7 +247,7 @@ public final class Engine {
     InputReport slowest = report().slowest();
     WatermarkStatus status = slowest.status().orElseThrow();
     String holder =
-        (inlets.length > 1
+        (inputOperators.length > 1
                 ? " (input " + Texts.quote(slowest.spec().name()) + " has the lowest watermark)"
                 : "")
             + (slowest.partitions() > 1 ? " (the watermark is " + status + ")" : "");

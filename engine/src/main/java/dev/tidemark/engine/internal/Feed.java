@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Feed implements AutoCloseable {
   final int input;
   private final ReadAhead reader;
-  private ReadAhead.@Nullable Parcel parcel;
+  private ReadAhead.@Nullable FilledBatch filledBatch;
   private int next;
   private boolean isLastTaken;
   private @Nullable Bookmark bookmark;
@@ -28,7 +28,7 @@ final class Feed implements AutoCloseable {
   }
 
   boolean hasRows() {
-    return parcel != null && next < parcel.batch.size();
+    return filledBatch != null && next < filledBatch.batch.size();
   }
 
   boolean hasBatchReady() {
@@ -40,15 +40,15 @@ final class Feed implements AutoCloseable {
    * of the input. If the source failed after the last batch, this throws what it threw.
    */
   @Nullable EventBatch fetch() {
-    if (parcel != null) {
-      reader.giveBack(parcel);
-      parcel = null;
+    if (filledBatch != null) {
+      reader.giveBack(filledBatch);
+      filledBatch = null;
     }
     if (isLastTaken) {
       return null;
     }
-    ReadAhead.Parcel taken = reader.take();
-    parcel = taken;
+    ReadAhead.FilledBatch taken = reader.take();
+    filledBatch = taken;
     next = 0;
     isLastTaken = taken.isLast;
     if (taken.batch.bookmark() != null) {
@@ -60,7 +60,7 @@ final class Feed implements AutoCloseable {
 
   /** Gives the engine up to that many rows, and returns how many it gave. */
   int give(Engine engine, long most) {
-    EventBatch batch = requireNonNull(parcel).batch;
+    EventBatch batch = requireNonNull(filledBatch).batch;
     int count = (int) Math.min(most, batch.size() - next);
     engine.process(input, batch, next, next + count);
     next += count;
@@ -75,7 +75,7 @@ final class Feed implements AutoCloseable {
 
   /** Whether the position would be right now. It is not for rows read just before a failure. */
   boolean hasPosition() {
-    return parcel == null || parcel.failure == null;
+    return filledBatch == null || filledBatch.failure == null;
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.tidemark.engine.internal;
 
 import dev.tidemark.engine.internal.checkpoint.JobIdentity;
-import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.Stage;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.internal.PartitionTable;
@@ -18,7 +18,7 @@ import java.util.Map;
  * The inputs and stages of one run, as they are put together. A stage follows all that it reads.
  */
 public final class Graph {
-  record Input(InputSpec spec, PartitionTable partitions, RowFormat format, Outlet out) {}
+  record Input(InputSpec spec, PartitionTable partitions, RowFormat format, StageOutput out) {}
 
   final List<Input> inputs = new ArrayList<>();
   final List<Stage> stages = new ArrayList<>();
@@ -29,8 +29,8 @@ public final class Graph {
     return "the partitions of " + Texts.quote(input);
   }
 
-  public Outlet addInput(InputSpec spec, PartitionTable partitions, RowFormat format) {
-    Outlet out = new Outlet(spec.name());
+  public StageOutput addInput(InputSpec spec, PartitionTable partitions, RowFormat format) {
+    StageOutput out = new StageOutput(spec.name());
     inputs.add(new Input(spec, partitions, format, out));
     describe("the watermark of " + Texts.quote(spec.name()), spec.description());
     settings.put(partitionsSetting(spec.name()), spec.watermarks().partitions());
@@ -42,9 +42,9 @@ public final class Graph {
    *
    * @param description all that the stage's state depends on, for {@link #identity}
    */
-  public Outlet addStage(Stage stage, String description, List<Outlet> from) {
+  public StageOutput addStage(Stage stage, String description, List<StageOutput> from) {
     List<String> names = new ArrayList<>();
-    for (Outlet stream : from) {
+    for (StageOutput stream : from) {
       names.add(stream.name());
     }
     describe(
@@ -53,12 +53,12 @@ public final class Graph {
   }
 
   /** Adds a stage that only reshapes or writes rows. */
-  public Outlet addStep(Stage step, List<Outlet> from) {
+  public StageOutput addStep(Stage step, List<StageOutput> from) {
     stages.add(step);
     return step.reading(from);
   }
 
-  public Outlet addWindow(WindowStage stage, StageSpec.Window spec, Outlet from) {
+  public StageOutput addWindow(WindowStage stage, StageSpec.Window spec, StageOutput from) {
     return addStage(stage, spec.description(), List.of(from));
   }
 

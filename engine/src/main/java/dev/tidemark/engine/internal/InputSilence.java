@@ -44,11 +44,11 @@ final class InputSilence {
    * Returns the watermark that the input may take on. Call it after the rows that came with the
    * time that has passed.
    */
-  long check(Inlet input, Inlet[] all) {
+  long check(InputOperator input, InputOperator[] all) {
     long events = input.tally.read - input.tally.malformed - input.tally.future;
     long passed = latestSilentMillis;
     latestSilentMillis = 0;
-    if (events != eventsSeen || Arrays.stream(all).noneMatch(Inlet::hasHadEvent)) {
+    if (events != eventsSeen || Arrays.stream(all).noneMatch(InputOperator::hasHadEvent)) {
       eventsSeen = events;
       silentMillis = 0;
     } else {
@@ -63,17 +63,17 @@ final class InputSilence {
     return Long.MIN_VALUE;
   }
 
-  private boolean isIdleAndEmpty(Inlet input) {
+  private boolean isIdleAndEmpty(InputOperator input) {
     return !input.hasHadEvent()
         && backlogs.isEmpty()
         && settings.idleTimeout() != null
         && silentMillis > settings.idleTimeout().toMillis();
   }
 
-  private long followed(Inlet input, Inlet[] all, long passedMillis) {
+  private long followed(InputOperator input, InputOperator[] all, long passedMillis) {
     long lowestOpen = Long.MAX_VALUE;
     long highestEnded = input.watermark();
-    for (Inlet other : all) {
+    for (InputOperator other : all) {
       if (other.hasEnded()) {
         highestEnded = Math.max(highestEnded, other.watermark());
       } else if (other.hasHadEvent()) {
@@ -88,7 +88,7 @@ final class InputSilence {
         : highestEnded;
   }
 
-  private void warnIfWaitedFor(Inlet input, Inlet[] all) {
+  private void warnIfWaitedFor(InputOperator input, InputOperator[] all) {
     String waiting = "joins and unions are waiting for this input, which ";
     if (!input.hasHadEvent()) {
       hasWarned = true;

@@ -12,23 +12,23 @@ final class ReadAhead implements AutoCloseable {
   static final int BATCHES = 4;
 
   /** A batch, and what the source did after filling it. */
-  static final class Parcel {
+  static final class FilledBatch {
     final EventBatch batch;
     boolean isLast;
     @Nullable Throwable failure;
 
-    private Parcel(int valueColumns) {
+    private FilledBatch(int valueColumns) {
       batch = new EventBatch(valueColumns);
     }
   }
 
-  private final BlockingQueue<Parcel> empty = new ArrayBlockingQueue<>(BATCHES);
-  private final BlockingQueue<Parcel> filled = new ArrayBlockingQueue<>(BATCHES);
+  private final BlockingQueue<FilledBatch> empty = new ArrayBlockingQueue<>(BATCHES);
+  private final BlockingQueue<FilledBatch> filled = new ArrayBlockingQueue<>(BATCHES);
   private final Thread reader;
 
   ReadAhead(Source source, int valueColumns) {
     for (int i = 0; i < BATCHES; i++) {
-      empty.add(new Parcel(valueColumns));
+      empty.add(new FilledBatch(valueColumns));
     }
     reader = new Thread(() -> readAll(source), "tidemark-reader");
     reader.setDaemon(true);
@@ -38,22 +38,22 @@ final class ReadAhead implements AutoCloseable {
   private void readAll(Source source) {
     try {
       for (boolean more = true; more; ) {
-        Parcel parcel = empty.take();
-        more = fill(parcel, source);
-        parcel.isLast = !more;
-        filled.add(parcel);
+        FilledBatch filledBatch = empty.take();
+        more = fill(filledBatch, source);
+        filledBatch.isLast = !more;
+        filled.add(filledBatch);
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private static boolean fill(Parcel parcel, Source source) {
+  private static boolean fill(FilledBatch filledBatch, Source source) {
     try {
-      parcel.batch.clear();
-      return source.read(parcel.batch);
+      filledBatch.batch.clear();
+      return source.read(filledBatch.batch);
     } catch (RuntimeException | Error e) {
-      parcel.failure = e;
+      filledBatch.failure = e;
       return false;
     }
   }
@@ -62,8 +62,8 @@ final class ReadAhead implements AutoCloseable {
     return !filled.isEmpty();
   }
 
-  /** Waits for the next parcel, which the caller must {@link #giveBack}. */
-  Parcel take() {
+  /** Waits for the next batch, which the caller must {@link #giveBack}. */
+  FilledBatch take() {
     try {
       return filled.take();
     } catch (InterruptedException e) {
@@ -73,14 +73,14 @@ final class ReadAhead implements AutoCloseable {
   }
 
   /** Throws what the source threw after these rows, if it did. */
-  void giveBack(Parcel parcel) {
-    if (parcel.failure instanceof RuntimeException e) {
+  void giveBack(FilledBatch filledBatch) {
+    if (filledBatch.failure instanceof RuntimeException e) {
       throw e;
     }
-    if (parcel.failure instanceof Error e) {
+    if (filledBatch.failure instanceof Error e) {
       throw e;
     }
-    empty.add(parcel);
+    empty.add(filledBatch);
   }
 
   @Override

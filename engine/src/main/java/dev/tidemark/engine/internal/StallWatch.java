@@ -4,7 +4,7 @@ import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.core.internal.Saturating;
-import dev.tidemark.engine.internal.stage.Outlet;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.window.WindowOperator;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
@@ -21,7 +21,7 @@ final class StallWatch {
   private static final int MOST_PARTITIONS_NAMED = 3;
 
   private final WatermarkGenerator generator;
-  private final Outlet stream;
+  private final StageOutput stream;
   private final Consumer<String> warnings;
   private final WatermarkSettings settings;
   private final long stallMillis;
@@ -36,7 +36,7 @@ final class StallWatch {
   StallWatch(
       WatermarkSettings settings,
       WatermarkGenerator generator,
-      Outlet stream,
+      StageOutput stream,
       Consumer<String> warnings) {
     this.settings = settings;
     this.generator = generator;

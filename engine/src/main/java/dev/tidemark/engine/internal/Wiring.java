@@ -7,12 +7,12 @@ import dev.tidemark.engine.internal.stage.DedupStage;
 import dev.tidemark.engine.internal.stage.FilterStage;
 import dev.tidemark.engine.internal.stage.JoinStage;
 import dev.tidemark.engine.internal.stage.JudgeStage;
-import dev.tidemark.engine.internal.stage.Outlet;
 import dev.tidemark.engine.internal.stage.OutputStage;
 import dev.tidemark.engine.internal.stage.ReorderStage;
 import dev.tidemark.engine.internal.stage.ReshapeStage;
 import dev.tidemark.engine.internal.stage.ResultColumns;
 import dev.tidemark.engine.internal.stage.Stage;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.UnionStage;
 import dev.tidemark.engine.internal.stage.WindowStage;
 import dev.tidemark.engine.internal.state.RowFormat;
@@ -39,7 +39,7 @@ public final class Wiring {
   private final Job job;
   private final Sink sink;
   private final Graph graph = new Graph();
-  private final Map<String, Outlet> streams = new HashMap<>();
+  private final Map<String, StageOutput> streams = new HashMap<>();
 
   private Wiring(Plan plan, Sink sink) {
     this.plan = plan;
@@ -81,11 +81,11 @@ public final class Wiring {
     return graph;
   }
 
-  private Outlet stream(String name) {
+  private StageOutput stream(String name) {
     return requireNonNull(streams.get(name));
   }
 
-  private Outlet addWindow(StageSpec.Window window) {
+  private StageOutput addWindow(StageSpec.Window window) {
     int output = NO_OUTPUT;
     for (int i = 0; i < job.outputs().size(); i++) {
       output = job.outputs().get(i).stream().equals(window.name()) ? i : output;
@@ -100,8 +100,8 @@ public final class Wiring {
     return graph.addWindow(stage, window, stream(window.input()));
   }
 
-  private Outlet add(StageSpec spec) {
-    List<Outlet> from = new ArrayList<>();
+  private StageOutput add(StageSpec spec) {
+    List<StageOutput> from = new ArrayList<>();
     for (String source : spec.from()) {
       from.add(
           spec instanceof StageSpec.Union
@@ -142,7 +142,7 @@ public final class Wiring {
   }
 
   /** The stream with just those columns, in that order. */
-  private Outlet reshaped(String stream, Shape shape) {
+  private StageOutput reshaped(String stream, Shape shape) {
     if (plan.shapeOf(stream).equals(shape)) {
       return stream(stream);
     }

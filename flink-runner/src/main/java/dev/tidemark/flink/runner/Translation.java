@@ -3,7 +3,7 @@ package dev.tidemark.flink.runner;
 import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.flink.runner.io.FilesSource;
 import dev.tidemark.flink.runner.io.TableOperator;
-import dev.tidemark.flink.runner.io.TopicIntake;
+import dev.tidemark.flink.runner.io.TopicInputOperator;
 import dev.tidemark.flink.runner.io.TopicSinks;
 import dev.tidemark.flink.runner.ledger.BranchOperator;
 import dev.tidemark.flink.runner.ledger.LedgerOperator;
@@ -102,7 +102,8 @@ final class Translation {
         }
         DataStream<Element> records = topic.addTo(env).uid("topic " + routes.name(input));
         streams.add(
-            addOperator("intake " + routes.name(input), records, new TopicIntake(routes, input))
+            addOperator(
+                    "intake " + routes.name(input), records, new TopicInputOperator(routes, input))
                 .setParallelism(records.getParallelism()));
       } else {
         if (files == null) {

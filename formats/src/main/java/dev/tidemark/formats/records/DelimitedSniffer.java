@@ -31,13 +31,13 @@ final class DelimitedSniffer {
    *
    * @param evenness the share of the next rows that have the header's width
    */
-  private record Reading(
+  private record DialectGuess(
       SampleTable table, int headerRow, Header header, int namesFound, double evenness) {
     long line() {
       return requireNonNull(table.row(Math.max(headerRow, 0))).line();
     }
 
-    boolean isBetterThan(Reading other) {
+    boolean isBetterThan(DialectGuess other) {
       if (namesFound != other.namesFound) {
         return namesFound > other.namesFound;
       }
@@ -73,7 +73,8 @@ final class DelimitedSniffer {
 
   Optional<Layout> sniff() {
     List<SampleTable> tables = candidates();
-    Reading best = best(tables, this::byNames).or(() -> best(tables, this::byShape)).orElse(null);
+    DialectGuess best =
+        best(tables, this::byNames).or(() -> best(tables, this::byShape)).orElse(null);
     if (best == null) {
       return sample.isGrowing() ? Optional.empty() : Optional.of(withoutRows());
     }
@@ -107,20 +108,20 @@ final class DelimitedSniffer {
     return tables;
   }
 
-  private static Optional<Reading> best(
-      List<SampleTable> tables, Function<SampleTable, Optional<Reading>> read) {
-    Reading best = null;
+  private static Optional<DialectGuess> best(
+      List<SampleTable> tables, Function<SampleTable, Optional<DialectGuess>> read) {
+    DialectGuess best = null;
     for (SampleTable table : tables) {
-      Reading reading = read.apply(table).orElse(null);
-      if (reading != null && (best == null || reading.isBetterThan(best))) {
-        best = reading;
+      DialectGuess guess = read.apply(table).orElse(null);
+      if (guess != null && (best == null || guess.isBetterThan(best))) {
+        best = guess;
       }
     }
     return Optional.ofNullable(best);
   }
 
-  private Optional<Reading> byNames(SampleTable table) {
-    Reading best = null;
+  private Optional<DialectGuess> byNames(SampleTable table) {
+    DialectGuess best = null;
     Row row;
     for (int i = 0; i < MOST_ROWS_ABOVE_HEADER && (row = table.row(i)) != null; i++) {
       if (names.isEmpty()
@@ -134,7 +135,7 @@ final class DelimitedSniffer {
         found += header.named(name).isEmpty() ? 0 : 1;
       }
       if (found > (best == null ? 0 : best.namesFound())) {
-        best = new Reading(table, i, header, found, evenness(table, i + 1, header));
+        best = new DialectGuess(table, i, header, found, evenness(table, i + 1, header));
       }
     }
     return Optional.ofNullable(best);
@@ -146,7 +147,7 @@ final class DelimitedSniffer {
     return index > 50 && !first.isEmpty() && Character.isDigit(first.charAt(0));
   }
 
-  private Optional<Reading> byShape(SampleTable table) {
+  private Optional<DialectGuess> byShape(SampleTable table) {
     int width = commonestWidth(table.rowsFrom(0));
     Row row;
     for (int i = 0; (row = table.row(i)) != null; i++) {
@@ -155,12 +156,12 @@ final class DelimitedSniffer {
       }
       if (options.noHeader() || holdsTime(row) || (row.width() == width && holdsValues(row))) {
         Header none = Header.unnamed(width);
-        return Optional.of(new Reading(table, NO_HEADER, none, 0, evenness(table, 0, none)));
+        return Optional.of(new DialectGuess(table, NO_HEADER, none, 0, evenness(table, 0, none)));
       }
       Header header = Header.of(row.cells());
       boolean isTitle = width > 1 && (row.filled() == 1 || row.width() < width - 1);
       if (!isTitle || table.row(i + 1) == null) {
-        return Optional.of(new Reading(table, i, header, 0, evenness(table, i + 1, header)));
+        return Optional.of(new DialectGuess(table, i, header, 0, evenness(table, i + 1, header)));
       }
     }
     return Optional.empty();
@@ -213,10 +214,10 @@ final class DelimitedSniffer {
     return rows.isEmpty() ? 1 : (double) even / rows.size();
   }
 
-  private Layout layout(Reading reading) {
-    SampleTable table = reading.table();
+  private Layout layout(DialectGuess guess) {
+    SampleTable table = guess.table();
     List<String> notes = new ArrayList<>();
-    Row first = requireNonNull(table.row(Math.max(reading.headerRow(), 0)));
+    Row first = requireNonNull(table.row(Math.max(guess.headerRow(), 0)));
     if (first.width() > DelimitedCells.MAX_COLUMNS) {
       throw new TidemarkException(
           sample.name()
@@ -226,26 +227,20 @@ final class DelimitedSniffer {
               + Texts.count(DelimitedCells.MAX_COLUMNS, "column")
               + "; export fewer");
     }
-    if (reading.headerRow() > 0
+    if (guess.headerRow() > 0
         && table.rowsFrom(0).stream().anyMatch(row -> row.line() < first.line())) {
       notes.add("the header is on line " + first.line() + "; the lines above it are skipped");
-    } else if (reading.headerRow() == NO_HEADER && !options.noHeader()) {
+    } else if (guess.headerRow() == NO_HEADER && !options.noHeader()) {
       notes.add(
           "line " + first.line() + " holds values, so it is read as data and not as a header");
     }
     List<String> cells = new ArrayList<>();
-    for (Row row : table.rowsFrom(reading.headerRow() + 1)) {
+    for (Row row : table.rowsFrom(guess.headerRow() + 1)) {
       cells.addAll(row.cells());
     }
-    long firstLine = reading.headerRow() == NO_HEADER ? first.line() : first.nextLine();
+    long firstLine = guess.headerRow() == NO_HEADER ? first.line() : first.nextLine();
     return new DelimitedLayout(
-        table.separator,
-        reading.header(),
-        firstLine,
-        wanted,
-        options.allowShortRows(),
-        notes,
-        cells);
+        table.separator, guess.header(), firstLine, wanted, options.allowShortRows(), notes, cells);
   }
 
   /** An empty input is a stream without events. One long line will be refused by its reader. */
@@ -254,11 +249,11 @@ final class DelimitedSniffer {
     return new DelimitedLayout(',', header, 1, wanted, false, List.of(), List.of());
   }
 
-  private UsageException notFound(WantedField field, Reading reading) {
-    Header header = reading.header();
+  private UsageException notFound(WantedField field, DialectGuess guess) {
+    Header header = guess.header();
     String hint =
         header.width() == 1 ? "; if it has more columns, give --separator or --pattern" : "";
-    if (reading.headerRow() == NO_HEADER) {
+    if (guess.headerRow() == NO_HEADER) {
       return field.notFound(
           sample.name() + ", which has no header",
           List.of(),

@@ -45,11 +45,11 @@ record EarlierRows(Load load) {
   }
 
   /** A rewind accepts an empty target, and so does a source that has nothing below the mark. */
-  void refuseEmptied(Mirror mirror) {
+  void refuseEmptied(ColumnMapping mapping) {
     ControlRow row = load.row();
     boolean wasRewound = row.source().isEmpty();
     Database target = load.target().database();
-    Sql anyRow = Sql.of("SELECT 1 FROM " + mirror.table().sql() + " LIMIT 1");
+    Sql anyRow = Sql.of("SELECT 1 FROM " + mapping.table().sql() + " LIMIT 1");
     if (!wasRewound
         && target.transaction("read", () -> anyRow.value(target.connection())).isEmpty()
         && oldestId().isPresent()) {
@@ -65,9 +65,9 @@ record EarlierRows(Load load) {
   }
 
   /** Looks for the source's oldest row. Call it after the run, which may have brought that row. */
-  Optional<Caveat> goneFrom(Mirror mirror) {
+  Optional<Caveat> goneFrom(ColumnMapping mapping) {
     return oldestId()
-        .filter(id -> isMissing(id, mirror))
+        .filter(id -> isMissing(id, mapping))
         .map(
             id ->
                 new Caveat(
@@ -75,7 +75,7 @@ record EarlierRows(Load load) {
                     "the target's "
                         + Texts.quote(load.row().name())
                         + " lacks rows below the mark, such as the one with "
-                        + Column.naming(mirror.id(), column -> id[mirror.id().indexOf(column)])
+                        + Column.naming(mapping.id(), column -> id[mapping.id().indexOf(column)])
                         + "; tidemark load verify counts them; "
                         + remedy()));
   }
@@ -84,14 +84,14 @@ record EarlierRows(Load load) {
     return load.from().flatMap(load.source()::oldestIdBelow);
   }
 
-  private boolean isMissing(@Nullable Object[] id, Mirror mirror) {
+  private boolean isMissing(@Nullable Object[] id, ColumnMapping mapping) {
     Database target = load.target().database();
     return target
         .transaction(
             "read",
             () ->
                 target.compare(
-                    mirror.table(), mirror.id(), mirror.id(), Collections.singletonList(id)))
+                    mapping.table(), mapping.id(), mapping.id(), Collections.singletonList(id)))
         .contains(Database.Match.MISSING);
   }
 

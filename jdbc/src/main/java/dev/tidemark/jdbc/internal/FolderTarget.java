@@ -225,10 +225,10 @@ public final class FolderTarget implements LoadTarget {
   }
 
   @Override
-  public long write(Mirror mirror, List<@Nullable Object[]> rows) throws SQLException {
+  public long write(ColumnMapping mapping, List<@Nullable Object[]> rows) throws SQLException {
     int[] written =
         database.upsertEach(
-            mirror.table(), mirror.columns(), mirror.id(), mirror.rowsFor(this, rows));
+            mapping.table(), mapping.columns(), mapping.id(), mapping.rowsFor(this, rows));
     List<@Nullable Object[]> changed = new ArrayList<>();
     IntStream.range(0, written.length)
         .filter(row -> written[row] > 0)

@@ -31,7 +31,7 @@ record Load(
     SourceTable source,
     LoadTarget target,
     ControlRow row,
-    Optional<Mirror> mirror,
+    Optional<ColumnMapping> mapping,
     BigDecimal overlap) {
   static Load check(LoadSpec spec, Database from, LoadTarget target) {
     SourceTable source = SourceTable.find(from, spec);
@@ -49,12 +49,12 @@ record Load(
           ControlRow row = control.exists() ? control.read(name) : ControlRow.fresh(name);
           checkSameShape(row, source, kind);
           checkNamesFit(source, target, row);
-          Optional<Mirror> mirror = Mirror.find(source, target, row.name());
+          Optional<ColumnMapping> mapping = ColumnMapping.find(source, target, row.name());
           boolean mayShare = row.run() == 0 || name.getBytes(UTF_8).length > to.longestName();
-          if (mirror.isPresent() && mayShare && control.exists()) {
-            checkNotShared(source, target, mirror.get(), control.all());
+          if (mapping.isPresent() && mayShare && control.exists()) {
+            checkNotShared(source, target, mapping.get(), control.all());
           }
-          if (mirror.isEmpty()
+          if (mapping.isEmpty()
               && spec.into() != null
               && to instanceof Postgres
               && name.contains(".")
@@ -63,13 +63,13 @@ record Load(
                 "--into: the target has no schema for " + Texts.quote(name) + "; create it first");
           }
           if (from.address().identity().equals(to.address().identity())
-              && mirror
+              && mapping
                   .filter(found -> found.table().sql().equalsIgnoreCase(source.table().sql()))
                   .isPresent()) {
             throw new UsageException(
                 "the source and the target are the same table; give another --to, or a table to load --into");
           }
-          if (mirror.isEmpty() && row.mark() != null) {
+          if (mapping.isEmpty() && row.mark() != null) {
             throw new UsageException(
                 "the target has a mark for "
                     + Texts.quote(name)
@@ -81,7 +81,7 @@ record Load(
               source,
               target,
               row.withKind(kind.orElse(row.kind())),
-              mirror,
+              mapping,
               kind.map(known -> overlap(spec.overlap(), known)).orElse(BigDecimal.ZERO));
         });
   }
@@ -114,14 +114,14 @@ record Load(
 
   /** Two names can mean one table, as with another case or with its schema. */
   private static void checkNotShared(
-      SourceTable source, LoadTarget target, Mirror mirror, List<ControlRow> marks)
+      SourceTable source, LoadTarget target, ColumnMapping mapping, List<ControlRow> marks)
       throws SQLException {
     for (ControlRow other : marks) {
       if (isFromAnotherTable(other, source)
           && target
               .database()
               .table(target.tableName(other.name()))
-              .filter(table -> table.sql().equals(mirror.table().sql()))
+              .filter(table -> table.sql().equals(mapping.table().sql()))
               .isPresent()) {
         throw new UsageException(
             "the target takes this load's table for "
@@ -205,7 +205,7 @@ record Load(
     return Optional.ofNullable(row.mark()).map(mark -> row.kind().before(mark, overlap));
   }
 
-  TargetKey key(Mirror of) {
+  TargetKey key(ColumnMapping of) {
     return new TargetKey(source, target.database(), of, spec.pageRows());
   }
 

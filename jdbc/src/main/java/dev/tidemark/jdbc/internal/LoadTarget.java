@@ -44,7 +44,7 @@ public sealed interface LoadTarget extends AutoCloseable permits TableTarget, Fo
   /**
    * Writes the rows that are new or changed, without committing, and returns how many those were.
    */
-  long write(Mirror mirror, List<@Nullable Object[]> rows) throws SQLException;
+  long write(ColumnMapping mapping, List<@Nullable Object[]> rows) throws SQLException;
 
   /** How much of the run's file has been written, if there is one. */
   default long fileBytes() {

@@ -63,43 +63,43 @@ public final class Loader {
             : List.of();
     Stream.concat(Stream.of(start, source.cursorIsNull()), strays.stream())
         .forEach(source::checkIds);
-    Ceiling ceiling = Ceiling.of(source, row, warnings::advise);
+    SafeMarkLimit markLimit = SafeMarkLimit.of(source, row, warnings::advise);
     Optional<Object> highest = source.highest(SourceTable.ALL);
     lookForGaps(highest);
-    load.mirror().ifPresent(existing -> load.key(existing).checkNoneMerge());
+    load.mapping().ifPresent(existing -> load.key(existing).checkNoneMerge());
 
     target.claim(row.name());
-    Mirror mirror = begin();
+    ColumnMapping mapping = begin();
     List<Run> runs = commit(control -> control.history(row.name(), Integer.MAX_VALUE));
     target.begin(runs, source.table().columns());
     target.missingFiles(runs).ifPresent(warnings::add);
-    if (load.mirror().isEmpty()) {
-      load.key(mirror).checkNoneMerge();
+    if (load.mapping().isEmpty()) {
+      load.key(mapping).checkNoneMerge();
     }
-    copy(source.byId(source.cursorIsNull(), pageRows), mirror, null);
+    copy(source.byId(source.cursorIsNull(), pageRows), mapping, null);
     long nulls = read;
     // These come before the mark moves, as the next run would look for them near the new one.
-    strays.forEach(condition -> copy(source.byId(condition, pageRows), mirror, null));
+    strays.forEach(condition -> copy(source.byId(condition, pageRows), mapping, null));
     highest.ifPresent(
         last ->
             copy(
                 source.byCursor(start, last, pageRows),
-                mirror,
-                ceiling.value() == null ? null : ceiling));
+                mapping,
+                markLimit.value() == null ? null : markLimit));
     // A run that was killed may have written a new spelling, and left the old one.
     if (written > 0 || (runs.size() > 1 && !runs.get(1).outcome().equals(Run.LOADED))) {
-      load.key(mirror).removeOldSpellings();
+      load.key(mapping).removeOldSpellings();
     }
     target.alteredValues().forEach(warnings::add);
     commit(
         control -> {
-          row = row.withWaiting(ceiling.waiting());
+          row = row.withWaiting(markLimit.waiting());
           control.store(row, row.run());
           control.record(row, Run.LOADED, read, written, target.fileBytes());
           return true;
         });
     target.end();
-    new EarlierRows(load).goneFrom(mirror).ifPresent(warnings::add);
+    new EarlierRows(load).goneFrom(mapping).ifPresent(warnings::add);
     if (read > pageRows && !source.table().indexed().contains(source.cursor().name())) {
       warnings.advise(
           "no index begins with the cursor, so each page may scan the whole table; "
@@ -117,7 +117,7 @@ public final class Loader {
     }
     EarlierRows earlier = new EarlierRows(load);
     earlier.ofAnotherSource(highest.flatMap(this::asMark)).ifPresent(warnings::add);
-    load.mirror().ifPresent(earlier::refuseEmptied);
+    load.mapping().ifPresent(earlier::refuseEmptied);
   }
 
   private Optional<String> asMark(Object cursor) {
@@ -125,7 +125,7 @@ public final class Loader {
   }
 
   /** Takes the mark over, and creates what the target lacks. */
-  private Mirror begin() {
+  private ColumnMapping begin() {
     // On its own, as SQLite waits for another writer only if a transaction's first statement
     // writes.
     commit(
@@ -136,38 +136,36 @@ public final class Loader {
     return commit(
         control -> {
           row = control.move(row, row.withOrigin(source.origin(), source.shape()), Run.UNFINISHED);
-          return load.mirror().isPresent()
-              ? load.mirror().get()
-              : Mirror.create(source, target, row.name());
+          return load.mapping().isPresent()
+              ? load.mapping().get()
+              : ColumnMapping.create(source, target, row.name());
         });
   }
 
   /**
-   * @param ceiling for pages in order of the cursor, how far they may move the mark
+   * @param markLimit for pages in order of the cursor, how far they may move the mark
    */
-  private void copy(Pages pages, Mirror mirror, @Nullable Ceiling ceiling) {
+  private void copy(Pages pages, ColumnMapping mapping, @Nullable SafeMarkLimit markLimit) {
     pages.forEach(
         rows ->
             commit(
                 control -> {
-                  row = ceiling == null ? row : row.withMark(markAfter(rows, ceiling));
+                  row = markLimit == null ? row : row.withMark(markAfter(rows, markLimit));
                   // First, so that a run that has been taken over writes nothing.
                   control.store(row, row.run());
                   read += rows.size();
-                  written += target.write(mirror, rows);
+                  written += target.write(mapping, rows);
                   control.record(row, Run.UNFINISHED, read, written, target.fileBytes());
                   return true;
                 }));
   }
 
-  /**
-   * The page's highest cursor that is not above the ceiling, unless the mark is further already.
-   */
-  private @Nullable String markAfter(List<@Nullable Object[]> page, Ceiling ceiling) {
+  /** The page's highest cursor that is not above the limit, unless the mark is further already. */
+  private @Nullable String markAfter(List<@Nullable Object[]> page, SafeMarkLimit markLimit) {
     String mark = row.mark();
     for (int i = page.size() - 1; i >= 0; i--) {
       String value = asMark(requireNonNull(source.cursorOf(page.get(i)))).orElse(null);
-      if (value != null && ceiling.allows(value)) {
+      if (value != null && markLimit.allows(value)) {
         return mark != null && row.kind().compare(value, mark) < 0 ? mark : value;
       }
     }

@@ -34,13 +34,14 @@ public final class TableTarget implements LoadTarget {
   }
 
   @Override
-  public long write(Mirror mirror, List<@Nullable Object[]> page) throws SQLException {
-    List<@Nullable Object[]> rows = mirror.rowsFor(this, page);
+  public long write(ColumnMapping mapping, List<@Nullable Object[]> page) throws SQLException {
+    List<@Nullable Object[]> rows = mapping.rowsFor(this, page);
     long written =
-        new RejectedRow(database, mirror.table(), mirror.columns(), mirror.id())
+        new RejectedRow(database, mapping.table(), mapping.columns(), mapping.id())
             .namedIfAny(
-                rows, some -> database.upsert(mirror.table(), mirror.columns(), mirror.id(), some));
-    altered.lookIn(mirror, sourceColumns, rows);
+                rows,
+                some -> database.upsert(mapping.table(), mapping.columns(), mapping.id(), some));
+    altered.lookIn(mapping, sourceColumns, rows);
     return written;
   }
 

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Types and collations only say whether the two can disagree. If so, all ids are put to the
  * other database, as only it knows how it compares.
  */
-record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRows) {
+record TargetKey(SourceTable source, Database target, ColumnMapping mapping, int pageRows) {
   private boolean isSameKind() {
     return source.database().getClass() == target.getClass();
   }
 
   private String keyCollation(Column column) {
-    return mirror.table().keyCollation(mirror.id(), column);
+    return mapping.table().keyCollation(mapping.id(), column);
   }
 
   private boolean hasSameType(Column from, Column to) {
@@ -43,7 +43,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
 
   private boolean mayBeCoarser(int place) {
     Column from = source.id().get(place);
-    Column to = mirror.id().get(place);
+    Column to = mapping.id().get(place);
     // A SQLite column without a type may hold both 1 and '1'.
     boolean keepsValuesApart =
         hasSameType(from, to)
@@ -56,7 +56,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
 
   private boolean mayBeFiner(int place) {
     Column from = source.id().get(place);
-    Column to = mirror.id().get(place);
+    Column to = mapping.id().get(place);
     return from.hasSpellings()
         && to.family() == Column.Family.TEXT
         && !(hasSameType(from, to) && hasSameCollation(from, to));
@@ -64,7 +64,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
 
   /** Refuses a source with two ids that the target takes for one. It changes nothing. */
   void checkNoneMerge() {
-    if (IntStream.range(0, mirror.id().size()).noneMatch(this::mayBeCoarser)) {
+    if (IntStream.range(0, mapping.id().size()).noneMatch(this::mayBeCoarser)) {
       return;
     }
     List<List<@Nullable Object>> merged =
@@ -72,7 +72,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
     if (!merged.isEmpty()) {
       throw new TidemarkException(
           "the key of the target's table "
-              + Texts.quote(mirror.table().name())
+              + Texts.quote(mapping.table().name())
               + " does not tell the row with "
               + merged.get(0).get(0)
               + " from the one with "
@@ -82,10 +82,10 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
   }
 
   private List<List<@Nullable Object>> firstMerged() throws SQLException {
-    List<Column> id = mirror.id();
+    List<Column> id = mapping.id();
     List<Column> columns = Stream.concat(id.stream(), Stream.of(Scratch.LABEL)).toList();
-    Scratch.create(target, mirror.table(), id);
-    RejectedRow rejected = new RejectedRow(target, mirror.table(), id, id);
+    Scratch.create(target, mapping.table(), id);
+    RejectedRow rejected = new RejectedRow(target, mapping.table(), id, id);
     source
         .ids(pageRows)
         .forEach(
@@ -99,7 +99,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
                                 ids,
                                 rows -> {
                                   // The search for a rejected row rolls the table back.
-                                  Scratch.create(target, mirror.table(), id);
+                                  Scratch.create(target, mapping.table(), id);
                                   target.insert(
                                       Scratch.TABLE,
                                       columns,
@@ -132,19 +132,19 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
     forEachOldSpelling(
         id ->
             target.transaction(
-                "write " + Texts.quote(mirror.table().name()) + " in",
+                "write " + Texts.quote(mapping.table().name()) + " in",
                 () ->
-                    Sql.of("DELETE FROM " + mirror.table().sql() + " AS t WHERE ")
+                    Sql.of("DELETE FROM " + mapping.table().sql() + " AS t WHERE ")
                         .then(inTarget(id))
                         .run(target.connection())));
   }
 
   /** Gives the ids of rows that the target also has under their present spelling. */
   void forEachOldSpelling(Consumer<@Nullable Object[]> action) {
-    if (IntStream.range(0, mirror.id().size()).noneMatch(this::mayBeFiner)) {
+    if (IntStream.range(0, mapping.id().size()).noneMatch(this::mayBeFiner)) {
       return;
     }
-    mirror
+    mapping
         .ids(target, pageRows)
         .forEachInTurn(
             ids -> {
@@ -165,7 +165,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
         .firstId(isRow(source.database(), source.id(), old))
         .map(
             present ->
-                Sql.of("SELECT 1 FROM " + mirror.table().sql() + " t WHERE ")
+                Sql.of("SELECT 1 FROM " + mapping.table().sql() + " t WHERE ")
                     .then(inTarget(present))
                     .then(" AND NOT (")
                     .then(inTarget(old))
@@ -175,7 +175,7 @@ record TargetKey(SourceTable source, Database target, Mirror mirror, int pageRow
   }
 
   private Sql inTarget(@Nullable Object[] id) {
-    return isRow(target, mirror.id(), id);
+    return isRow(target, mapping.id(), id);
   }
 
   private static Sql isRow(Database database, List<Column> id, @Nullable Object[] values) {

@@ -61,7 +61,7 @@ public final class Verifier {
 
   private final Load load;
   private final SourceTable source;
-  private final Mirror mirror;
+  private final ColumnMapping mapping;
   private final Map<Fault, Long> faults = new EnumMap<>(Fault.class);
   private final List<Example> examples = new ArrayList<>();
   private long checked;
@@ -71,8 +71,8 @@ public final class Verifier {
   private Verifier(Load load) {
     this.load = load;
     this.source = load.source();
-    mirror =
-        load.mirror()
+    mapping =
+        load.mapping()
             .orElseThrow(
                 () ->
                     new UsageException(
@@ -86,7 +86,7 @@ public final class Verifier {
 
   private Verified run() {
     source.checkIds(SourceTable.ALL);
-    TargetKey key = load.key(mirror);
+    TargetKey key = load.key(mapping);
     key.checkNoneMerge();
     findMissingAndStale();
     findDeleted();
@@ -126,12 +126,12 @@ public final class Verifier {
 
   private void findMissingAndStale() {
     Database to = load.target().database();
-    RejectedRow rejected = new RejectedRow(to, mirror.table(), mirror.columns(), mirror.id());
+    RejectedRow rejected = new RejectedRow(to, mapping.table(), mapping.columns(), mapping.id());
     source
         .byId(SourceTable.ALL, load.spec().pageRows())
         .forEach(
             page -> {
-              List<@Nullable Object[]> expected = mirror.rowsFor(load.target(), page);
+              List<@Nullable Object[]> expected = mapping.rowsFor(load.target(), page);
               List<Database.Match> matches =
                   to.transaction(
                       "read",
@@ -139,7 +139,8 @@ public final class Verifier {
                           rejected.namedIfAny(
                               expected,
                               rows ->
-                                  to.compare(mirror.table(), mirror.columns(), mirror.id(), rows)));
+                                  to.compare(
+                                      mapping.table(), mapping.columns(), mapping.id(), rows)));
               checked += page.size();
               for (int i = 0; i < page.size(); i++) {
                 if (matches.get(i) != Database.Match.SAME) {
@@ -173,11 +174,11 @@ public final class Verifier {
       return;
     }
     furthestBehind = behind == null ? furthestBehind : furthestBehind.max(behind);
-    note(fault, IntStream.of(mirror.idPlaces()).mapToObj(place -> row[place]), value);
+    note(fault, IntStream.of(mapping.idPlaces()).mapToObj(place -> row[place]), value);
   }
 
   private void findDeleted() {
-    mirror
+    mapping
         .ids(load.target().database(), load.spec().pageRows())
         .forEach(
             ids -> {

@@ -94,7 +94,7 @@ abstract class LoadFixture {
 
   void rewind(String mark) {
     try (LoadTarget target = openTarget()) {
-      MarkBook book = new MarkBook(target.database());
+      MarkStore book = new MarkStore(target.database());
       book.rewind(book.mark(null), mark);
     }
   }

@@ -20,11 +20,11 @@ import java.util.List;
 public final class Stored {
   private Stored() {}
 
-  public interface Writing {
+  public interface StateWriter {
     void writeTo(DataOutput out) throws IOException;
   }
 
-  public interface Reading {
+  public interface StateReader {
     void readFrom(DataInput in) throws IOException;
   }
 
@@ -51,19 +51,19 @@ public final class Stored {
             + "; upgrade Tidemark, or start again with another folder");
   }
 
-  public static byte[] toBytes(Writing writing) {
+  public static byte[] toBytes(StateWriter writer) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      writing.writeTo(new DataOutputStream(bytes));
+      writer.writeTo(new DataOutputStream(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
   }
 
-  public static void fromBytes(byte[] bytes, Reading reading) {
+  public static void fromBytes(byte[] bytes, StateReader reader) {
     try {
-      reading.readFrom(new DataInputStream(new ByteArrayInputStream(bytes)));
+      reader.readFrom(new DataInputStream(new ByteArrayInputStream(bytes)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

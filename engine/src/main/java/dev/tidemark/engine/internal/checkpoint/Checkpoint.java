@@ -52,7 +52,7 @@ public final class Checkpoint {
   }
 
   static void write(
-      OutputStream target, JobIdentity job, List<byte[]> positions, Stored.Writing state)
+      OutputStream target, JobIdentity job, List<byte[]> positions, Stored.StateWriter state)
       throws IOException {
     CRC32C checksum = new CRC32C();
     DataOutputStream out =
@@ -133,7 +133,7 @@ public final class Checkpoint {
   }
 
   /** Has the state read, which must take exactly the bytes that were written. */
-  public void restore(Stored.Reading state) {
+  public void restore(Stored.StateReader state) {
     try (DataInputStream in = open(file)) {
       in.skipNBytes(stateStart);
       state.readFrom(in);

@@ -175,7 +175,7 @@ public final class CheckpointFolder implements AutoCloseable {
   public void commit(
       JobIdentity job,
       List<byte[]> positions,
-      Stored.Writing state,
+      Stored.StateWriter state,
       Runnable syncOutputs,
       TransactionalSink transactions) {
     List<byte[]> all = new ArrayList<>(positions);
@@ -198,7 +198,7 @@ public final class CheckpointFolder implements AutoCloseable {
    * @param syncOutputs runs on another thread, before the checkpoint is published
    */
   public void write(
-      JobIdentity job, List<byte[]> positions, Stored.Writing state, Runnable syncOutputs) {
+      JobIdentity job, List<byte[]> positions, Stored.StateWriter state, Runnable syncOutputs) {
     writeUnfinished(job, positions, state);
     long number = ++lastNumber;
     publishing =
@@ -207,7 +207,7 @@ public final class CheckpointFolder implements AutoCloseable {
             task -> new Thread(task, "tidemark-checkpoint").start());
   }
 
-  private void writeUnfinished(JobIdentity job, List<byte[]> positions, Stored.Writing state) {
+  private void writeUnfinished(JobIdentity job, List<byte[]> positions, Stored.StateWriter state) {
     awaitPublished();
     try (OutputStream out = new FileOutputStream(unfinished().toFile())) {
       Checkpoint.write(out, job, positions, state);

@@ -30,11 +30,11 @@ public final class DedupStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     long time = batch.time(row);
     key.select(batch, row);
     if (Keys.isEmpty(key.array(), key.start(), key.length())) {
-      return isBehind(time, passage) ? late(time + 1, passage) : out.send(batch, row, passage);
+      return isBehind(time, outcome) ? late(time + 1, outcome) : out.send(batch, row, outcome);
     }
     int id = keys.intern(key, batch, row);
     int nearest = passed.firstFrom(id, Saturating.subtract(time, within));
@@ -42,12 +42,12 @@ public final class DedupStage extends Stage {
         && passed.time(passed.slotAt(id, nearest)) <= Saturating.add(time, within)) {
       return Fate.DUPLICATE;
     }
-    if (isBehind(time, passage)) {
+    if (isBehind(time, outcome)) {
       keys.releaseIfUnused(id);
-      return late(time + 1, passage);
+      return late(time + 1, outcome);
     }
     passed.add(id, time);
-    return out.send(batch, row, passage);
+    return out.send(batch, row, outcome);
   }
 
   @Override

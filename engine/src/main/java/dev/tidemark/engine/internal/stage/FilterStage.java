@@ -18,7 +18,7 @@ public final class FilterStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
-    return test.passes(batch, row) ? out.send(batch, row, passage) : Fate.FILTERED;
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
+    return test.passes(batch, row) ? out.send(batch, row, outcome) : Fate.FILTERED;
   }
 }

@@ -54,10 +54,10 @@ public final class JoinStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     long time = batch.time(row);
-    if (isBehind(time, passage)) {
-      return late(time + 1, passage);
+    if (isBehind(time, outcome)) {
+      return late(time + 1, outcome);
     }
     if (port == 0) {
       acceptLeft(time, batch, row);

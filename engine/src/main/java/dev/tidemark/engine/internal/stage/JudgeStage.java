@@ -9,7 +9,7 @@ public final class JudgeStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
-    return isBehind(batch.time(row), passage) ? late(batch.time(row) + 1, passage) : Fate.COUNTED;
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
+    return isBehind(batch.time(row), outcome) ? late(batch.time(row) + 1, outcome) : Fate.COUNTED;
   }
 }

@@ -13,7 +13,7 @@ public final class OutputStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     writer.accept(batch, row);
     return Fate.COUNTED;
   }

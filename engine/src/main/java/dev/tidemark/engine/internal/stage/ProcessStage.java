@@ -54,10 +54,10 @@ public final class ProcessStage<E, S, R> extends Stage {
 
   @Override
   @SuppressWarnings("unchecked") // The typed API attaches only events of the stream's type.
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     long time = batch.time(row);
-    if (isBehind(time, passage)) {
-      return late(time + 1, passage);
+    if (isBehind(time, outcome)) {
+      return late(time + 1, outcome);
     }
     E event = (E) requireNonNull(batch.attachment(row));
     processor.onEvent(event, new Turn(requireNonNullElse(keyOf.apply(event), ""), time, false));

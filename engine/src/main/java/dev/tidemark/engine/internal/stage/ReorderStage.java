@@ -29,14 +29,14 @@ public final class ReorderStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     long time = batch.time(row);
-    if (isBehind(time, passage)) {
-      return late(time + 1, passage);
+    if (isBehind(time, outcome)) {
+      return late(time + 1, outcome);
     }
     int slot = waiting.add(time);
     rows.put(slot, batch, row);
-    rows.setMarked(slot, passage.isSole);
+    rows.setMarked(slot, outcome.isSole);
     advance();
     return Fate.COUNTED;
   }

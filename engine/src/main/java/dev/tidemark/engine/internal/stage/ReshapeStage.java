@@ -40,13 +40,13 @@ public final class ReshapeStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     reshaped.restartWithRowAt(batch.time(row));
     String problem = reshaping.fill(reshaped, batch, row);
     if (problem != null) {
-      return passage.unreadable(out.readers().get(0), problem);
+      return outcome.unreadable(out.readers().get(0), problem);
     }
     reshaped.endRow(EventBatch.Kind.EVENT);
-    return out.send(reshaped, 0, passage);
+    return out.send(reshaped, 0, outcome);
   }
 }

@@ -20,9 +20,9 @@ import java.util.function.Consumer;
 public abstract class Stage {
   static final long END = Long.MAX_VALUE;
 
-  final Outlet out;
+  final StageOutput out;
   private final String kind;
-  private Outlet[] inputs = {};
+  private StageOutput[] inputs = {};
   private long watermark = Long.MIN_VALUE;
   private long highMark = Long.MIN_VALUE;
   private long received;
@@ -40,14 +40,14 @@ public abstract class Stage {
    * @param kind empty for a step that only reshapes or writes rows, which users are not shown
    */
   Stage(String name, String kind) {
-    this.out = new Outlet(name);
+    this.out = new StageOutput(name);
     this.kind = kind;
   }
 
   /** Takes a row from the input with that index, judged against {@link #watermark}. */
-  abstract Fate accept(int port, EventBatch batch, int row, Passage passage);
+  abstract Fate accept(int port, EventBatch batch, int row, RowOutcome outcome);
 
-  /** As {@link Outlet#preload}. */
+  /** As {@link StageOutput#preload}. */
   void preload(EventBatch batch, int from, int to) {}
 
   /** Emits what the new {@link #watermark} makes due, and returns the output watermark. */
@@ -72,8 +72,8 @@ public abstract class Stage {
   void restoreState(DataInput in) throws IOException {}
 
   /** Makes the stage read those streams, and returns its own. */
-  public final Outlet reading(List<Outlet> streams) {
-    inputs = streams.toArray(new Outlet[0]);
+  public final StageOutput reading(List<StageOutput> streams) {
+    inputs = streams.toArray(new StageOutput[0]);
     for (int port = 0; port < inputs.length; port++) {
       inputs[port].connect(this, port);
     }
@@ -92,21 +92,21 @@ public abstract class Stage {
     return watermark;
   }
 
-  final Fate receive(int port, EventBatch batch, int row, Passage passage) {
+  final Fate receive(int port, EventBatch batch, int row, RowOutcome outcome) {
     received++;
     highMark = Math.max(highMark, batch.time(row));
-    return accept(port, batch, row, passage);
+    return accept(port, batch, row, outcome);
   }
 
   /** For a stage that takes nothing below its watermark. Also tells the row's deadline. */
-  final boolean isBehind(long time, Passage passage) {
-    passage.limitDeadline(Saturating.add(time, 1));
+  final boolean isBehind(long time, RowOutcome outcome) {
+    outcome.limitDeadline(Saturating.add(time, 1));
     return time < watermark;
   }
 
-  final Fate late(long deadline, Passage passage) {
+  final Fate late(long deadline, RowOutcome outcome) {
     late++;
-    return passage.missed(this, Fate.LATE, deadline);
+    return outcome.missed(this, Fate.LATE, deadline);
   }
 
   String whyMissed(Fate fate, long deadline, EventBatch batch, int row) {

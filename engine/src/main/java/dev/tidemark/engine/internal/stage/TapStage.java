@@ -26,10 +26,10 @@ public final class TapStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     rows.accept(batch, row);
     if (deadlines != null) {
-      passage.limitDeadline(deadlines.of(batch, row));
+      outcome.limitDeadline(deadlines.of(batch, row));
     }
     return Fate.COUNTED;
   }

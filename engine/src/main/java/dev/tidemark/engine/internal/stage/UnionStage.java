@@ -9,7 +9,7 @@ public final class UnionStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
-    return out.send(batch, row, passage);
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
+    return out.send(batch, row, outcome);
   }
 }

@@ -77,16 +77,16 @@ public final class WindowStage extends Stage {
   }
 
   @Override
-  Fate accept(int port, EventBatch batch, int row, Passage passage) {
+  Fate accept(int port, EventBatch batch, int row, RowOutcome outcome) {
     WindowOperator.Joined joined = windows.add(batch, row);
     long deadline = Saturating.add(windows.lastDeadline(), heldBackMillis);
-    passage.limitDeadline(deadline);
+    outcome.limitDeadline(deadline);
     if (joined == WindowOperator.Joined.ALL) {
       return Fate.COUNTED;
     }
     return joined == WindowOperator.Joined.NONE
-        ? late(deadline, passage)
-        : passage.missed(this, Fate.PARTIAL, deadline);
+        ? late(deadline, outcome)
+        : outcome.missed(this, Fate.PARTIAL, deadline);
   }
 
   @Override

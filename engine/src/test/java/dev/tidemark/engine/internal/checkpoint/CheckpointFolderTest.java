@@ -118,7 +118,7 @@ class CheckpointFolderTest {
   void aCheckpointThatFailsOrWhoseOutputsFailIsNeverPublished() {
     write(1);
     try (CheckpointFolder checkpoints = CheckpointFolder.open(folder, warnings::add)) {
-      Stored.Writing full =
+      Stored.StateWriter full =
           out -> {
             throw new IOException("No space left on device");
           };

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.engine.internal.InputReport;
-import dev.tidemark.engine.internal.Intake;
-import dev.tidemark.flink.runner.wire.Bookkeeper;
-import dev.tidemark.flink.runner.wire.Claim;
+import dev.tidemark.engine.internal.StandaloneInputReader;
 import dev.tidemark.flink.runner.wire.Dispatcher;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Figures;
 import dev.tidemark.flink.runner.wire.Figures.Count;
+import dev.tidemark.flink.runner.wire.LedgerReporter;
+import dev.tidemark.flink.runner.wire.LedgerShare;
 import dev.tidemark.flink.runner.wire.Miss;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.flink.runner.wire.Watermarks;
@@ -43,13 +43,13 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a job's files with the embedded engine's own intake, and addresses their rows. */
+/** Reads a job's files with the embedded engine's own input operator, and addresses their rows. */
 final class FilesReader
-    implements SourceReader<Element, FilesSource.Progress>, Intake.Listener, Sink {
+    implements SourceReader<Element, FilesSource.Progress>, StandaloneInputReader.Listener, Sink {
   private final Routes routes;
   private final Plan plan;
   private final int[] inputs;
-  private final Bookkeeper books;
+  private final LedgerReporter books;
   private final List<Dispatcher> dispatchers = new ArrayList<>();
   private final List<PartitionTable> partitions = new ArrayList<>();
   private final CompletableFuture<Void> assigned = new CompletableFuture<>();
@@ -60,7 +60,7 @@ final class FilesReader
   private final List<TextInput> sources = new ArrayList<>();
 
   private FilesSource.@Nullable Progress split;
-  private @Nullable Intake intake;
+  private @Nullable StandaloneInputReader inputReader;
   private @Nullable ReaderOutput<Element> output;
   private List<InputReport> reported = List.of();
   private List<String> reportedGaps = List.of();
@@ -71,7 +71,7 @@ final class FilesReader
     this.routes = routes;
     plan = new Plan(routes.job());
     inputs = inputsOf(routes).toArray();
-    books = new Bookkeeper(routes, 0, 1, this::emit);
+    books = new LedgerReporter(routes, 0, 1, this::emit);
     needsOrigins = routes.needsOrigins();
     watermarkTable = routes.table(TableContents.Watermarks.class);
     for (int input = 0; input < routes.job().inputs().size(); input++) {
@@ -81,7 +81,7 @@ final class FilesReader
   }
 
   static IntStream inputsOf(Routes routes) {
-    List<ClusterJob.Reading> all = routes.cluster().inputs();
+    List<ClusterJob.Input> all = routes.cluster().inputs();
     return IntStream.range(0, all.size()).filter(input -> all.get(input).topic() == null);
   }
 
@@ -96,7 +96,7 @@ final class FilesReader
     }
     output = out;
     try {
-      Intake reading = intake != null ? intake : start(split);
+      StandaloneInputReader reading = inputReader != null ? inputReader : start(split);
       boolean hasMore = reading.readSome();
       report(reading.reports());
       return hasMore ? InputStatus.MORE_AVAILABLE : InputStatus.END_OF_INPUT;
@@ -106,13 +106,13 @@ final class FilesReader
     }
   }
 
-  private Intake start(FilesSource.Progress assigned) throws IOException {
+  private StandaloneInputReader start(FilesSource.Progress assigned) throws IOException {
     if (followedStart == null || assigned.state().length > 0) {
       return open(assigned);
     }
     Optional<FilesSource.Progress> earlier = followedStart.read();
     split = earlier.orElse(assigned);
-    Intake started = open(split);
+    StandaloneInputReader started = open(split);
     if (earlier.isEmpty()) {
       followedStart.write(
           new FilesSource.Progress(assigned.rehearses(), started.save().orElseThrow()));
@@ -120,17 +120,17 @@ final class FilesReader
     return started;
   }
 
-  private Intake open(FilesSource.Progress progress) {
-    List<Intake.Opened> opened = new ArrayList<>();
+  private StandaloneInputReader open(FilesSource.Progress progress) {
+    List<StandaloneInputReader.Opened> opened = new ArrayList<>();
     for (int input : inputs) {
       opened.add(
-          new Intake.Opened(
+          new StandaloneInputReader.Opened(
               input, openFiles(input, progress.state().length > 0), partitions.get(input)));
     }
-    intake = new Intake(plan, opened, progress.rehearses(), this, this);
-    intake.start(progress.state());
-    reported = intake.reports();
-    return intake;
+    inputReader = new StandaloneInputReader(plan, opened, progress.rehearses(), this, this);
+    inputReader.start(progress.state());
+    reported = inputReader.reports();
+    return inputReader;
   }
 
   /** The client has opened the files too, and has said what it chose, so notes are dropped here. */
@@ -145,7 +145,7 @@ final class FilesReader
             FilesReader.this.warning(message);
           }
         };
-    ClusterJob.Reading reading = routes.cluster().inputs().get(input);
+    ClusterJob.Input reading = routes.cluster().inputs().get(input);
     InputStream noStdin = InputStream.nullInputStream();
     TextInput files =
         routes.job().inputs().get(input).timeBase() == TimeBase.WALL_CLOCK
@@ -193,12 +193,13 @@ final class FilesReader
 
   @Override
   public void event(int input, long number, EventBatch batch, int row) {
-    Claim.Origin origin =
+    LedgerShare.Origin origin =
         needsOrigins
-            ? Claim.Origin.of(number, partitions.get(input).name(batch.partition(row)), batch, row)
+            ? LedgerShare.Origin.of(
+                number, partitions.get(input).name(batch.partition(row)), batch, row)
             : null;
     books.of(input).raiseHighMark(batch.time(row));
-    dispatchers.get(input).send(batch, row, new Claim(input, Claim.WHOLE, origin));
+    dispatchers.get(input).send(batch, row, new LedgerShare(input, LedgerShare.WHOLE, origin));
   }
 
   @Override
@@ -229,7 +230,7 @@ final class FilesReader
     }
     books.setAside(
         routes.stream(row.input()),
-        Claim.Origin.of(row.number(), row.partition(), row.batch(), row.index()),
+        LedgerShare.Origin.of(row.number(), row.partition(), row.batch(), row.index()),
         new Miss(row.reason(), "", row.time(), row.watermark(), row.cause().get()));
     if (!row.isReadable() && malformedNoted < Element.Note.MOST_MALFORMED_ROWS) {
       malformedNoted++;
@@ -247,13 +248,15 @@ final class FilesReader
 
   @Override
   public List<FilesSource.Progress> snapshotState(long checkpoint) {
-    if (split == null || intake == null) {
+    if (split == null || inputReader == null) {
       return split == null ? List.of() : List.of(split);
     }
     return List.of(
         new FilesSource.Progress(
             split.rehearses(),
-            intake.save().orElseThrow(() -> new IllegalStateException("an input has failed"))));
+            inputReader
+                .save()
+                .orElseThrow(() -> new IllegalStateException("an input has failed"))));
   }
 
   @Override
@@ -275,8 +278,8 @@ final class FilesReader
 
   @Override
   public void close() {
-    if (intake != null) {
-      intake.close();
+    if (inputReader != null) {
+      inputReader.close();
     }
   }
 }

@@ -33,7 +33,8 @@ public record FilesSource(Routes routes, @Nullable String folder)
   /**
    * The one split.
    *
-   * @param rehearses as {@link Intake} has it; the state depends on it, so the first run decides
+   * @param rehearses as {@link StandaloneInputReader} has it; the state depends on it, so the first
+   *     run decides
    * @param state empty at the start
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.

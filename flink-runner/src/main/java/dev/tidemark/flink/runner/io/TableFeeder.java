@@ -1,7 +1,7 @@
 package dev.tidemark.flink.runner.io;
 
-import dev.tidemark.flink.runner.wire.Claim;
 import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.LedgerShare;
 import dev.tidemark.flink.runner.wire.Miss;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.formats.output.TableWriter;
@@ -38,7 +38,7 @@ final class TableFeeder {
 
   void write(Element element) {
     if (element instanceof Element.Result window) {
-      window.cargo().unpack(window.end(), batch);
+      window.rowValues().unpack(window.end(), batch);
       result.set(window.start(), window.end(), 0, window.change());
       result.key().clear();
       result.key().append(batch.fields().array(), 0, batch.fieldsLength(0));
@@ -47,7 +47,7 @@ final class TableFeeder {
       }
       sink.result(result);
     } else if (element instanceof Element.Row row) {
-      row.cargo().unpack(row.time(), batch);
+      row.rowValues().unpack(row.time(), batch);
       sink.row(result.output(), batch, 0);
     } else if (element instanceof Element.Rise rise) {
       sink.watermark(rise.rows(), rise.watermark());
@@ -57,7 +57,7 @@ final class TableFeeder {
   }
 
   private void setAside(Element.Aside aside) {
-    Claim.Origin origin = aside.origin();
+    LedgerShare.Origin origin = aside.origin();
     Miss miss = aside.miss();
     batch.clear();
     batch.setTime(batch.startRow(), miss.time());

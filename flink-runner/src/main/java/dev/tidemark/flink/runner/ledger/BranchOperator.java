@@ -1,11 +1,11 @@
 package dev.tidemark.flink.runner.ledger;
 
 import dev.tidemark.engine.internal.stage.Fate;
-import dev.tidemark.flink.runner.wire.Claim;
 import dev.tidemark.flink.runner.wire.CodecSerializer;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.ElementCodec;
 import dev.tidemark.flink.runner.wire.ElementOperator;
+import dev.tidemark.flink.runner.wire.LedgerShare;
 import dev.tidemark.flink.runner.wire.Miss;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
@@ -37,15 +37,18 @@ public final class BranchOperator extends ElementOperator {
   protected void take(Element element) throws IOException {
     Element.Verdict verdict = (Element.Verdict) element;
     if (soFar.value() instanceof Element.Verdict earlier) {
-      Claim claim = verdict.claim();
+      LedgerShare ledgerShare = verdict.ledgerShare();
       verdict =
           new Element.Verdict(
-              new Claim(claim.input(), claim.share() + earlier.claim().share(), claim.origin()),
+              new LedgerShare(
+                  ledgerShare.input(),
+                  ledgerShare.share() + earlier.ledgerShare().share(),
+                  ledgerShare.origin()),
               earlier.fate().and(verdict.fate()),
               verdict.miss() != null ? verdict.miss() : earlier.miss());
     }
-    soFar.update(verdict.claim().isWhole() ? null : verdict);
-    if (verdict.claim().isWhole()) {
+    soFar.update(verdict.ledgerShare().isWhole() ? null : verdict);
+    if (verdict.ledgerShare().isWhole()) {
       Miss miss = verdict.miss();
       if (miss != null && verdict.fate() == Fate.PARTIAL && miss.reason() == SetAsideReason.LATE) {
         miss =
@@ -56,7 +59,7 @@ public final class BranchOperator extends ElementOperator {
                 miss.watermark(),
                 miss.cause() + SetAsideRow.COUNTED_ELSEWHERE);
       }
-      books.book(verdict.claim(), verdict.fate(), miss);
+      books.book(verdict.ledgerShare(), verdict.fate(), miss);
     }
   }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.engine.internal.stage.Fate;
-import dev.tidemark.flink.runner.wire.Cargo;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.job.internal.EventBatch;
 import dev.tidemark.job.internal.Keys;
 import dev.tidemark.job.internal.plan.StageSpec;
@@ -40,20 +40,20 @@ final class DedupOperator extends KeyedStageOperator {
     byte[] id = row.key().getBytes(ISO_8859_1);
     if (Keys.isEmpty(id, 0, id.length)) {
       if (!turnsDownIfBehind(row)) {
-        out.send(batch, 0, row.claim());
+        out.send(batch, 0, row.ledgerShare());
       }
       return;
     }
     Timeline times = Timeline.in(passed);
     long last = Saturating.add(row.time(), within);
     if (!times.between(Saturating.subtract(row.time(), within), last).isEmpty()) {
-      books.book(row.claim(), Fate.DUPLICATE, null);
+      books.book(row.ledgerShare(), Fate.DUPLICATE, null);
     } else if (!turnsDownIfBehind(row)) {
-      times.add(new Timeline.Kept(row.time(), 0, Cargo.EMPTY, null));
+      times.add(new Timeline.Kept(row.time(), 0, RowValues.EMPTY, null));
       times.putInto(passed);
       timers.registerEventTimeTimer(row.time(), last);
       countEntries(1);
-      out.send(batch, 0, row.claim());
+      out.send(batch, 0, row.ledgerShare());
     }
   }
 

@@ -27,9 +27,9 @@ final class FilterOperator extends StageOperator {
   @Override
   void accept(Element.Row row, EventBatch batch) {
     if (test.passes(batch, 0)) {
-      out.send(batch, 0, row.claim());
+      out.send(batch, 0, row.ledgerShare());
     } else {
-      books.book(row.claim(), Fate.FILTERED, null);
+      books.book(row.ledgerShare(), Fate.FILTERED, null);
     }
   }
 }

@@ -67,7 +67,7 @@ final class JoinOperator extends KeyedStageOperator {
     }
     counted(row);
     boolean isLeft = row.port() == 0;
-    Timeline.Kept own = new Timeline.Kept(row.time(), nextArrival(), row.cargo(), null);
+    Timeline.Kept own = new Timeline.Kept(row.time(), nextArrival(), row.rowValues(), null);
     long first = Saturating.add(row.time(), isLeft ? rule.lowerMillis() : -rule.upperMillis());
     long last = Saturating.add(row.time(), isLeft ? rule.upperMillis() : -rule.lowerMillis());
     Timeline others = Timeline.in(isLeft ? right : left);
@@ -104,12 +104,12 @@ final class JoinOperator extends KeyedStageOperator {
 
   private void emitPair(Timeline.Kept leftRow, Timeline.@Nullable Kept rightRow) {
     joined.restartWithRowAt(leftRow.time);
-    leftRow.cargo.appendTo(joined, 0);
+    leftRow.rowValues.appendTo(joined, 0);
     if (!leftShape.texts().isEmpty() && !rightShape.texts().isEmpty()) {
       joined.fields().append(Keys.SEPARATOR);
     }
     if (rightRow != null) {
-      rightRow.cargo.appendTo(joined, leftShape.values().size());
+      rightRow.rowValues.appendTo(joined, leftShape.values().size());
     } else {
       for (int field = 1; field < rightShape.texts().size(); field++) {
         joined.fields().append(Keys.SEPARATOR);

@@ -1,7 +1,7 @@
 package dev.tidemark.flink.runner.stage;
 
-import dev.tidemark.flink.runner.wire.Claim;
 import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.LedgerShare;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.internal.EventBatch;
@@ -34,19 +34,20 @@ final class ReorderOperator extends KeyedStageOperator {
     if (turnsDownIfBehind(row)) {
       return;
     }
-    // A row that goes nowhere else may still be filtered out when it leaves, so its claim stays
+    // A row that goes nowhere else may still be filtered out when it leaves, so its share stays
     // open.
-    Claim claim = row.claim() != null && row.claim().isWhole() ? row.claim() : null;
-    if (claim == null) {
+    LedgerShare ledgerShare =
+        row.ledgerShare() != null && row.ledgerShare().isWhole() ? row.ledgerShare() : null;
+    if (ledgerShare == null) {
       counted(row);
     }
     if (row.time() == watermark()) {
-      out.send(batch, 0, claim);
+      out.send(batch, 0, ledgerShare);
       return;
     }
     byTime.setCurrentNamespace(row.time());
     Timeline waiting = Timeline.in(byTime);
-    waiting.add(new Timeline.Kept(row.time(), 0, row.cargo(), claim));
+    waiting.add(new Timeline.Kept(row.time(), 0, row.rowValues(), ledgerShare));
     waiting.putInto(byTime);
     timers.registerEventTimeTimer(row.time(), row.time() - 1);
     countEntries(1);
@@ -57,8 +58,8 @@ final class ReorderOperator extends KeyedStageOperator {
     byTime.setCurrentNamespace(time);
     for (Timeline.Kept row : Timeline.removeAt(time, byTime)) {
       countEntries(-1);
-      row.cargo.unpack(time, leaving);
-      out.send(leaving, 0, row.claim);
+      row.rowValues.unpack(time, leaving);
+      out.send(leaving, 0, row.ledgerShare);
     }
   }
 }

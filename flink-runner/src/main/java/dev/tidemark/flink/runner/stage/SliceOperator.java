@@ -3,10 +3,10 @@ package dev.tidemark.flink.runner.stage;
 import dev.tidemark.engine.internal.stage.Fate;
 import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.window.WindowGrid;
-import dev.tidemark.flink.runner.wire.Cargo;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.EventBatch;
@@ -91,7 +91,7 @@ final class SliceOperator extends WindowingOperator {
     }
     if (overlaps) {
       Timeline starts = Timeline.in(occupied);
-      starts.add(new Timeline.Kept(slice, 0, Cargo.EMPTY, null));
+      starts.add(new Timeline.Kept(slice, 0, RowValues.EMPTY, null));
       starts.putInto(occupied);
     }
   }

@@ -81,7 +81,7 @@ public abstract class StageOperator extends ElementOperator {
     return this instanceof KeyedStageOperator;
   }
 
-  /** Takes a row, which is also row 0 of the batch, and closes its claim or passes that on. */
+  /** Takes a row, which is also row 0 of the batch, and closes its share or passes that on. */
   abstract void accept(Element.Row row, EventBatch batch) throws Exception;
 
   /** Emits what the new {@link #watermark} makes due, and returns the output watermark. */
@@ -106,7 +106,7 @@ public abstract class StageOperator extends ElementOperator {
   }
 
   final void counted(Element.Row row) {
-    books.book(row.claim(), Fate.COUNTED, null);
+    books.book(row.ledgerShare(), Fate.COUNTED, null);
   }
 
   final void missed(Element.Row row, Fate fate, String cause) {
@@ -116,7 +116,9 @@ public abstract class StageOperator extends ElementOperator {
     }
     SetAsideReason reason = fate == Fate.LATE ? SetAsideReason.LATE : SetAsideReason.PARTIAL;
     books.book(
-        row.claim(), fate, new Miss(reason, routes.name(address), row.time(), watermark, cause));
+        row.ledgerShare(),
+        fate,
+        new Miss(reason, routes.name(address), row.time(), watermark, cause));
   }
 
   /** For a stage that takes nothing below its watermark: books such a row, and says so. */
@@ -148,7 +150,7 @@ public abstract class StageOperator extends ElementOperator {
     if (element instanceof Element.Row row) {
       books.of(address).add(Figures.Count.RECEIVED, 1);
       books.of(address).raiseHighMark(row.time());
-      row.cargo().unpack(row.time(), taken[row.port()]);
+      row.rowValues().unpack(row.time(), taken[row.port()]);
       accept(row, taken[row.port()]);
     } else {
       onMark((Element.Mark) element);

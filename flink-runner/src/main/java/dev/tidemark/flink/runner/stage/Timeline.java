@@ -2,8 +2,8 @@ package dev.tidemark.flink.runner.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidemark.flink.runner.wire.Cargo;
-import dev.tidemark.flink.runner.wire.Claim;
+import dev.tidemark.flink.runner.wire.LedgerShare;
+import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.job.Codec;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -22,15 +22,15 @@ public final class Timeline {
   static final class Kept {
     final long time;
     final long arrival;
-    final Cargo cargo;
-    final @Nullable Claim claim;
+    final RowValues rowValues;
+    final @Nullable LedgerShare ledgerShare;
     boolean hasPartner;
 
-    Kept(long time, long arrival, Cargo cargo, @Nullable Claim claim) {
+    Kept(long time, long arrival, RowValues rowValues, @Nullable LedgerShare ledgerShare) {
       this.time = time;
       this.arrival = arrival;
-      this.cargo = cargo;
-      this.claim = claim;
+      this.rowValues = rowValues;
+      this.ledgerShare = ledgerShare;
     }
   }
 
@@ -73,8 +73,8 @@ public final class Timeline {
           out.writeBoolean(true);
           out.writeLong(row.time);
           out.writeLong(row.arrival);
-          row.cargo.write(out);
-          Claim.write(row.claim, out);
+          row.rowValues.write(out);
+          LedgerShare.write(row.ledgerShare, out);
           out.writeBoolean(row.hasPartner);
         }
       }
@@ -85,7 +85,7 @@ public final class Timeline {
     public Timeline read(DataInput in) throws IOException {
       Timeline timeline = new Timeline();
       while (in.readBoolean()) {
-        Kept row = new Kept(in.readLong(), in.readLong(), Cargo.read(in), Claim.read(in));
+        Kept row = new Kept(in.readLong(), in.readLong(), RowValues.read(in), LedgerShare.read(in));
         row.hasPartner = in.readBoolean();
         timeline.add(row);
       }

@@ -38,6 +38,6 @@ final class UnionOperator extends StageOperator {
     reshaped.restartWithRowAt(row.time());
     byPort.get(row.port()).fill(reshaped, batch, 0);
     reshaped.endRow(EventBatch.Kind.EVENT);
-    out.send(reshaped, 0, row.claim());
+    out.send(reshaped, 0, row.ledgerShare());
   }
 }

@@ -7,11 +7,11 @@ import dev.tidemark.engine.internal.stage.Fate;
 import dev.tidemark.engine.internal.stage.ResultColumns;
 import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.Cells;
-import dev.tidemark.flink.runner.wire.Cargo;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Figures;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.flink.runner.wire.Watermarks;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.SetAsideReason;
@@ -120,7 +120,7 @@ abstract class WindowingOperator extends KeyedStageOperator {
         asRow.values(column).set(0, result.number(column));
       }
       asRow.endRow(EventBatch.Kind.EVENT);
-      emit(new Element.Result(table, start, end, change, Cargo.of(asRow, 0)));
+      emit(new Element.Result(table, start, end, change, RowValues.of(asRow, 0)));
     }
     if (out.isRead()) {
       asRow.restartWithRowAt(end - 1);

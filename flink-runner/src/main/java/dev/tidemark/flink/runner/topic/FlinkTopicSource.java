@@ -54,7 +54,7 @@ public final class FlinkTopicSource
   public FlinkTopicSource(Routes routes, int input, @Nullable TopicStart earlier, Notices notices) {
     this.routes = routes;
     this.input = input;
-    ClusterJob.Reading reading = routes.cluster().inputs().get(input);
+    ClusterJob.Input reading = routes.cluster().inputs().get(input);
     options = requireNonNull(reading.topic());
     TextDecoder decoder =
         new TextDecoder(options.address(), reading.options(), reading.header(), notices);
@@ -83,7 +83,7 @@ public final class FlinkTopicSource
   /**
    * All subtasks must read values alike, so the client works their layout out, if there are any.
    */
-  private static byte[] sample(TopicSource topic, TextDecoder decoder, ClusterJob.Reading reading) {
+  private static byte[] sample(TopicSource topic, TextDecoder decoder, ClusterJob.Input reading) {
     // A gap is for the readers to report, if the job has not read past it long ago.
     topic.acceptGaps(gap -> {});
     EventBatch batch = new EventBatch(reading.options().columns().values().size());

@@ -7,11 +7,11 @@ import dev.tidemark.cli.cluster.ClusterJob;
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.engine.internal.stage.Deadlines;
-import dev.tidemark.flink.runner.wire.Cargo;
-import dev.tidemark.flink.runner.wire.Claim;
 import dev.tidemark.flink.runner.wire.Element;
+import dev.tidemark.flink.runner.wire.LedgerShare;
 import dev.tidemark.flink.runner.wire.Miss;
 import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.formats.Notices;
 import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.UsageException;
@@ -42,7 +42,7 @@ final class TopicDecoder {
     this.routes = routes;
     this.input = input;
     needsOrigins = routes.needsOrigins();
-    ClusterJob.Reading reading = routes.cluster().inputs().get(input);
+    ClusterJob.Input reading = routes.cluster().inputs().get(input);
     decoder =
         new TextDecoder(
             requireNonNull(reading.topic()).address(),
@@ -81,8 +81,8 @@ final class TopicDecoder {
         time,
         deadline == Deadlines.NONE ? Saturating.add(time, 1) : deadline,
         batch.kind(0) == EventBatch.Kind.MARKER,
-        Cargo.of(batch, 0),
-        new Claim(input, Claim.WHOLE, needsOrigins ? origin(record) : null));
+        RowValues.of(batch, 0),
+        new LedgerShare(input, LedgerShare.WHOLE, needsOrigins ? origin(record) : null));
   }
 
   /** Returns why the record tells no layout, if it does not. */
@@ -94,15 +94,16 @@ final class TopicDecoder {
     }
   }
 
-  private Claim.Origin origin(ConsumerRecord<byte[], byte[]> record) {
+  private LedgerShare.Origin origin(ConsumerRecord<byte[], byte[]> record) {
     batch.records().setInputName(0, "partition " + record.partition());
-    return Claim.Origin.of(record.offset() + 1, Integer.toString(record.partition()), batch, 0);
+    return LedgerShare.Origin.of(
+        record.offset() + 1, Integer.toString(record.partition()), batch, 0);
   }
 
   private Element aside(
       ConsumerRecord<byte[], byte[]> record, SetAsideReason reason, String cause) {
     return new Element.Aside(
-        Routes.INTAKE,
+        Routes.TOPIC_INPUT,
         input,
         origin(record),
         new Miss(reason, "", batch.time(0), Long.MIN_VALUE, cause));

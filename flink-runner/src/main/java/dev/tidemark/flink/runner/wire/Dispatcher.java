@@ -15,10 +15,11 @@ public final class Dispatcher {
   private final int stream;
   private final Routes.Reader[] readers;
   private final FieldSelector[] keys;
-  private final Bookkeeper books;
+  private final LedgerReporter books;
   private final Consumer<Element> out;
 
-  public Dispatcher(Routes routes, Plan plan, int stream, Bookkeeper books, Consumer<Element> out) {
+  public Dispatcher(
+      Routes routes, Plan plan, int stream, LedgerReporter books, Consumer<Element> out) {
     this.stream = stream;
     this.books = books;
     this.out = out;
@@ -33,16 +34,16 @@ public final class Dispatcher {
     return readers.length > 0;
   }
 
-  public void send(EventBatch batch, int row, @Nullable Claim claim) {
+  public void send(EventBatch batch, int row, @Nullable LedgerShare ledgerShare) {
     books.of(stream).add(Figures.Count.EMITTED, 1);
-    forward(batch, row, claim);
+    forward(batch, row, ledgerShare);
   }
 
   /** The same for a stage that counts what it emits itself. */
-  public void forward(EventBatch batch, int row, @Nullable Claim claim) {
-    Cargo cargo = Cargo.of(batch, row);
+  public void forward(EventBatch batch, int row, @Nullable LedgerShare ledgerShare) {
+    RowValues rowValues = RowValues.of(batch, row);
     for (int i = 0; i < readers.length; i++) {
-      Claim part = claim == null ? null : claim.part(i, readers.length);
+      LedgerShare part = ledgerShare == null ? null : ledgerShare.part(i, readers.length);
       if (!readers[i].isStage()) {
         books.book(part, Fate.COUNTED, null);
         part = null;
@@ -53,7 +54,8 @@ public final class Dispatcher {
         books.checkSpelling(readers[i].to(), key);
       }
       out.accept(
-          new Element.Row(readers[i].to(), readers[i].port(), key, batch.time(row), cargo, part));
+          new Element.Row(
+              readers[i].to(), readers[i].port(), key, batch.time(row), rowValues, part));
     }
   }
 

@@ -22,34 +22,42 @@ public sealed interface Element {
    * A row for a stage or a table.
    *
    * @param port which of the stage's inputs it is from
-   * @param claim null if a stage made the row, or it has been booked
+   * @param ledgerShare null if a stage made the row, or it has been booked
    */
-  record Row(int to, int port, String key, long time, Cargo cargo, @Nullable Claim claim)
+  record Row(
+      int to,
+      int port,
+      String key,
+      long time,
+      RowValues rowValues,
+      @Nullable LedgerShare ledgerShare)
       implements Element {}
 
-  /** A topic's record on its way from the source to its intake. */
-  record Decoded(long time, long deadline, boolean isMarker, Cargo cargo, Claim claim)
+  /** A topic's record on its way from the source to its input operator. */
+  record Decoded(
+      long time, long deadline, boolean isMarker, RowValues rowValues, LedgerShare ledgerShare)
       implements Element {
     @Override
     public int to() {
-      return Routes.INTAKE;
+      return Routes.TOPIC_INPUT;
     }
   }
 
   /** The watermark of one of a stage's inputs, in a job that is one chain. */
   record Mark(int to, int port, long watermark) implements Element {}
 
-  /** A window's result for a table. The cargo holds its key and its aggregates. */
-  record Result(int to, long start, long end, Change change, Cargo cargo) implements Element {}
+  /** A window's result for a table. The values hold its key and its aggregates. */
+  record Result(int to, long start, long end, Change change, RowValues rowValues)
+      implements Element {}
 
   /** A row for the side output. */
-  record Aside(int to, int input, Claim.Origin origin, Miss miss) implements Element {}
+  record Aside(int to, int input, LedgerShare.Origin origin, Miss miss) implements Element {}
 
   /** A rise of the inputs' watermark, for its table. */
   record Rise(int to, long rows, long watermark) implements Element {}
 
   /** What became of a row in one or more of its branches. */
-  record Verdict(Claim claim, Fate fate, @Nullable Miss miss) implements Element {
+  record Verdict(LedgerShare ledgerShare, Fate fate, @Nullable Miss miss) implements Element {
     @Override
     public int to() {
       return Routes.BRANCHES;
@@ -57,8 +65,8 @@ public sealed interface Element {
 
     @Override
     public String key() {
-      Claim.Origin origin = requireNonNull(claim.origin());
-      return claim.input() + " " + origin.number() + " " + origin.partition();
+      LedgerShare.Origin origin = requireNonNull(ledgerShare.origin());
+      return ledgerShare.input() + " " + origin.number() + " " + origin.partition();
     }
   }
 

@@ -21,14 +21,14 @@ public final class ElementCodec implements Codec<Element> {
       out.writeShort(row.port());
       Stored.writeBytes(row.key().getBytes(ISO_8859_1), out);
       out.writeLong(row.time());
-      row.cargo().write(out);
-      Claim.write(row.claim(), out);
+      row.rowValues().write(out);
+      LedgerShare.write(row.ledgerShare(), out);
     } else if (element instanceof Element.Result result) {
       out.writeByte('W');
       out.writeLong(result.start());
       out.writeLong(result.end());
       out.writeUTF(result.change().name());
-      result.cargo().write(out);
+      result.rowValues().write(out);
     } else {
       writeRare(element, out);
     }
@@ -42,7 +42,7 @@ public final class ElementCodec implements Codec<Element> {
       aside.miss().write(out);
     } else if (element instanceof Element.Verdict verdict) {
       out.writeByte('V');
-      Claim.write(verdict.claim(), out);
+      LedgerShare.write(verdict.ledgerShare(), out);
       out.writeUTF(verdict.fate().name());
       out.writeBoolean(verdict.miss() != null);
       if (verdict.miss() != null) {
@@ -53,8 +53,8 @@ public final class ElementCodec implements Codec<Element> {
       out.writeLong(row.time());
       out.writeLong(row.deadline());
       out.writeBoolean(row.isMarker());
-      row.cargo().write(out);
-      Claim.write(row.claim(), out);
+      row.rowValues().write(out);
+      LedgerShare.write(row.ledgerShare(), out);
     } else if (element instanceof Element.Rise rise) {
       out.writeByte('U');
       out.writeLong(rise.rows());
@@ -91,15 +91,15 @@ public final class ElementCodec implements Codec<Element> {
               in.readShort(),
               new String(Stored.readBytes(in), ISO_8859_1),
               in.readLong(),
-              Cargo.read(in),
-              Claim.read(in));
+              RowValues.read(in),
+              LedgerShare.read(in));
       case 'W' ->
           new Element.Result(
-              to, in.readLong(), in.readLong(), Change.valueOf(in.readUTF()), Cargo.read(in));
-      case 'A' -> new Element.Aside(to, in.readShort(), Claim.Origin.read(in), Miss.read(in));
+              to, in.readLong(), in.readLong(), Change.valueOf(in.readUTF()), RowValues.read(in));
+      case 'A' -> new Element.Aside(to, in.readShort(), LedgerShare.Origin.read(in), Miss.read(in));
       case 'V' ->
           new Element.Verdict(
-              requireNonNull(Claim.read(in)),
+              requireNonNull(LedgerShare.read(in)),
               Fate.valueOf(in.readUTF()),
               in.readBoolean() ? Miss.read(in) : null);
       case 'D' ->
@@ -107,8 +107,8 @@ public final class ElementCodec implements Codec<Element> {
               in.readLong(),
               in.readLong(),
               in.readBoolean(),
-              Cargo.read(in),
-              requireNonNull(Claim.read(in)));
+              RowValues.read(in),
+              requireNonNull(LedgerShare.read(in)));
       case 'U' -> new Element.Rise(to, in.readLong(), in.readLong());
       case 'F' -> new Element.Report(in.readShort(), in.readInt(), in.readInt(), Figures.read(in));
       case 'N' -> new Element.Note(in.readBoolean(), Stored.readText(in));

@@ -15,7 +15,7 @@ public abstract class ElementOperator extends AbstractStreamOperator<Element>
   protected final Routes routes;
   protected final int address;
 
-  @Opened protected transient Bookkeeper books;
+  @Opened protected transient LedgerReporter books;
   @Opened private transient StreamRecord<Element> reused;
 
   protected ElementOperator(Routes routes, int address) {
@@ -33,7 +33,7 @@ public abstract class ElementOperator extends AbstractStreamOperator<Element>
     TaskInfo task = getRuntimeContext().getTaskInfo();
     reused = new StreamRecord<>(null);
     books =
-        new Bookkeeper(
+        new LedgerReporter(
             routes, task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks(), this::emit);
     Future<?> unused =
         getProcessingTimeService()

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 public record Routes(ClusterJob cluster, boolean isChain) implements Serializable {
   public static final int LEDGER = -1;
   public static final int BRANCHES = -2;
-  public static final int INTAKE = -3;
+  public static final int TOPIC_INPUT = -3;
   public static final int NOWHERE = -4;
 
   /** One of those that take a stream's rows. The key is empty for one that is not keyed. */

@@ -42,7 +42,7 @@ public final class TopicSource implements Source {
    *
    * @param lag the offsets that can be read and have not been
    */
-  public record Reading(int partition, OptionalLong lag, Standing standing) {}
+  public record PartitionStatus(int partition, OptionalLong lag, Standing standing) {}
 
   private final TopicOptions options;
   private final PartitionTable partitions;
@@ -59,7 +59,7 @@ public final class TopicSource implements Source {
   private int sampledValues;
   private boolean isClosed;
 
-  private volatile List<Reading> readings = List.of();
+  private volatile List<PartitionStatus> readings = List.of();
 
   /**
    * Finds the topic, and reads nothing yet.
@@ -94,7 +94,7 @@ public final class TopicSource implements Source {
   }
 
   /** Any thread may ask. */
-  public List<Reading> readings() {
+  public List<PartitionStatus> readings() {
     return readings;
   }
 
@@ -316,7 +316,7 @@ public final class TopicSource implements Source {
 
   private void updateStandings(EventBatch batch, LaneMerger rows, long listenedMillis) {
     long limit = alignment.limit(lanes);
-    List<Reading> now = new ArrayList<>();
+    List<PartitionStatus> now = new ArrayList<>();
     for (Lane lane : lanes) {
       lane.standing = standingOf(lane, limit);
       boolean hasBacklog = lane.standing != Standing.CAUGHT_UP;
@@ -332,7 +332,7 @@ public final class TopicSource implements Source {
               ? OptionalLong.empty()
               : ends.readableEnd(partition, options.readsCommitted());
       now.add(
-          new Reading(
+          new PartitionStatus(
               partition,
               PartitionOffsets.distance(OptionalLong.of(lane.position()), end),
               lane.standing));

@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How one input is written, as far as a look at its start can tell. */
-record Reading(
+record DetectedFormat(
     Layout layout,
     TimeFormat timeFormat,
     TimeFormat arrivalFormat,
@@ -28,7 +28,7 @@ record Reading(
    *
    * @param related another input's time format, as evidence for dates that could be read two ways
    */
-  static Optional<Reading> of(
+  static Optional<DetectedFormat> of(
       Previewable input,
       ReadOptions options,
       List<WantedField> wanted,
@@ -40,7 +40,7 @@ record Reading(
   }
 
   /** With the layout told from that sample, rather than from the input's start. */
-  static Optional<Reading> of(
+  static Optional<DetectedFormat> of(
       Sample sample,
       Previewable input,
       ReadOptions options,
@@ -57,7 +57,7 @@ record Reading(
     }
     layout.checkFields(input, notices::warning);
     Columns columns = options.columns();
-    Survey survey = new Survey(input, layout, options, notices);
+    ColumnSurvey survey = new ColumnSurvey(input, layout, options, notices);
     TimeFormat time = options.timeFormat();
     if (time == null) {
       time = survey.timeFormat(Columns.TIME_FIELD, "--time-format", related, live).orElse(null);
@@ -89,7 +89,7 @@ record Reading(
             new TextFields(partitions, notices));
     TimeColumn timeColumn =
         new TimeColumn(layout.path(Columns.TIME_FIELD, sample), time.toString());
-    return Optional.of(new Reading(layout, time, arrival, decoder, timeColumn));
+    return Optional.of(new DetectedFormat(layout, time, arrival, decoder, timeColumn));
   }
 
   private static boolean couldBeTime(String text, ReadOptions options) {

@@ -2,7 +2,7 @@ package dev.tidemark.engine.internal;
 
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.engine.internal.stage.Deadlines;
-import dev.tidemark.engine.internal.stage.Outlet;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.TapStage;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.job.internal.EventBatch;
@@ -20,7 +20,7 @@ import java.util.Optional;
  * Reads inputs for stages that run somewhere else, in the order and with the guards and watermarks
  * that they have in the engine. One thread owns it.
  */
-public final class Intake implements AutoCloseable {
+public final class StandaloneInputReader implements AutoCloseable {
   /** Takes the rows and the watermarks. Inputs are given by their index in the job. */
   public interface Listener {
     /** Takes a row, with its place among its input's data rows, from 1. */
@@ -43,7 +43,8 @@ public final class Intake implements AutoCloseable {
    *     then {@code inputs} must be all of the job's
    * @param sink hears of warnings, and of rows that are set aside
    */
-  public Intake(Plan plan, List<Opened> inputs, boolean rehearses, Listener listener, Sink sink) {
+  public StandaloneInputReader(
+      Plan plan, List<Opened> inputs, boolean rehearses, Listener listener, Sink sink) {
     this.inputs = inputs;
     this.listener = listener;
     Graph graph =
@@ -54,7 +55,7 @@ public final class Intake implements AutoCloseable {
       int place = i;
       int input = inputs.get(i).input();
       InputSpec spec = plan.job().inputs().get(input);
-      Outlet out =
+      StageOutput out =
           rehearses
               ? graph.inputs.get(i).out()
               : graph.addInput(

@@ -13,9 +13,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The text fields and the numbers of one row, apart from any batch. Immutable. */
-public final class Cargo {
+public final class RowValues {
   private static final long[] NO_NUMBERS = {};
-  public static final Cargo EMPTY = new Cargo(new byte[0], NO_NUMBERS, null);
+  public static final RowValues EMPTY = new RowValues(new byte[0], NO_NUMBERS, null);
 
   private final byte[] fields;
 
@@ -24,13 +24,13 @@ public final class Cargo {
 
   private final BigDecimal @Nullable [] large;
 
-  private Cargo(byte[] fields, long[] numbers, BigDecimal @Nullable [] large) {
+  private RowValues(byte[] fields, long[] numbers, BigDecimal @Nullable [] large) {
     this.fields = fields;
     this.numbers = numbers;
     this.large = large;
   }
 
-  public static Cargo of(EventBatch batch, int row) {
+  public static RowValues of(EventBatch batch, int row) {
     int columns = batch.valueColumns();
     long[] numbers = columns == 0 ? NO_NUMBERS : new long[2 * columns];
     BigDecimal[] large = null;
@@ -45,7 +45,7 @@ public final class Cargo {
       }
     }
     int start = batch.fieldsStart(row);
-    return new Cargo(
+    return new RowValues(
         Arrays.copyOfRange(batch.fields().array(), start, start + batch.fieldsLength(row)),
         numbers,
         large);
@@ -84,7 +84,7 @@ public final class Cargo {
     }
   }
 
-  public static Cargo read(DataInput in) throws IOException {
+  public static RowValues read(DataInput in) throws IOException {
     byte[] fields = Stored.readBytes(in);
     int columns = in.readUnsignedShort();
     long[] numbers = new long[2 * columns];
@@ -98,6 +98,6 @@ public final class Cargo {
         numbers[2 * column + 1] = in.readLong();
       }
     }
-    return new Cargo(fields, numbers, large);
+    return new RowValues(fields, numbers, large);
   }
 }

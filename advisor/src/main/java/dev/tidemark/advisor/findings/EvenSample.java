@@ -5,13 +5,13 @@ import java.util.Collections;
 import java.util.List;
 
 /** An even sample of a sequence of any length: every item, then every second, every fourth... */
-final class Thinned<T> {
+final class EvenSample<T> {
   private final List<T> kept = new ArrayList<>();
   private final int capacity;
   private long stride = 1;
   private long seen;
 
-  Thinned(int capacity) {
+  EvenSample(int capacity) {
     this.capacity = capacity;
   }
 

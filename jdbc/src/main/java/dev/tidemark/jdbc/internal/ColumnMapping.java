@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param places where in a row each of those columns is
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces, int[] places) {
-  static Optional<Mirror> find(SourceTable source, LoadTarget target, String load)
+record ColumnMapping(
+    Table table, List<Column> columns, List<Column> id, int[] idPlaces, int[] places) {
+  static Optional<ColumnMapping> find(SourceTable source, LoadTarget target, String load)
       throws SQLException {
     Table table = target.database().table(target.tableName(load)).orElse(null);
     if (table == null) {
@@ -62,7 +63,7 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
     List<Column> written =
         all.stream().filter(column -> !column.isComputed() || id.contains(column)).toList();
     return Optional.of(
-        new Mirror(
+        new ColumnMapping(
             table,
             written,
             id,
@@ -70,7 +71,8 @@ record Mirror(Table table, List<Column> columns, List<Column> id, int[] idPlaces
             written.stream().mapToInt(all::indexOf).toArray()));
   }
 
-  static Mirror create(SourceTable source, LoadTarget target, String load) throws SQLException {
+  static ColumnMapping create(SourceTable source, LoadTarget target, String load)
+      throws SQLException {
     Database database = target.database();
     boolean isSameKind = database.getClass() == source.database().getClass();
     String columns =

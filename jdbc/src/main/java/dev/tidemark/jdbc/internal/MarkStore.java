@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The marks of a target, for people to look at and to rewind. */
-public record MarkBook(Database database) {
+public record MarkStore(Database database) {
   private <T> T ask(Address.Work<T> work) {
     return database.transaction("use the marks in", work);
   }

@@ -5,9 +5,9 @@ import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.engine.internal.stage.Fate;
-import dev.tidemark.engine.internal.stage.Outlet;
-import dev.tidemark.engine.internal.stage.Passage;
+import dev.tidemark.engine.internal.stage.RowOutcome;
 import dev.tidemark.engine.internal.stage.Stage;
+import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.StageReport;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.SetAsideReason;
@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * One input of a job: it keeps the input's clock and watermark, sends each row to the stages, and
  * books what became of it.
  */
-final class Inlet {
-  final Outlet out;
+final class InputOperator {
+  final StageOutput out;
   final Tally tally = new Tally();
 
   private final InputSpec spec;
@@ -50,7 +50,7 @@ final class Inlet {
   private final Runnable onAdvance;
   private final ManualClock clock = new ManualClock(Long.MIN_VALUE);
   private final WatermarkGenerator generator;
-  private final Passage passage = new Passage();
+  private final RowOutcome outcome = new RowOutcome();
   private final LossProfile losses;
   private final StallWatch stalls;
   private final InputSilence silence;
@@ -66,7 +66,7 @@ final class Inlet {
    * @param warnings hears what the user should know about this input
    * @param onAdvance runs when the watermark has risen and the stages have acted on it
    */
-  Inlet(
+  InputOperator(
       Graph.Input input, Sink sink, Consumer<String> warnings, boolean strict, Runnable onAdvance) {
     this.out = input.out();
     this.spec = input.spec();
@@ -106,7 +106,7 @@ final class Inlet {
     silence.listen(silentMillis);
   }
 
-  void checkSilence(Inlet[] all) {
+  void checkSilence(InputOperator[] all) {
     if (!ended) {
       advance(silence.check(this, all));
     }
@@ -166,15 +166,15 @@ final class Inlet {
     tally.readEvent(time);
     highestAccepted = Math.max(highestAccepted, time);
     tally.behind += time < watermark ? 1 : 0;
-    passage.start(true);
-    Fate fate = out.send(batch, row, passage);
+    outcome.start(true);
+    Fate fate = out.send(batch, row, outcome);
     if (fate == Fate.COUNTED) {
       tally.counted++;
     } else {
       book(fate, batch, row);
     }
     boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
-    advance(generator.observe(time, batch.partition(row), passage.deadline(time), marker));
+    advance(generator.observe(time, batch.partition(row), outcome.deadline(time), marker));
     stalls.onEvent(time, batch.partition(row), watermark);
     order.onEvent(time, tally);
   }
@@ -194,7 +194,7 @@ final class Inlet {
             tally.read,
             batch.partition(row),
             batch.time(row),
-            passage.deadline(batch.time(row)),
+            outcome.deadline(batch.time(row)),
             highestAccepted);
         setAsideByStage(SetAsideReason.LATE, fate, batch, row);
       }
@@ -207,7 +207,7 @@ final class Inlet {
   }
 
   private void setAsideByStage(SetAsideReason reason, Fate fate, EventBatch batch, int row) {
-    Stage stage = passage.missedBy();
+    Stage stage = outcome.missedBy();
     sink.setAside(
         new SetAsideRow(
             spec.name(),
@@ -215,7 +215,7 @@ final class Inlet {
             tally.read,
             reason,
             stage.watermark(),
-            () -> passage.cause(fate, batch, row),
+            () -> outcome.cause(fate, batch, row),
             partitions,
             batch,
             row));

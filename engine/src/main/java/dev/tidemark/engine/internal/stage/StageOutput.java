@@ -11,15 +11,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Where the rows and the watermark of an input or a stage go. */
-public final class Outlet {
+public final class StageOutput {
   private final String name;
-  private final Passage ownRows = new Passage();
+  private final RowOutcome ownRows = new RowOutcome();
   private Stage[] stages = {};
   private int[] ports = {};
   private long watermark = Long.MIN_VALUE;
   private long sent;
 
-  public Outlet(String name) {
+  public StageOutput(String name) {
     this.name = name;
   }
 
@@ -62,15 +62,15 @@ public final class Outlet {
   }
 
   /** Passes a row on, to be judged by all that read this stream. */
-  public Fate send(EventBatch batch, int row, Passage passage) {
+  public Fate send(EventBatch batch, int row, RowOutcome outcome) {
     sent++;
     if (stages.length == 1) {
-      return stages[0].receive(ports[0], batch, row, passage);
+      return stages[0].receive(ports[0], batch, row, outcome);
     }
-    passage.isSole = false;
+    outcome.isSole = false;
     Fate fate = Fate.FILTERED;
     for (int i = 0; i < stages.length; i++) {
-      fate = fate.and(stages[i].receive(ports[i], batch, row, passage));
+      fate = fate.and(stages[i].receive(ports[i], batch, row, outcome));
     }
     return fate;
   }

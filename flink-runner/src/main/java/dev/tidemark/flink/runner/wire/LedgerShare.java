@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An input row's open entry in the ledger, which travels with it until its fate is known. Where a
- * stream feeds several stages the claim is split, and the row is booked when all shares are back.
+ * stream feeds several stages the share is split, and the row is booked when all shares are back.
  *
  * @param origin null unless the job has a side output or branches
  */
-public record Claim(int input, long share, @Nullable Origin origin) {
+public record LedgerShare(int input, long share, @Nullable Origin origin) {
   public static final long WHOLE = 1L << 62;
 
   /** Where the row came from, and how it read. */
@@ -39,30 +39,30 @@ public record Claim(int input, long share, @Nullable Origin origin) {
     return share == WHOLE;
   }
 
-  public Claim part(int index, int parts) {
+  public LedgerShare part(int index, int parts) {
     return parts == 1
         ? this
-        : new Claim(input, share / parts + (index == 0 ? share % parts : 0), origin);
+        : new LedgerShare(input, share / parts + (index == 0 ? share % parts : 0), origin);
   }
 
-  public static void write(@Nullable Claim claim, DataOutput out) throws IOException {
-    out.writeShort(claim == null ? -1 : claim.input);
-    if (claim != null) {
-      out.writeBoolean(claim.origin != null);
-      if (claim.origin != null) {
-        out.writeLong(claim.share);
-        claim.origin.write(out);
+  public static void write(@Nullable LedgerShare ledgerShare, DataOutput out) throws IOException {
+    out.writeShort(ledgerShare == null ? -1 : ledgerShare.input);
+    if (ledgerShare != null) {
+      out.writeBoolean(ledgerShare.origin != null);
+      if (ledgerShare.origin != null) {
+        out.writeLong(ledgerShare.share);
+        ledgerShare.origin.write(out);
       }
     }
   }
 
-  public static @Nullable Claim read(DataInput in) throws IOException {
+  public static @Nullable LedgerShare read(DataInput in) throws IOException {
     int input = in.readShort();
     if (input < 0) {
       return null;
     }
     return in.readBoolean()
-        ? new Claim(input, in.readLong(), Origin.read(in))
-        : new Claim(input, WHOLE, null);
+        ? new LedgerShare(input, in.readLong(), Origin.read(in))
+        : new LedgerShare(input, WHOLE, null);
   }
 }

@@ -17,7 +17,7 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.streaming.api.watermark.Watermark;
 
 /** Books what a topic's source has read, and addresses its rows. It is chained to the source. */
-public final class TopicIntake extends ElementOperator {
+public final class TopicInputOperator extends ElementOperator {
   private static final long serialVersionUID = 1;
 
   private final int input;
@@ -26,8 +26,8 @@ public final class TopicIntake extends ElementOperator {
   @Opened private transient Dispatcher out;
   @Opened private transient EventBatch batch;
 
-  public TopicIntake(Routes routes, int input) {
-    super(routes, Routes.INTAKE);
+  public TopicInputOperator(Routes routes, int input) {
+    super(routes, Routes.TOPIC_INPUT);
     this.input = input;
   }
 
@@ -47,8 +47,8 @@ public final class TopicIntake extends ElementOperator {
       figures.see(row.time());
       figures.raiseHighMark(row.time());
       figures.add(Count.BEHIND, row.time() < watermark ? 1 : 0);
-      row.cargo().unpack(row.time(), batch);
-      out.send(batch, 0, row.claim());
+      row.rowValues().unpack(row.time(), batch);
+      out.send(batch, 0, row.ledgerShare());
     } else {
       setAside((Element.Aside) element, figures);
     }

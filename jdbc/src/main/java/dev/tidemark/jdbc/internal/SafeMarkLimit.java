@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param value null if the mark may not move
  * @param waiting what the next run should know
  */
-record Ceiling(
+record SafeMarkLimit(
     CursorKind kind, Instant now, @Nullable String value, ControlRow.@Nullable Waiting waiting) {
 
   /** A cursor that is only this far ahead is not worth a warning. */
@@ -37,20 +37,20 @@ record Ceiling(
   private static final Duration LOOK_EVERY = Duration.ofMillis(20);
 
   /** Call it before any row is read. */
-  static Ceiling of(SourceTable source, ControlRow row, Consumer<String> warnings) {
+  static SafeMarkLimit of(SourceTable source, ControlRow row, Consumer<String> warnings) {
     CursorKind kind = row.kind();
     String highest = highestPlausible(source, kind, MonotonicClock.INSTANCE.instant(), warnings);
     // The clock has whole milliseconds.
     Instant now = MonotonicClock.INSTANCE.instant().plusMillis(2);
     if (!(source.database() instanceof Postgres) || highest == null) {
-      return new Ceiling(kind, now, highest, null);
+      return new SafeMarkLimit(kind, now, highest, null);
     }
     // A transaction that could still commit a lower value began before that one was read.
     OpenTransactions open = new OpenTransactions(source);
     String value = kind == CursorKind.NUMBER ? highest : belowOpenTransactions(highest, kind, open);
     Set<String> writers = stillWriting(open);
     if (writers.isEmpty()) {
-      return new Ceiling(kind, now, value, null);
+      return new SafeMarkLimit(kind, now, value, null);
     }
     warnings.accept(
         "the mark waits for a transaction that is still open on "
@@ -59,8 +59,8 @@ record Ceiling(
     // On a busy table some transaction is always open, so the mark then follows a run behind.
     ControlRow.Waiting earlier = row.waiting();
     return earlier != null && !Collections.disjoint(earlier.writers(), writers)
-        ? new Ceiling(kind, now, null, earlier)
-        : new Ceiling(
+        ? new SafeMarkLimit(kind, now, null, earlier)
+        : new SafeMarkLimit(
             kind,
             now,
             earlier == null ? null : earlier.mark(),

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks ahead through one input's columns, to settle how they are written before reading them. */
-final class Survey {
+final class ColumnSurvey {
   private static final int BUFFER_BYTES = 1 << 14;
   private static final int ROWS_CHECKED_FOR_MARKS = 100;
   private static final int LIVE_PATIENCE_ROWS = 20;
@@ -27,7 +27,7 @@ final class Survey {
   private final ReadOptions options;
   private final Notices notices;
 
-  Survey(Previewable input, Layout layout, ReadOptions options, Notices notices) {
+  ColumnSurvey(Previewable input, Layout layout, ReadOptions options, Notices notices) {
     this.input = input;
     this.layout = layout;
     this.options = options;
@@ -142,12 +142,12 @@ final class Survey {
 
     @Override
     public void note(String message) {
-      Survey.this.note(field, message);
+      ColumnSurvey.this.note(field, message);
     }
 
     @Override
     public UsageException refusal(IllegalArgumentException ambiguity) {
-      return Survey.this.refusal(field, ambiguity);
+      return ColumnSurvey.this.refusal(field, ambiguity);
     }
   }
 }

@@ -8,7 +8,7 @@ import dev.tidemark.job.internal.SetAsideRow;
 import org.jspecify.annotations.Nullable;
 
 /** What the stages report about one row on its way through them. It is reused for the next row. */
-public final class Passage {
+public final class RowOutcome {
   private long deadline;
   private @Nullable Stage missedBy;
   private Fate miss = Fate.LATE;

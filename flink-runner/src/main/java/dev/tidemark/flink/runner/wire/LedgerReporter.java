@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One subtask's part of the ledger. It keeps nothing across a checkpoint: its figures go to the
  * ledger's operator ahead of each barrier, which makes them exactly-once at any parallelism.
  */
-public final class Bookkeeper {
+public final class LedgerReporter {
   private final Consumer<Element> out;
   private final int sideOutput;
   private final @Nullable Figures[] figures;
@@ -21,7 +21,7 @@ public final class Bookkeeper {
   private final int subtask;
   private final int subtasks;
 
-  public Bookkeeper(Routes routes, int subtask, int subtasks, Consumer<Element> out) {
+  public LedgerReporter(Routes routes, int subtask, int subtasks, Consumer<Element> out) {
     this.out = out;
     this.subtask = subtask;
     this.subtasks = subtasks;
@@ -48,17 +48,17 @@ public final class Bookkeeper {
         .onKey(key);
   }
 
-  /** Closes a claim, if there is one. A row that is booked as nothing else is counted. */
-  public void book(@Nullable Claim claim, Fate fate, @Nullable Miss miss) {
-    if (claim == null) {
+  /** Closes a share, if there is one. A row that is booked as nothing else is counted. */
+  public void book(@Nullable LedgerShare ledgerShare, Fate fate, @Nullable Miss miss) {
+    if (ledgerShare == null) {
       return;
     }
-    if (!claim.isWhole()) {
-      out.accept(new Element.Verdict(claim, fate, miss));
+    if (!ledgerShare.isWhole()) {
+      out.accept(new Element.Verdict(ledgerShare, fate, miss));
     } else if (fate != Fate.COUNTED) {
-      of(claim.input()).add(countOf(fate), 1);
+      of(ledgerShare.input()).add(countOf(fate), 1);
       if (miss != null) {
-        setAside(claim.input(), claim.origin(), miss);
+        setAside(ledgerShare.input(), ledgerShare.origin(), miss);
       }
     }
   }
@@ -74,7 +74,7 @@ public final class Bookkeeper {
     };
   }
 
-  public void setAside(int input, Claim.@Nullable Origin origin, Miss miss) {
+  public void setAside(int input, LedgerShare.@Nullable Origin origin, Miss miss) {
     if (sideOutput != Routes.NOWHERE) {
       out.accept(new Element.Aside(sideOutput, input, requireNonNull(origin), miss));
     }
