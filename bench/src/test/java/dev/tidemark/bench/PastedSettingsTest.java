@@ -197,7 +197,7 @@ class PastedSettingsTest {
     WatermarkStrategy<Row> eager =
         WatermarkStrategy.<Row>forGenerator(
                 context -> new AfterEveryRow(pasted.createWatermarkGenerator(context)))
-            .withTimestampAssigner(pasted::createTimestampAssigner);
+            .withTimestampAssigner(pasted);
 
     List<Long> counts =
         StreamExecutionEnvironment.createLocalEnvironment(ON_LOOPBACK)

@@ -98,7 +98,11 @@ class OtherJavasIT extends KafkaTest {
         Files.copy(file, copy.resolve(sample.relativize(file).toString()));
       }
     }
-    assertThat(run(home, "run --job " + copy.resolve("job.yaml"))).contains("resuming after row");
+    assertThat(
+            run(
+                home,
+                "run --job " + copy.resolve("job.yaml") + " --checkpoint " + copy.resolve("state")))
+        .contains("resuming after row");
   }
 
   private void servesItsStatus(String home) throws Exception {
