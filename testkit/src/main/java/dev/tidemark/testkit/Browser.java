@@ -20,6 +20,7 @@ public final class Browser {
   public static final String COLOURED_PIXELS =
       """
       return [...document.querySelectorAll('canvas')].map(canvas => {
+        if (!canvas.width || !canvas.height) return 0; // It has not been laid out yet.
         const pixels = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
         let coloured = 0;
         for (let i = 0; i < pixels.length; i += 4) coloured += Math.abs(pixels[i] - pixels[i + 2]) > 80;
