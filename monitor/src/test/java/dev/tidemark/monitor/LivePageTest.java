@@ -78,9 +78,11 @@ class LivePageTest {
     assertThat(find(".partitions tr.holder").getText())
         .isEqualTo("b (holds) active 2024-05-01T12:04:59Z");
     assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
-    assertThat((List<?>) browser.executeScript(Browser.COLOURED_PIXELS))
-        .hasSize(3)
-        .allMatch(pixels -> (Long) pixels > 200);
+    LiveJob.await(
+        () ->
+            browser.executeScript(Browser.COLOURED_PIXELS) instanceof List<?> charts
+                && charts.size() == 3
+                && charts.stream().allMatch(pixels -> (Long) pixels > 200));
   }
 
   @Test

@@ -1,12 +1,14 @@
 package dev.tidemark.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testkit.FreePort;
 import dev.tidemark.testkit.Prerequisites;
 import java.io.File;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -117,9 +119,13 @@ class OtherJavasIT extends KafkaTest {
                 + port);
     try {
       Tidemark.await(watch, () -> installed.printed().contains(":" + port));
-      try (var metrics = URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
-        assertThat(metrics).asString(UTF_8).contains("tidemark_");
-      }
+      HttpClient client = HttpClient.newHttpClient();
+      HttpRequest request =
+          HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/metrics")).build();
+      // The server is up before the job has figures to show.
+      Tidemark.await(
+          watch, () -> client.send(request, BodyHandlers.discarding()).statusCode() != 503);
+      assertThat(client.send(request, BodyHandlers.ofString()).body()).contains("tidemark_");
     } finally {
       watch.destroyForcibly().waitFor();
     }
