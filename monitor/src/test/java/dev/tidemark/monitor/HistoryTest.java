@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.core.Watermark;
 import dev.tidemark.job.Ledger;
+import dev.tidemark.job.internal.Counts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,21 +17,9 @@ import org.junit.jupiter.api.Timeout;
 class HistoryTest {
   private final History history = new History();
 
-  private record Read(
-      long read,
-      long counted,
-      long late,
-      long future,
-      long malformed,
-      long duplicate,
-      long filtered,
-      long partial,
-      long behind)
-      implements Ledger {}
-
   private void add(long second, long read) {
     Instant time = Instant.ofEpochSecond(second);
-    Ledger ledger = new Read(read, read, 0, 0, 0, 0, 0, 0, 0);
+    Ledger ledger = new Counts(read, read, 0, 0, 0, 0, 0, 0, 0);
     Status.Input input =
         new Status.Input(
             "input",

@@ -2,7 +2,6 @@ package dev.tidemark.formats.follow;
 
 import dev.tidemark.formats.bytes.Anchor;
 import dev.tidemark.formats.bytes.ByteSource;
-import dev.tidemark.formats.bytes.Decoding;
 import dev.tidemark.formats.follow.LogFile.Ending;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
@@ -10,7 +9,6 @@ import dev.tidemark.job.internal.Stored;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -159,52 +157,24 @@ public final class FollowedLog implements AutoCloseable {
    * @return the offset of that place in the first file's text
    */
   public long resume(Anchor place, String key) {
+    Format1Search search = new Format1Search(path.toString(), charset, place);
     untilSettled(
         () -> {
           close();
           List<RotatedCopy> copies = folder.list();
-          // A new file may well begin with the same bytes, such as a header, so the key goes first.
-          int index = copies.stream().map(RotatedCopy::key).toList().indexOf(key);
-          OpenFile found = index < 0 ? null : ifHoldsText(copies.get(index).open(), place);
-          if (found == null) {
-            index = copies.size();
-            found = ifHoldsText(openPath(), place);
-          }
-          while (found == null && --index >= 0) {
-            found = ifHoldsText(copies.get(index).open(), place);
-          }
+          Format1Search.Found found = search.find(copies, key, this::openPath);
           if (found == null) {
             throw changed("the rows that had been read are neither in it nor in a rotated copy");
           }
           oldCopies = List.of();
-          remember(copies.subList(0, index), List.of());
-          files.add(opened(found, Ending.NONE));
+          remember(found.olderCopies(), List.of());
+          files.add(opened(found.file(), Ending.NONE));
         });
     try {
-      return Math.max(0, place.offset() - leadingZeros(current()));
+      return search.offsetIn(current());
     } catch (IOException e) {
       throw unreadable(e);
     }
-  }
-
-  private long leadingZeros(LogFile file) throws IOException {
-    try (InputStream content = file.content()) {
-      return Decoding.markOfPlainUtf8(content, charset).isPresent()
-          ? Math.max(0, file.firstNonZero(0))
-          : 0;
-    }
-  }
-
-  private @Nullable OpenFile ifHoldsText(@Nullable OpenFile file, Anchor place) throws IOException {
-    if (file != null) {
-      try (InputStream text = Decoding.toUtf8(file.content(), path.toString(), charset)) {
-        if (place.seek(text)) {
-          return file;
-        }
-      }
-      file.close();
-    }
-    return null;
   }
 
   /** Oldest first. A look may add files at the end, and only {@link #release} removes one. */
