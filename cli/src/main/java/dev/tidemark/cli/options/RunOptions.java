@@ -28,6 +28,11 @@ public final class RunOptions {
   @Nullable CheckpointInterval checkpointEvery;
 
   @Option(
+      names = "--accept-changes",
+      description = "Resume a checkpoint although the job has changed, with what can be kept.")
+  boolean acceptChanges;
+
+  @Option(
       names = "--runner",
       paramLabel = "RUNNER",
       description =
@@ -46,6 +51,7 @@ public final class RunOptions {
     config.strict = strict;
     config.checkpoint = checkpoint;
     config.checkpointEvery = checkpointEvery;
+    config.acceptChanges = acceptChanges;
     config.runner = runner;
     config.parallelism = parallelism;
     return config;

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.state;
 
+import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.DecimalVector;
 import dev.tidemark.job.internal.data.Schema;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A job's aggregates, and how they share a cell: the count first, then each one's words. */
 public final class Aggregates {
@@ -27,9 +29,17 @@ public final class Aggregates {
   private final int[] countColumns;
   private final int wordsPerCell;
   private final ArrivalOrder arrivals = new ArrivalOrder();
+  private final int firstResultColumn;
+  private boolean hasSessions;
+
+  /** Null unless the job has changed since its first row in a way that concerns these. */
+  private @Nullable ChangedAggregates changed;
+
+  private int layoutsInUse;
 
   public Aggregates(Node.Window window) {
     this(window.aggregates(), window.input().schema(), window.firstAggregateColumn());
+    hasSessions = window.windows() instanceof Windows.Session;
   }
 
   /**
@@ -38,6 +48,7 @@ public final class Aggregates {
    */
   public Aggregates(List<AggregateCall> calls, Schema input, int firstResultColumn) {
     size = calls.size();
+    this.firstResultColumn = firstResultColumn;
     List<Accumulator> made = new ArrayList<>();
     IntArrayList accumulated = new IntArrayList();
     IntArrayList counts = new IntArrayList();
@@ -69,6 +80,20 @@ public final class Aggregates {
     wordsPerCell = words;
   }
 
+  /** Takes up the history of a window stage. Call it before any cell is restored or added to. */
+  public void continueFrom(AggregateHistory history) {
+    changed = new ChangedAggregates(this, history, hasSessions, firstResultColumn);
+    layoutsInUse = changed.layouts();
+  }
+
+  /**
+   * Until the next {@link #continueFrom}, {@link #goesByArrival} answers for a checkpoint that was
+   * taken when the history had only that many layouts.
+   */
+  public void expectLayouts(int count) {
+    layoutsInUse = count;
+  }
+
   /** The number that the next row gets, for the aggregates that go by order of arrival. */
   public long nextArrival() {
     return arrivals.next();
@@ -81,7 +106,9 @@ public final class Aggregates {
 
   /** Whether {@link #nextArrival} must be saved with the cells. */
   public boolean goesByArrival() {
-    return Arrays.stream(accumulators).anyMatch(Accumulator::goesByArrival);
+    return changed != null
+        ? changed.goesByArrival(layoutsInUse)
+        : Arrays.stream(accumulators).anyMatch(Accumulator::goesByArrival);
   }
 
   public Cells newCells(int capacity) {
@@ -99,6 +126,9 @@ public final class Aggregates {
     for (Accumulator accumulator : accumulators) {
       accumulator.add(cells, cell, batch, row);
     }
+    if (changed != null) {
+      changed.onRow(cells, cell, batch.time(row));
+    }
   }
 
   /** Says that those rows have arrived. {@link #addAll} may then take them in any order. */
@@ -115,6 +145,9 @@ public final class Aggregates {
     for (Accumulator accumulator : accumulators) {
       accumulator.addAll(cells, cellsByRow, batch, rows);
     }
+    for (int i = 0; changed != null && i < rows.size(); i++) {
+      changed.onRow(cells, cellsByRow[rows.row(i)], batch.time(rows.row(i)));
+    }
   }
 
   /** Merges the cell {@code from}, which stays as it is, into {@code cell}. */
@@ -122,6 +155,9 @@ public final class Aggregates {
     cells.words[cells.firstWord(cell)] += fromCells.count(from);
     for (Accumulator accumulator : accumulators) {
       accumulator.merge(cells, cell, fromCells, from);
+    }
+    if (changed != null) {
+      cells.mergeMarks(cell, fromCells, from);
     }
   }
 
@@ -137,6 +173,9 @@ public final class Aggregates {
     }
     for (int i = 0; i < accumulators.length; i++) {
       accumulators[i].writeResult(cells, cell, results.vector(resultColumns[i]), row);
+    }
+    if (changed != null) {
+      changed.emptyIncomplete(cells, cell, results, row);
     }
   }
 
@@ -155,10 +194,17 @@ public final class Aggregates {
         accumulators[i].writeResult(cells, listed[at], column, firstRow + at - from);
       }
     }
+    for (int at = from; changed != null && at < to; at++) {
+      changed.emptyIncomplete(cells, listed[at], results, firstRow + at - from);
+    }
   }
 
   public void save(Cells cells, int cell, DataOutput out) throws IOException {
-    out.writeLong(cells.count(cell));
+    if (changed == null) {
+      out.writeLong(cells.count(cell));
+    } else {
+      changed.saveHeader(cells, cell, out);
+    }
     for (Accumulator accumulator : accumulators) {
       accumulator.save(cells, cell, out);
     }
@@ -166,9 +212,21 @@ public final class Aggregates {
 
   /** Reads what {@link #save} wrote into an empty cell. */
   public void restore(Cells cells, int cell, DataInput in) throws IOException {
+    if (changed != null) {
+      changed.restore(cells, cell, in);
+      return;
+    }
     cells.words[cells.firstWord(cell)] = in.readLong();
     for (Accumulator accumulator : accumulators) {
       accumulator.restore(cells, cell, in);
+    }
+  }
+
+  /** Reads the state of the aggregate at that index, which a count does not have. */
+  void restoreOne(int index, Cells cells, int cell, DataInput in) throws IOException {
+    int accumulator = Arrays.binarySearch(resultColumns, firstResultColumn + index);
+    if (accumulator >= 0) {
+      accumulators[accumulator].restore(cells, cell, in);
     }
   }
 }

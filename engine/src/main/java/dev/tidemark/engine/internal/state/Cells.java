@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.state;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class Cells {
 
   private long objectBytes;
 
+  /** The marks of {@link ChangedAggregates}; null until one is set. */
+  private @Nullable BitSet incomplete;
+
   Cells(int wordsPerCell, int objectsPerCell, int capacity) {
     this.wordsPerCell = wordsPerCell;
     this.objectsPerCell = objectsPerCell;
@@ -36,6 +40,9 @@ public final class Cells {
 
   public void clear(int cell) {
     Arrays.fill(words, firstWord(cell), firstWord(cell + 1), 0);
+    if (incomplete != null) {
+      incomplete.clear(firstMark(cell), firstMark(cell + 1));
+    }
     if (cell * objectsPerCell < objects.length) {
       for (int at = cell * objectsPerCell; at < (cell + 1) * objectsPerCell; at++) {
         objectBytes -= bytesOf(objects[at]);
@@ -83,5 +90,28 @@ public final class Cells {
   /** The estimated size of the objects that the cells refer to. */
   public long objectBytes() {
     return objectBytes;
+  }
+
+  private int firstMark(int cell) {
+    return cell * (objectsPerCell + 1);
+  }
+
+  void markIncomplete(int cell, int mark) {
+    if (incomplete == null) {
+      incomplete = new BitSet();
+    }
+    incomplete.set(firstMark(cell) + mark);
+  }
+
+  boolean isIncomplete(int cell, int mark) {
+    return incomplete != null && incomplete.get(firstMark(cell) + mark);
+  }
+
+  void mergeMarks(int cell, Cells fromCells, int from) {
+    for (int mark = 0; fromCells.incomplete != null && mark <= objectsPerCell; mark++) {
+      if (fromCells.isIncomplete(from, mark)) {
+        markIncomplete(cell, mark);
+      }
+    }
   }
 }

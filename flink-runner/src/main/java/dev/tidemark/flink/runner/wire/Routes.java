@@ -1,5 +1,6 @@
 package dev.tidemark.flink.runner.wire;
 
+import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
@@ -66,6 +67,11 @@ public final class Routes implements Serializable {
   public Node node(int stream) {
     List<Node.Input> inputs = plan().inputs();
     return stream < inputs.size() ? inputs.get(stream) : plan().steps().get(stream - inputs.size());
+  }
+
+  /** For a stream that is a window stage. */
+  public Aggregates newAggregates(int stream) {
+    return new Aggregates((Node.Window) node(stream));
   }
 
   public String name(int stream) {

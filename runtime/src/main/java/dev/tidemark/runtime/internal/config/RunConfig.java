@@ -10,6 +10,7 @@ public final class RunConfig {
   public boolean strict;
   public @Nullable Path checkpoint;
   public @Nullable CheckpointInterval checkpointEvery;
+  public boolean acceptChanges;
   public RunnerChoice runner = RunnerChoice.EMBEDDED;
   public @Nullable Integer parallelism;
 
