@@ -6,6 +6,7 @@ import dev.tidemark.core.strategy.Observation;
 final class ReusedObservation implements Observation {
   long timestamp;
   int partition;
+  long sender;
   long arrival;
   long deadline;
   boolean lost;
@@ -19,6 +20,11 @@ final class ReusedObservation implements Observation {
   @Override
   public int partition() {
     return partition;
+  }
+
+  @Override
+  public long sender() {
+    return sender;
   }
 
   @Override

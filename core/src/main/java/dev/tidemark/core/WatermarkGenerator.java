@@ -86,19 +86,33 @@ public sealed class WatermarkGenerator
   }
 
   /**
-   * {@link #observe(long, int)} in full, for callers that keep windows.
+   * {@link #observe(long, int)} for callers that keep windows.
    *
    * @param deadline the watermark at which this event is lost: its last window's end plus the
    *     allowed lateness
    * @param marker whether the event is a marker
    */
   public final long observe(long timestamp, int partition, long deadline, boolean marker) {
+    return observe(timestamp, partition, deadline, marker, Observation.NO_SENDER);
+  }
+
+  /**
+   * {@link #observe(long, int, long, boolean)} for callers that know who sent the event. A budget
+   * then waits only for the senders that may still owe events. Senders are not partitions: they
+   * come and go, may number millions, and none holds the watermark for ever.
+   *
+   * @param sender any number that stands for the device or host that stamped the event, such as a
+   *     hash of its name, and is the same after a restart; or {@link Observation#NO_SENDER}
+   */
+  public final long observe(
+      long timestamp, int partition, long deadline, boolean marker, long sender) {
     readClock();
     if (isAheadOfClock(timestamp)) {
       futureEvents++;
     } else {
       observation.timestamp = timestamp;
       observation.partition = partition;
+      observation.sender = sender;
       observation.arrival = settings.clockGivesArrivals() ? now : Observation.NO_ARRIVAL;
       observation.deadline = deadline;
       observation.lost = deadline <= merger.watermark();
@@ -366,7 +380,7 @@ public sealed class WatermarkGenerator
     return emitted;
   }
 
-  private static Optional<Watermark> optional(long watermark) {
+  static Optional<Watermark> optional(long watermark) {
     return watermark == NOT_EMITTED ? Optional.empty() : Optional.of(new Watermark(watermark));
   }
 }

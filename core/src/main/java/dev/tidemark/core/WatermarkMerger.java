@@ -102,6 +102,7 @@ final class WatermarkMerger {
     long[] timestamps = run.timestamps;
     long[] clockTimes = run.clockTimes;
     long[] deadlines = run.deadlines;
+    long[] senders = run.senders;
     long clock = run.clock;
     long clockLimit = Saturating.add(clock, uneventfulMillis());
     long clockAtListeningZero = clock - listeningTime;
@@ -125,6 +126,7 @@ final class WatermarkMerger {
       behind += timestamp < run.watermark ? 1 : 0;
       event.timestamp = timestamp;
       event.partition = partition.id;
+      event.sender = senders == null ? Observation.NO_SENDER : senders[next];
       event.arrival = settings.clockGivesArrivals() ? clock : Observation.NO_ARRIVAL;
       event.deadline = deadlines == null ? Saturating.add(timestamp, 1) : deadlines[next];
       event.lost = event.deadline <= watermark;

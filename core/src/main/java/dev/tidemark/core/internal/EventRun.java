@@ -13,6 +13,9 @@ public final class EventRun {
   /** Null if each event is lost as soon as it is behind the watermark. */
   public long @Nullable [] deadlines;
 
+  /** The number of each event's sender. Null if senders are not known. */
+  public long @Nullable [] senders;
+
   /** The time that each event moves the generator's clock to. Null if they do not move it. */
   public long @Nullable [] clockTimes;
 

@@ -9,11 +9,19 @@ public interface Observation {
   /** What {@link #arrival} returns when the stream has no arrival times. */
   long NO_ARRIVAL = Long.MIN_VALUE;
 
+  /** What {@link #sender} returns when the event's sender is not known. */
+  long NO_SENDER = Long.MIN_VALUE;
+
   /** The event's time in milliseconds since the epoch. */
   long timestamp();
 
   /** The event's partition. */
   int partition();
+
+  /** The number of the device or host that stamped the event, or {@link #NO_SENDER}. */
+  default long sender() {
+    return NO_SENDER;
+  }
 
   /** The clock's time when the event came, which never falls, or {@link #NO_ARRIVAL}. */
   long arrival();
