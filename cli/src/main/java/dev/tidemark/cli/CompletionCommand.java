@@ -15,7 +15,6 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "completion",
     header = "Print a completion script for Bash and Zsh.",
-    footerHeading = "%nExample:%n",
     footer = "  source <(tidemark completion)")
 final class CompletionCommand implements Callable<Integer> {
   @Spec @Nullable CommandSpec spec;

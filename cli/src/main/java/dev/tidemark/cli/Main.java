@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.cli.advice.AuditCommand;
 import dev.tidemark.cli.advice.TuneCommand;
+import dev.tidemark.cli.help.HelpPage;
 import dev.tidemark.cli.load.LoadCommand;
 import dev.tidemark.cli.options.Converters;
-import dev.tidemark.cli.options.OptionSections;
 import dev.tidemark.cli.run.RunCommand;
 import dev.tidemark.cli.terminal.ExitStatus;
 import dev.tidemark.cli.terminal.StopSignal;
@@ -18,7 +18,6 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.ShowsSourceLine;
 import dev.tidemark.job.internal.Texts;
 import java.io.PrintWriter;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,30 +26,47 @@ import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IHelpSectionRenderer;
-import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.Model.UsageMessageSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. It turns every failure into one message and an exit status. */
 @Command(
     name = "tidemark",
-    description = "Event-time watermarks and windows that account for every event.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    scope = ScopeType.INHERIT,
-    usageHelpWidth = 100,
-    sortOptions = false,
-    abbreviateSynopsis = true,
+    header = "Event-time watermarks and windows that account for every event.",
+    description = {
+      "'tidemark COMMAND --help' gives a command's examples and common options.",
+      "The exit status is 0 when done, 1 if the data or a service failed, and 2 if the call must change."
+    },
     footer = {
-      "",
-      "Exit status: 0 done; 1 the data or a service failed; 2 the call must change.",
-      "'tidemark COMMAND --help' gives a command's options, with examples."
+      "  tidemark tune examples/flights-week.csv --time scheduled --window tumbling:1h",
+      "  tidemark run examples/flights-week.csv --time scheduled --window tumbling:1h --budget 1%%"
     })
 public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show a command's examples and common options.")
+  boolean help;
+
+  @Option(
+      names = "--help-all",
+      help = true,
+      scope = ScopeType.INHERIT,
+      description = "Show all of a command's options.")
+  boolean helpAll;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show the version.")
+  boolean version;
 
   @Option(
       names = "--verbose",
@@ -93,17 +109,13 @@ public final class Main {
     CommandLine commands = new CommandLine(main);
     addCommands(commands, args, terminal, stop);
     Converters.registerAll(commands);
-    Map<String, IHelpSectionRenderer> help = new HashMap<>(commands.getHelpSectionMap());
-    help.put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new OptionSections());
     commands
-        .setHelpSectionMap(help)
         .setExpandAtFiles(false)
-        .setOut(new PrintWriter(terminal.stdout(), true, UTF_8))
-        .setErr(new PrintWriter(terminal.stderr(), true, UTF_8))
+        .setExecutionStrategy(main::answerOrRun)
         .setParameterExceptionHandler((wrong, given) -> main.explain(wrong))
         .setExecutionExceptionHandler((failure, command, parsed) -> main.explain(failure));
     if (args.length == 0) {
-      commands.usage(commands.getErr());
+      HelpPage.brief(commands.getCommandSpec()).forEach(terminal::say);
       return ExitStatus.WRONG_CALL;
     }
     try {
@@ -117,6 +129,26 @@ public final class Main {
                   + " Java a larger heap (-Xmx)",
               e));
     }
+  }
+
+  private int answerOrRun(ParseResult parsed) {
+    if (!help && !helpAll && !version) {
+      return new RunLast().execute(parsed);
+    }
+    List<CommandLine> named = parsed.asCommandLineList();
+    CommandSpec command = named.get(named.size() - 1).getCommandSpec();
+    try {
+      terminal.print(
+          helpAll ? HelpPage.full(command) : help ? HelpPage.brief(command) : List.of(version()));
+    } catch (TidemarkException e) {
+      return explain(e);
+    }
+    return ExitStatus.DONE;
+  }
+
+  private static String version() {
+    String version = Main.class.getPackage().getImplementationVersion();
+    return "tidemark " + Objects.requireNonNullElse(version, "(not packaged)");
   }
 
   /** Picocli takes a while to reflect on a command, so a call that names one gets only that one. */
@@ -151,6 +183,11 @@ public final class Main {
   }
 
   private int explain(Exception failure) {
+    if (terminal.stdoutHasLostReader()) {
+      // A reader such as head has all that it wants. The status says that the command was cut
+      // short.
+      return ExitStatus.FAILED;
+    }
     String message =
         failure instanceof TidemarkException
             ? Texts.messageOf(failure)
@@ -165,13 +202,5 @@ public final class Main {
       failure.printStackTrace(new PrintWriter(terminal.stderr(), true, UTF_8));
     }
     return failure instanceof UsageException ? ExitStatus.WRONG_CALL : ExitStatus.FAILED;
-  }
-
-  static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      String version = Main.class.getPackage().getImplementationVersion();
-      return new String[] {"tidemark " + Objects.requireNonNullElse(version, "(not packaged)")};
-    }
   }
 }

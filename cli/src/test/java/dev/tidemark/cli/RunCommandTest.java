@@ -233,12 +233,4 @@ class RunCommandTest {
         .contains("\\u001b[2J")
         .doesNotContain("\u001B");
   }
-
-  @Test
-  void helpHasExamples() {
-    Call call = Call.of(folder, "", "run --help");
-
-    assertThat(call.status()).isZero();
-    assertThat(call.out()).contains("Examples:", "--side-output");
-  }
 }

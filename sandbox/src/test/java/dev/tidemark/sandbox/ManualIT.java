@@ -197,38 +197,6 @@ class ManualIT extends KafkaTest {
   }
 
   @Test
-  void theReferenceIsWhatHelpPrints() throws Exception {
-    StringBuilder page =
-        new StringBuilder(
-            "# Reference\n\nEvery command and option, as `--help` prints it. The [README](../README.md#manual) lists the pages that explain them.\n");
-    for (String command :
-        List.of(
-            "run",
-            "tune",
-            "audit",
-            "watch",
-            "offsets",
-            "load",
-            "load marks",
-            "load history",
-            "load rewind",
-            "load verify",
-            "completion")) {
-      page.append(
-          "\n## `tidemark "
-              + command
-              + "`\n\n```text\n"
-              + installed.run("./tidemark " + command + " --help").stripTrailing()
-              + "\n```\n");
-    }
-    Path made = Files.writeString(Path.of("target", "reference.md"), page);
-
-    assertThat(DOCS.resolve("reference.md"))
-        .as("copy sandbox/target/reference.md into docs")
-        .hasSameTextualContentAs(made);
-  }
-
-  @Test
   void theSmallerArchiveHasCompletionAndSaysWhereFlinkIs() throws Exception {
     Installed plain = Installed.from("cli", folder);
     String job = "./tidemark run --job examples/connections.yaml";

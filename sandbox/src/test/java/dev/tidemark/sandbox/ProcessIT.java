@@ -151,11 +151,12 @@ class ProcessIT {
   }
 
   @Test
-  void aClosedPipeIsReported() throws Exception {
+  void aClosedPipeEndsTheRunWithoutAnError() throws Exception {
     start("run -" + OPTIONS);
     process.getInputStream().close();
     feedDistinctKeys(10);
-    assertEnds(1, "closed the pipe");
+    assertThat(process.waitFor()).isEqualTo(1);
+    assertThat(folder.resolve("err")).content().doesNotContain("error", "pipe");
   }
 
   @Test

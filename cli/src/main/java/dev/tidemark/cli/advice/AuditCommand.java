@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.advisor.engines.Audit;
 import dev.tidemark.advisor.engines.PeerJob;
+import dev.tidemark.cli.help.CommonOptions;
 import dev.tidemark.cli.options.ClientOptions;
 import dev.tidemark.cli.options.InputOptions;
 import dev.tidemark.cli.options.JobOptions;
@@ -46,18 +47,29 @@ import picocli.CommandLine.Option;
 /** {@code tidemark audit}. */
 @Command(
     name = "audit",
-    header = "The rows that a Flink, Kafka Streams or Spark job would lose.",
+    header = "List the rows that a Flink, Kafka Streams or Spark job would lose.",
     customSynopsis = {
       "tidemark audit INPUT... --time COLUMN --engine ENGINE --window WINDOW --delay DURATION",
-      "       tidemark audit --job FILE [...]"
+      "tidemark audit --job FILE [...]"
     },
     description = "The rows must be in the order in which they arrived.",
-    footerHeading = "%nExamples:%n",
     footer = {
+      "  # The flights that a Flink job with a delay of one hour loses",
       "  tidemark audit examples/flights-week.csv --time scheduled --engine flink \\",
       "    --window sliding:2h/1h --delay 1h --side-output lost.csv",
+      "  # The rows that each input of a job loses",
       "  tidemark audit --job examples/connections.yaml --side-output lost.csv"
     })
+@CommonOptions({
+  "--time",
+  "--partition",
+  "--engine",
+  "--window",
+  "--delay",
+  "--lateness",
+  "--side-output",
+  "--job"
+})
 public final class AuditCommand implements Callable<Integer> {
   @Mixin(name = "Input")
   InputOptions inputOptions = new InputOptions();

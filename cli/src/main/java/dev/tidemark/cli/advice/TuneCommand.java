@@ -11,6 +11,7 @@ import dev.tidemark.advisor.report.AdviceFields;
 import dev.tidemark.advisor.report.AdviceText;
 import dev.tidemark.advisor.report.ReportPage;
 import dev.tidemark.advisor.report.Snippets;
+import dev.tidemark.cli.help.CommonOptions;
 import dev.tidemark.cli.options.ClientOptions;
 import dev.tidemark.cli.options.InputOptions;
 import dev.tidemark.cli.options.JobOptions;
@@ -49,18 +50,29 @@ import picocli.CommandLine.Spec;
 /** {@code tidemark tune}. */
 @Command(
     name = "tune",
-    header = "Which delay to use: loss against waiting, and what is wrong with the stream.",
+    header = "Find the delay that a stream needs, and what is wrong with the stream.",
     customSynopsis = {
       "tidemark tune INPUT... --time COLUMN [--window WINDOW] [--budget 1%%] [...]",
-      "       tidemark tune --job FILE [--budget 1%%] [...]"
+      "tidemark tune --job FILE [--budget 1%%] [...]"
     },
     description = "The rows must be in the order in which they arrived.",
-    footerHeading = "%nExamples:%n",
     footer = {
+      "  # The delay that loses at most 1%% of the flights, with the report as a page",
       "  tidemark tune examples/flights-week.csv --time scheduled --arrival departed \\",
       "    --partition airport --window tumbling:1h --budget 1%% --html report.html",
+      "  # The delay that each input of a job needs",
       "  tidemark tune --job examples/connections.yaml"
     })
+@CommonOptions({
+  "--time",
+  "--arrival",
+  "--partition",
+  "--window",
+  "--budget",
+  "--engine",
+  "--html",
+  "--job"
+})
 public final class TuneCommand implements Callable<Integer> {
   private static final Set<String> ALSO_FOR_RUN =
       Set.of("--lateness", "--partitions", "--kafka-config", "--schema-registry");

@@ -1,5 +1,6 @@
 package dev.tidemark.cli.load;
 
+import dev.tidemark.cli.help.CommonOptions;
 import dev.tidemark.cli.terminal.ExitStatus;
 import dev.tidemark.cli.terminal.Terminal;
 import dev.tidemark.jdbc.internal.LoadSpec;
@@ -23,15 +24,15 @@ import picocli.CommandLine.Mixin;
     header = "Copy tables' new and changed rows, from a high-water mark that never skips one.",
     customSynopsis = {
       "tidemark load --from URL --to TARGET --table TABLE --cursor COLUMN [...]",
-      "       tidemark load (marks | history | rewind | verify) [...]"
+      "tidemark load (marks | history | rewind | verify) [...]"
     },
     description =
         "Passwords come from TIDEMARK_FROM_PASSWORD and TIDEMARK_TO_PASSWORD, or PGPASSWORD and MYSQL_PWD.",
-    footerHeading = "%nExample:%n",
     footer = {
       "  tidemark load --from 'jdbc:postgresql://localhost/shop?user=reader' --to jdbc:sqlite:copy.db \\",
       "    --table orders,customers --cursor updated_at"
     })
+@CommonOptions({"--from", "--to", "--table", "--cursor", "--id", "--overlap", "--deletes"})
 public final class LoadCommand implements Callable<Integer> {
   @Mixin(name = "Source")
   LoadOptions load = new LoadOptions();

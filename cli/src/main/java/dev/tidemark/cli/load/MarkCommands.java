@@ -52,7 +52,10 @@ final class MarkCommands {
     target.summarize(Map.of(key, all));
   }
 
-  @Command(name = "marks", header = "Show each mark of a target, with its last run.")
+  @Command(
+      name = "marks",
+      header = "Show each mark of a target, with its last run.",
+      footer = "  tidemark load marks --to jdbc:sqlite:copy.db")
   static final class Marks implements Callable<Integer> {
     @Mixin LoadTargetOptions target = new LoadTargetOptions();
 
@@ -76,7 +79,10 @@ final class MarkCommands {
     }
   }
 
-  @Command(name = "history", header = "Show a mark's latest runs.")
+  @Command(
+      name = "history",
+      header = "Show a mark's latest runs.",
+      footer = "  tidemark load history --to jdbc:sqlite:copy.db --table orders --last 5")
   static final class History implements Callable<Integer> {
     @Mixin LoadTargetOptions target = new LoadTargetOptions();
 
@@ -108,7 +114,8 @@ final class MarkCommands {
   @Command(
       name = "rewind",
       header =
-          "Move a mark back, so that the next load reads from there. It also accepts a changed schema.")
+          "Move a mark back, so that the next load reads from there. It also accepts a changed schema.",
+      footer = "  tidemark load rewind --to jdbc:sqlite:copy.db --table orders --mark start")
   static final class Rewind implements Callable<Integer> {
     @Mixin LoadTargetOptions target = new LoadTargetOptions();
 

@@ -28,7 +28,11 @@ import picocli.CommandLine.Mixin;
     header =
         "Report rows that are missing, stale or deleted, and the overlap that would have caught them.",
     description =
-        "It takes the options of the load, changes nothing, and exits with 1 if it finds such rows.")
+        "It takes the options of the load, changes nothing, and exits with 1 if it finds such rows.",
+    footer = {
+      "  tidemark load verify --from jdbc:sqlite:shop.db --to jdbc:sqlite:copy.db \\",
+      "    --table orders --cursor updated_at"
+    })
 final class VerifyCommand implements Callable<Integer> {
   @Mixin(name = "Source")
   LoadOptions load = new LoadOptions();

@@ -1,5 +1,6 @@
 package dev.tidemark.cli.run;
 
+import dev.tidemark.cli.help.CommonOptions;
 import dev.tidemark.cli.options.ClientOptions;
 import dev.tidemark.cli.options.InputOptions;
 import dev.tidemark.cli.options.JobSourceOptions;
@@ -27,40 +28,36 @@ import picocli.CommandLine.Mixin;
 /** {@code tidemark run}. */
 @Command(
     name = "run",
-    header = "Windowed aggregates, with every event accounted for.",
+    header = "Compute windows, joins or a SQL query, and account for every event.",
     customSynopsis = {
       "tidemark run INPUT... --time COLUMN --window WINDOW (--budget 1%% | --delay 5s) [...]",
-      "       tidemark run INPUT... --sql QUERY [...]",
-      "       tidemark run --job FILE [...]"
+      "tidemark run INPUT... --sql QUERY [...]",
+      "tidemark run --job FILE [...]"
     },
     description =
         "A DURATION is like 250ms, 10s, 1h30m or 2d. Results go to standard output, all else to standard error.",
-    footerHeading = "%nExamples:%n",
     footer = {
-      "  Flights and miles for each airport and hour, and the flights that came too late for it:",
-      "    tidemark run examples/flights-week.csv --time scheduled --key airport \\",
-      "      --window tumbling:1h --agg count,sum:miles --delay 2h --side-output late.csv",
-      "  Flights for each hour, with a learned delay that loses at most one in a hundred:",
-      "    tidemark run examples/flights-week.csv --time scheduled --window tumbling:1h --budget 1%%",
-      "  Visits in an access log, as it grows:",
-      "    tidemark run access.log --follow --time time --key host --window session:30m \\",
-      "      --delay 10s --advance-when-quiet",
-      "  JSON from a pipe, with a watermark for each sensor and corrections for five minutes:",
-      "    cat readings.jsonl | tidemark run - --time meta.at --partition sensor --idle 1m \\",
-      "      --window sliding:1m/10s --agg avg:celsius --delay 5s --lateness 5m",
-      "  From one topic to another, exactly once:",
-      "    tidemark run kafka://localhost:9092/orders --time placed --window tumbling:1m --budget 1%% \\",
-      "      --out kafka://localhost:9092/minutes --checkpoint state",
-      "  A join and chained windows from a job file, which goes on after a crash:",
-      "    tidemark run --job examples/connections.yaml --out days.csv --checkpoint state",
-      "  A query in Flink's SQL, over the input as the table input:",
-      "    tidemark run examples/flights-week.csv --time scheduled --budget 1%% --sql \"",
-      "      SELECT window_start, airport, MAX(miles) - MIN(miles) AS spread",
-      "      FROM TUMBLE(TABLE input, DESCRIPTOR(scheduled), INTERVAL '1' DAY)",
-      "      GROUP BY window_start, window_end, airport\"",
-      "  A script that declares its own tables:",
-      "    tidemark run --job job.sql --side-output late.csv"
+      "  # Flights and miles for each airport and hour, and the flights that came too late",
+      "  tidemark run examples/flights-week.csv --time scheduled --key airport \\",
+      "    --window tumbling:1h --agg count,sum:miles --delay 2h --side-output late.csv",
+      "  # From one topic to another, exactly once, with a learned delay that loses at most 1%%",
+      "  tidemark run kafka://localhost:9092/orders --time placed --window tumbling:1m --budget 1%% \\",
+      "    --out kafka://localhost:9092/minutes --checkpoint state",
+      "  # A Flink SQL script",
+      "  tidemark run --job examples/busiest.sql"
     })
+@CommonOptions({
+  "--time",
+  "--key",
+  "--window",
+  "--agg",
+  "--delay",
+  "--budget",
+  "--out",
+  "--side-output",
+  "--checkpoint",
+  "--follow"
+})
 public final class RunCommand implements Callable<Integer> {
   @Mixin(name = "Input")
   InputOptions input = new InputOptions();

@@ -22,7 +22,7 @@ import java.util.Set;
  */
 public final class Terminal implements Console {
   private final InputStream stdin;
-  private final OutputStream stdout;
+  private final StandardOutput stdout;
   private final PrintStream stderr;
   private final boolean stdoutIsScreen;
   private final boolean stderrIsScreen;
@@ -37,7 +37,7 @@ public final class Terminal implements Console {
       boolean stdoutIsScreen,
       boolean stderrIsScreen) {
     this.stdin = stdin;
-    this.stdout = stdout;
+    this.stdout = new StandardOutput(stdout);
     this.stderr = new PrintStream(stderr, true, UTF_8);
     this.stdoutIsScreen = stdoutIsScreen;
     this.stderrIsScreen = stderrIsScreen;
@@ -62,6 +62,11 @@ public final class Terminal implements Console {
   @Override
   public OutputStream stdout() {
     return stdout;
+  }
+
+  /** Whether a write has failed because the program that read standard output closed the pipe. */
+  public boolean stdoutHasLostReader() {
+    return stdout.hasLostReader();
   }
 
   public OutputStream stderr() {

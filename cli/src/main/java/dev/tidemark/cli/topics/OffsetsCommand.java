@@ -25,10 +25,9 @@ import picocli.CommandLine.Parameters;
 /** {@code tidemark offsets}. */
 @Command(
     name = "offsets",
-    header = "Log start, last stable offset, high watermark and log ends, and why they differ.",
+    header = "Show a topic's log start, last stable offset, high watermark and log ends.",
     customSynopsis = "tidemark offsets kafka://HOST:PORT/TOPIC [--group GROUP] [--quorum] [...]",
     description = "What cannot be read is shown as unknown.",
-    footerHeading = "%nExample:%n",
     footer = "  tidemark offsets kafka://localhost:9092/orders --group billing")
 public final class OffsetsCommand implements Callable<Integer> {
   @Parameters(paramLabel = "TOPIC", description = "Like kafka://localhost:9092/orders.")

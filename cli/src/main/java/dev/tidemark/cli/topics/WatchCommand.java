@@ -1,5 +1,6 @@
 package dev.tidemark.cli.topics;
 
+import dev.tidemark.cli.help.CommonOptions;
 import dev.tidemark.cli.options.ClientOptions;
 import dev.tidemark.cli.options.InputOptions;
 import dev.tidemark.cli.options.MonitorOptions;
@@ -33,14 +34,14 @@ import picocli.CommandLine.Option;
 /** {@code tidemark watch}. */
 @Command(
     name = "watch",
-    header = "Live watermarks, and which partition holds them back.",
+    header = "Show a topic's live watermarks, and which partition holds them back.",
     customSynopsis =
         "tidemark watch kafka://HOST:PORT/TOPIC [--time COLUMN] [--delay 5s] [--listen PORT] [...]",
     description =
         "It joins no consumer group and commits nothing. Give it your job's settings to see what that job sees.",
-    footerHeading = "%nExample:%n",
     footer =
-        "  tidemark watch kafka://localhost:9092/orders --time placed --delay 30s --start 1h-ago --listen 9464")
+        "  tidemark watch kafka://localhost:9092/orders --time placed --delay 30s --listen 9464")
+@CommonOptions({"--time", "--delay", "--budget", "--idle", "--start", "--listen", "--kafka-config"})
 public final class WatchCommand implements Callable<Integer> {
   private static final Duration USUAL_DELAY = Duration.ofSeconds(5);
   private static final int MOST_PARTITIONS_SHOWN = 40;
