@@ -5,7 +5,7 @@
 
   <groupId>dev.tidemark</groupId>
   <artifactId>tidemark</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Tidemark</name>
@@ -45,6 +45,12 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <without.api>true</without.api>
+    <!-- A test's JVM would spend more time on optimizing than it gains. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <excludedGroups>extended</excludedGroups>
+    <surefire.printSummary>false</surefire.printSummary>
+    <failsafe.printSummary>${surefire.printSummary}</failsafe.printSummary>
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <flink.version>2.2.1</flink.version>
     <jackson.version>3.3.0</jackson.version>
     <kafka.version>4.4.0</kafka.version>
@@ -401,6 +407,21 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Adds the tests with the tag extended, which take longer than all the others together. -->
+    <profile>
+      <id>extended</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+        <surefire.printSummary>true</surefire.printSummary>
+      </properties>
     </profile>
 
     <!-- What a release has beside its jars. The launcher builds without it. -->

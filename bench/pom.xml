@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tidemark-bench</artifactId>
@@ -137,8 +137,6 @@
   <properties>
     <module.name>dev.tidemark.bench</module.name>
     <maven.install.skip>true</maven.install.skip>
-    <!-- For the tests' JVM, which would spend more time on optimizing Flink and Kafka than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <build>

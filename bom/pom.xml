@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries users would import with it. -->
   <groupId>dev.tidemark</groupId>
   <artifactId>tidemark-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The versions of Tidemark's libraries.</description>
 

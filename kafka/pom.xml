@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tidemark-kafka</artifactId>
@@ -66,7 +66,7 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <argLine>-Xmx128m -XX:TieredStopAtLevel=1</argLine>
+              <argLine>-Xmx128m ${argLine}</argLine>
               <systemPropertyVariables>
                 <client.version>${kafka.version}</client.version>
               </systemPropertyVariables>

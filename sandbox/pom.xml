@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.tidemark</groupId>
     <artifactId>tidemark</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tidemark-sandbox</artifactId>
@@ -42,8 +42,6 @@
   <properties>
     <module.name>dev.tidemark.sandbox</module.name>
     <maven.install.skip>true</maven.install.skip>
-    <!-- For the tests' JVM, which would spend more time on optimizing Flink and Kafka than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <build>

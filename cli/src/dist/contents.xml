@@ -29,7 +29,10 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
+        <include>monitor/alerts.yml</include>
         <include>docs/*</include>
         <include>examples/*.csv</include>
         <include>examples/*.yaml</include>

@@ -34,6 +34,7 @@ import org.apache.flink.sql.parser.ddl.table.SqlCreateTable;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,7 @@ import tools.jackson.databind.json.JsonMapper;
  * Holds random expressions to the types and values that real Flink SQL gives them. {@code
  * -Dsql.expression.seeds=2,3} tries others.
  */
+@Tag("extended")
 class ExpressionAgreementTest {
   private static final String SEEDS = System.getProperty("sql.expression.seeds", "1");
   private static final String FUNCTION =

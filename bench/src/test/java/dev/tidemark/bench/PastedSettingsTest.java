@@ -37,6 +37,7 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KGroupedStream;
 import org.apache.kafka.streams.kstream.SessionWindows;
 import org.apache.kafka.streams.kstream.TimeWindows;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The settings that tune prints, pasted as they stand into real Flink and Kafka Streams. */
 @Timeout(300)
+@Tag("extended")
 class PastedSettingsTest {
   private static final long START = 1_700_000_040_000L;
   private static final int ROWS = 2000;

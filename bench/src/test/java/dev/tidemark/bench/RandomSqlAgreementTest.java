@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Random queries against real Flink SQL. {@code -Dsql.seeds=7,8,9} chooses other seeds, and {@code
  * -Dsql.queries=100} how many queries each seed makes.
  */
+@Tag("extended")
 class RandomSqlAgreementTest {
   private static final String SEEDS = System.getProperty("sql.seeds", "1,2");
   private static final int QUERIES = Integer.getInteger("sql.queries", 17);

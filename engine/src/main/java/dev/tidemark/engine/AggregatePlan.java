@@ -9,7 +9,6 @@ import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.rules.WindowAlignment;
-import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +43,6 @@ final class AggregatePlan<E> {
       Node input,
       Windows windows,
       Duration lateness,
-      WindowFiring firing,
       boolean feedsStages) {
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateSpec spec : specs) {
@@ -68,8 +66,7 @@ final class AggregatePlan<E> {
             WindowAlignment.EPOCH,
             WindowLateness.of(latenessMillis, feedsStages),
             calls,
-            Type.INSTANT,
-            firing);
+            Type.INSTANT);
     return assembly.addStage(window);
   }
 

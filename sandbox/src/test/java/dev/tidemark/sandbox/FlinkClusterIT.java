@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import tools.jackson.databind.JsonNode;
@@ -22,6 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Jobs on a cluster of separate processes, reading from and writing to real brokers. */
 @Timeout(300)
+@Tag("extended")
 class FlinkClusterIT extends KafkaTest {
   private static final long START = 1_700_000_000_000L;
   private static final WatermarkStrategy BUDGET = WatermarkStrategy.budget(0.01);

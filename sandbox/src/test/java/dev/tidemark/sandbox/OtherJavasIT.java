@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Timeout;
  * environment variable OTHER_JAVA_HOMES, with colons between.
  */
 @Timeout(600)
+@Tag("extended")
 class OtherJavasIT extends KafkaTest {
   private static final String SKETCHES =
       "run examples/flights-week.csv --time scheduled --window tumbling:30d --delay 1d --agg distinct:departed,p90:miles";

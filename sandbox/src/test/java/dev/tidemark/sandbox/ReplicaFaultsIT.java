@@ -8,11 +8,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import tools.jackson.databind.JsonNode;
 
 /** Brokers that freeze and fail, and a job that is killed meanwhile. */
+@Tag("extended")
 class ReplicaFaultsIT extends KafkaTest {
   private void awaitInSync(int replicas) throws Exception {
     while (kafka

@@ -17,7 +17,6 @@ public final class StreamByteSource implements ByteSource {
   private final Opener opener;
   private final int atEnd;
   private @Nullable InputStream stream;
-  private boolean isCaughtUp;
 
   /**
    * @param opener called at the first read, since opening a pipe and telling its encoding can block
@@ -36,7 +35,6 @@ public final class StreamByteSource implements ByteSource {
         stream = opener.open();
       }
       int count = stream.read(buffer, offset, length);
-      isCaughtUp = count < 0 && atEnd != END;
       return count < 0 ? atEnd : count;
     } catch (EOFException e) {
       if (atEnd != END) {
@@ -54,11 +52,6 @@ public final class StreamByteSource implements ByteSource {
     } catch (IOException e) {
       throw new TidemarkException("cannot read " + name + ": " + e.getMessage(), e);
     }
-  }
-
-  @Override
-  public boolean isCaughtUp() {
-    return isCaughtUp;
   }
 
   @Override

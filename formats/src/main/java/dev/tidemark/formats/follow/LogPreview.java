@@ -56,11 +56,6 @@ public final class LogPreview implements Previewable {
     }
 
     @Override
-    public boolean isCaughtUp() {
-      return !files.hasNext() && text.isCaughtUp();
-    }
-
-    @Override
     public void close() {
       text.close();
     }

@@ -128,9 +128,7 @@ public final class GroupStep extends Step {
     List<AggregateCall> calls = aggregations.bind(demand.slots(), before.slots());
     Node node =
         plan.addStateful(
-            place,
-            id ->
-                shape.aggregation(id, input, positions(by, before.slots()), calls, plan.firing()));
+            place, id -> shape.aggregation(id, input, positions(by, before.slots()), calls));
     List<Slot> columns =
         concat(
             positions(by, keys).stream().map(results::get).toList(),

@@ -8,7 +8,6 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.rules.DedupRule;
 import dev.tidemark.job.internal.rules.JoinRule;
 import dev.tidemark.job.internal.rules.WindowAlignment;
-import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.Serializable;
 import java.time.Duration;
@@ -207,20 +206,8 @@ public sealed interface StageSpec extends Serializable {
       List<String> key,
       Windows windows,
       Duration lateness,
-      List<AggregateSpec> aggregates,
-      WindowFiring firing)
+      List<AggregateSpec> aggregates)
       implements OneInput {
-    /** One that only the watermark fires. */
-    public Window(
-        String name,
-        String input,
-        List<String> key,
-        Windows windows,
-        Duration lateness,
-        List<AggregateSpec> aggregates) {
-      this(name, input, key, windows, lateness, aggregates, WindowFiring.ON_WATERMARK);
-    }
-
     public Window {
       Durations.nonNegativeMillis(lateness, "the allowed lateness");
       key = List.copyOf(key);
@@ -265,8 +252,7 @@ public sealed interface StageSpec extends Serializable {
           WindowAlignment.EPOCH,
           WindowLateness.of(latenessMillis(), feedsStages),
           calls,
-          feedsStages ? Type.TEXT : Type.INSTANT,
-          firing);
+          feedsStages ? Type.TEXT : Type.INSTANT);
     }
   }
 }

@@ -43,7 +43,6 @@ public final class InputConfig {
   public ZoneId zone = ZoneOffset.UTC;
   public @Nullable Format format;
   public @Nullable LinePattern pattern;
-  public boolean multiline;
   public @Nullable Character separator;
   public boolean noHeader;
   public boolean shortRows;
@@ -140,7 +139,6 @@ public final class InputConfig {
     settings.put("zone", zone.normalized().equals(ZoneOffset.UTC) ? null : zone);
     settings.put("format", format);
     settings.put("pattern", pattern);
-    settings.put("multiline", multiline);
     settings.put("separator", separator);
     settings.put("no-header", noHeader);
     settings.put("short-rows", shortRows);
@@ -164,7 +162,7 @@ public final class InputConfig {
     ReadOptions reading =
         new ReadOptions(
             new Columns(time, arrival, partition, null, keys, List.of()),
-            new LayoutOptions(format, pattern, separator, noHeader, shortRows, multiline, dialect),
+            new LayoutOptions(format, pattern, separator, noHeader, shortRows, dialect),
             timeFormat,
             arrivalFormat,
             zone,
