@@ -3,14 +3,11 @@ package dev.tidemark.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Durations;
-import dev.tidemark.core.internal.Zones;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** How events are grouped in time. {@code toString} gives the form that {@link #parse} reads. */
 public sealed interface Windows extends Serializable {
@@ -22,6 +19,22 @@ public sealed interface Windows extends Serializable {
   /** Windows of that size, one starting at every multiple of {@code slide}. */
   static Windows sliding(Duration size, Duration slide) {
     return new Fixed(size, slide);
+  }
+
+  /**
+   * Windows of that size that follow one another on a zone's clock. Shifts of eight hours from
+   * 06:00 are {@code tumbling(Duration.ofHours(8), Duration.ofHours(6), zone)}.
+   */
+  static Windows tumbling(Duration size, Duration offset, ZoneId zone) {
+    return sliding(size, size, offset, zone);
+  }
+
+  /** Windows that start {@code offset} after every multiple of the slide on a zone's clock. */
+  static Windows sliding(Duration size, Duration slide, Duration offset, ZoneId zone) {
+    Aligned aligned = new Aligned(new Fixed(size, slide), offset, zone);
+    return aligned.offset().isZero() && aligned.zone().equals(ZoneOffset.UTC)
+        ? aligned.windows()
+        : aligned;
   }
 
   /** For each key, runs of events that are at most {@code gap} apart. */
@@ -36,27 +49,11 @@ public sealed interface Windows extends Serializable {
 
   /**
    * Reads {@code tumbling:10m}, {@code sliding:1h/5m}, {@code session:30m} or {@code
-   * calendar:day@Europe/Paris}; without a zone, a calendar is in UTC.
+   * calendar:day@Europe/Paris}. Tumbling and sliding windows may have an offset and a zone, as in
+   * {@code tumbling:8h+6h@Europe/Paris}. Without a zone, windows are in UTC.
    */
   static Windows parse(String text) {
-    Matcher calendar =
-        Pattern.compile("(?i)calendar:(day|week|month)(?:@(.+))?").matcher(text.strip());
-    if (calendar.matches()) {
-      CalendarUnit unit = CalendarUnit.valueOf(calendar.group(1).toUpperCase(Locale.ROOT));
-      return calendar(
-          unit, calendar.group(2) == null ? ZoneOffset.UTC : Zones.parse(calendar.group(2)));
-    }
-    String[] parts = text.split("[:/]", -1);
-    return switch (parts[0].strip().toLowerCase(Locale.ROOT) + parts.length) {
-      case "tumbling2" -> tumbling(Durations.parse(parts[1]));
-      case "sliding3" -> sliding(Durations.parse(parts[1]), Durations.parse(parts[2]));
-      case "session2" -> session(Durations.parse(parts[1]));
-      default ->
-          throw new IllegalArgumentException(
-              "'"
-                  + text
-                  + "' is not a window; write tumbling:10m, sliding:1h/5m, session:30m, or calendar:day, week or month");
-    };
+    return WindowSyntax.parse(text);
   }
 
   /**
@@ -94,6 +91,37 @@ public sealed interface Windows extends Serializable {
       return size.equals(slide)
           ? "tumbling:" + format(size)
           : "sliding:" + format(size) + "/" + format(slide);
+    }
+  }
+
+  /**
+   * Tumbling or sliding windows that are aligned to a zone's clock, and not to the epoch.
+   *
+   * <p>If the slide divides an hour, summer time leaves the windows as they are, and a repeated
+   * hour has windows of its own. Otherwise each window starts and ends when the clock first reaches
+   * that time, so a window that spans a clock change is longer or shorter than the rest.
+   *
+   * @param windows their size and slide
+   * @param offset how long after each multiple of the slide a window starts; below the slide
+   * @param zone whose clock counts
+   */
+  record Aligned(Fixed windows, Duration offset, ZoneId zone) implements Windows {
+    /** Drops whole slides from the offset, which may be negative. */
+    public Aligned {
+      offset = Duration.ofMillis(Math.floorMod(offset.toMillis(), windows.slide().toMillis()));
+      zone = zone.normalized();
+    }
+
+    @Override
+    public Duration span() {
+      return windows.size();
+    }
+
+    @Override
+    public String toString() {
+      return windows
+          + (offset.isZero() ? "" : "+" + format(offset))
+          + (zone.equals(ZoneOffset.UTC) ? "" : "@" + zone);
     }
   }
 

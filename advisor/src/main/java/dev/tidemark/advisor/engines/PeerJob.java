@@ -31,6 +31,11 @@ public record PeerJob(
               + engine.title()
               + " are not modelled; use a tumbling window, such as tumbling:1d");
     }
+    if (engine == PeerEngine.KAFKA_STREAMS && windows instanceof Windows.Aligned aligned) {
+      throw new UsageException(
+          "%s aligns its windows to the epoch only; give %s %s"
+              .formatted(engine.title(), Setting.WINDOW, aligned.windows()));
+    }
     if (engine != PeerEngine.FLINK && windows instanceof Windows.Session) {
       throw new UsageException(
           "the rule by which "

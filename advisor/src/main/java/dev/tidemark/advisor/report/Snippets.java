@@ -231,7 +231,11 @@ public final class Snippets extends SnippetSource {
     } else if (windows instanceof Windows.Session) {
       before += "SessionWindows.ofInactivityGapAndGrace(" + span + ", ";
     } else {
-      before += "// It has no calendar windows. The grace period for windows of your own:\n";
+      String kind =
+          windows instanceof Windows.Calendar
+              ? "calendar windows"
+              : "windows with an offset or a zone";
+      before += "// It has no " + kind + ". The grace period for windows of your own:\n";
       after = "";
     }
     return new Snippet(

@@ -12,7 +12,8 @@ public final class WindowOption {
       names = "--window",
       paramLabel = "WINDOW",
       description =
-          "tumbling:10m, sliding:1h/5m (size/slide), session:30m, or calendar:day, week or month in --zone.")
+          "tumbling:10m, sliding:1h/5m (size/slide), session:30m, or calendar:day, week or month in --zone."
+              + " tumbling:8h+6h has an offset, and tumbling:1h@Asia/Kolkata follows that zone's clock.")
   public @Nullable String text;
 
   /** Null if the option was not given. */

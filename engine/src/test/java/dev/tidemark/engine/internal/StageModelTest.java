@@ -283,7 +283,12 @@ class StageModelTest {
                 "max(boundary:20ms,budget:2%)")
             .get(seed % 5);
     String windows =
-        List.of("tumbling:9ms", "sliding:12ms/5ms", "session:4ms", "calendar:day@Europe/Paris")
+        List.of(
+                "tumbling:9ms",
+                "sliding:12ms/5ms",
+                "session:4ms",
+                "calendar:day@Europe/Paris",
+                "sliding:21ms/7ms+3ms@Europe/Paris")
             .get(seed % 4);
     WatermarkSettings settings =
         new WatermarkSettings(

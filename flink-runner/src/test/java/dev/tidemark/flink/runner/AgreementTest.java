@@ -36,6 +36,7 @@ class AgreementTest {
         corrected: {from: a, window: 'sliding:2s/500ms', key: k, agg: [count, 'max:v'], lateness: 700ms, out: corrected.csv}
         sessions: {from: a, window: 'session:150ms', key: k, agg: [count, 'sum:v'], lateness: 400ms, out: sessions.csv}
         days: {from: a, window: 'calendar:day@Europe/Paris', agg: [count], out: days.csv}
+        local: {from: a, window: 'sliding:2100ms/700ms+300ms@Asia/Kolkata', key: k, lateness: 500ms, out: local.csv}
         large: {from: a, filter: v >= 50, columns: [id, v], out: large.csv}
         once: {from: a, dedup: id, within: 500ms, columns: [id], out: once.csv}
         sorted: {from: a, reorder: true, columns: [id, k], out: sorted.csv}

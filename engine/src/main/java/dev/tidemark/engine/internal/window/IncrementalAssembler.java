@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.window;
 import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.job.Windows;
+import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
@@ -92,13 +93,17 @@ final class IncrementalAssembler implements CachingAssembler {
   private final Cells keyRest;
   private final Cells keyWindow;
 
-  /** Null for windows that have too few slices, or aggregates whose merges cannot be regrouped. */
+  /**
+   * Null for windows that have too few slices or differ in size, or aggregates whose merges cannot
+   * be regrouped.
+   */
   static @Nullable IncrementalAssembler of(
       Windows windows,
       WindowLateness lateness,
       NavigableMap<Long, Slice> slices,
       Aggregates aggregates) {
-    return windows instanceof Windows.Fixed fixed
+    Windows.Fixed fixed = WindowGrid.evenShapeOf(windows).orElse(null);
+    return fixed != null
             && fixed.size().dividedBy(fixed.slide()) >= 2 * LEAST_SLICES_PER_KEY
             && aggregates.isAssociative()
         ? new IncrementalAssembler(fixed, lateness, slices, aggregates)

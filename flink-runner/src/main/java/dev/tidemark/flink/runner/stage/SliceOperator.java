@@ -5,7 +5,6 @@ import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.flink.runner.wire.RowValues;
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.plan.Node;
@@ -33,8 +32,7 @@ final class SliceOperator extends WindowingOperator {
 
   SliceOperator(Routes routes, int stream, Node.Window window) {
     super(routes, stream, window);
-    overlaps =
-        window.windows() instanceof Windows.Fixed fixed && !fixed.size().equals(fixed.slide());
+    overlaps = WindowGrid.overlaps(window.windows());
   }
 
   @Override
