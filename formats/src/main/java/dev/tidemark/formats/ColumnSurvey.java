@@ -7,11 +7,13 @@ import dev.tidemark.formats.records.RecordReader;
 import dev.tidemark.formats.records.ScannedRecord;
 import dev.tidemark.formats.time.TimeDetector;
 import dev.tidemark.formats.time.TimeFormat;
+import dev.tidemark.formats.time.TimeParts;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.setting.Setting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnSurvey {
   private static final int BUFFER_BYTES = 1 << 14;
   private static final int ROWS_CHECKED_FOR_MARKS = 100;
+  private static final int ROWS_OF_LATER_PARTS = 1000;
   private static final int LIVE_PATIENCE_ROWS = 20;
 
   /** The wanted fields of one input. */
@@ -78,14 +81,19 @@ final class ColumnSurvey {
     return new ColumnSurvey(fields, options, notices, true);
   }
 
-  /** Empty if live input has yet to deliver a time. */
+  /**
+   * Empty if live input has yet to deliver a time.
+   *
+   * @param parts the one or more fields that hold the time
+   */
   Optional<TimeFormat> timeFormat(
-      int field, Setting setting, @Nullable TimeFormat related, boolean live) {
-    TimeDetector detector = new TimeDetector();
+      List<Integer> parts, Setting setting, @Nullable TimeFormat related, boolean live) {
+    TimeDetector detector = new TimeDetector(options.zone());
+    String label = TimeFields.label(parts, fields::label);
     boolean complete =
-        fields.show(
-            field,
-            false,
+        showTimes(
+            parts,
+            setting,
             text -> {
               detector.offer(text);
               return !detector.hasSeenEnough();
@@ -100,21 +108,52 @@ final class ColumnSurvey {
       if (setting != Setting.TIME_FORMAT && complete) {
         notices.warning(
             "column "
-                + Texts.quote(fields.label(field))
+                + Texts.quote(label)
                 + " holds no time that can be read; give its form with %s, or leave out %s"
                     .formatted(Setting.ARRIVAL_FORMAT, Setting.ARRIVAL));
       }
       return Optional.of(related);
     }
     try {
-      TimeDetector.Decision decision = detector.decide(setting, options.zone(), related);
+      TimeDetector.Decision decision = detector.decide(setting, options.year(), related);
       if (detector.hasReadableValue()) {
-        note(field, decision.description());
+        note(label, decision.description());
       }
       return Optional.of(decision.format());
     } catch (IllegalArgumentException ambiguity) {
-      throw refusal(field, ambiguity);
+      throw refusal(label, ambiguity);
     }
+  }
+
+  /**
+   * As {@link Fields#show}. Only the first part can need a long search, for a date that tells day
+   * from month, so past the first rows the later parts are taken from those rows again.
+   */
+  private boolean showTimes(List<Integer> parts, Setting setting, Predicate<String> taker) {
+    if (parts.size() == 1) {
+      return fields.show(parts.get(0), false, taker);
+    }
+    List<List<String>> later = new ArrayList<>();
+    for (int part : parts.subList(1, parts.size())) {
+      List<String> values = new ArrayList<>();
+      fields.show(part, false, text -> values.add(text) && values.size() < ROWS_OF_LATER_PARTS);
+      if (TimeParts.lacksLeadingZeros(values)) {
+        throw new UsageException(
+            "column %s of %s has numbers that are no month, day, hour, minute or second; give %s with a pattern for the columns with a space between them, like 'yyyy M d Hmm'"
+                .formatted(Texts.quote(fields.label(part)), fields.name(), setting));
+      }
+      later.add(values.isEmpty() ? List.of("") : values);
+    }
+    AtomicInteger rows = new AtomicInteger();
+    return fields.show(
+        parts.get(0),
+        false,
+        first -> {
+          int row = rows.getAndIncrement();
+          List<String> texts = new ArrayList<>(List.of(first));
+          later.forEach(values -> texts.add(values.get(row % values.size())));
+          return taker.test(TimeParts.join(texts, false));
+        });
   }
 
   /** One that looks at the column only once a value needs the decimal mark. */
@@ -141,18 +180,13 @@ final class ColumnSurvey {
     fields.show(field, true, taker);
   }
 
-  private void note(int field, String form) {
-    notices.note("reading " + Texts.quote(fields.label(field)) + " as " + form);
+  private void note(String label, String form) {
+    notices.note("reading " + Texts.quote(label) + " as " + form);
   }
 
-  private UsageException refusal(int field, IllegalArgumentException ambiguity) {
+  private UsageException refusal(String label, IllegalArgumentException ambiguity) {
     return new UsageException(
-        "column "
-            + Texts.quote(fields.label(field))
-            + " of "
-            + fields.name()
-            + ": "
-            + Texts.messageOf(ambiguity),
+        "column " + Texts.quote(label) + " of " + fields.name() + ": " + Texts.messageOf(ambiguity),
         ambiguity);
   }
 
@@ -180,12 +214,12 @@ final class ColumnSurvey {
 
     @Override
     public void note(String message) {
-      ColumnSurvey.this.note(field, message);
+      ColumnSurvey.this.note(fields.label(field), message);
     }
 
     @Override
     public UsageException refusal(IllegalArgumentException ambiguity) {
-      return ColumnSurvey.this.refusal(field, ambiguity);
+      return ColumnSurvey.this.refusal(fields.label(field), ambiguity);
     }
   }
 

@@ -8,13 +8,18 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that a job reads, each by name, position or JSON path.
  *
+ * @param time the first of the time's columns, and likewise {@code arrival}
  * @param askedBy for messages: what asked for a column, where it is not the usual setting
  * @param declared columns of declared types, in place of the texts and the values
+ * @param laterTimeParts the further columns of a time that is in several
  */
 public record Columns(
     String time,
@@ -24,7 +29,9 @@ public record Columns(
     List<String> texts,
     List<String> values,
     Map<String, String> askedBy,
-    @Nullable DeclaredRows declared)
+    @Nullable DeclaredRows declared,
+    List<String> laterTimeParts,
+    List<String> laterArrivalParts)
     implements Serializable {
 
   static final int TIME_FIELD = 0;
@@ -34,6 +41,8 @@ public record Columns(
     texts = List.copyOf(texts);
     values = List.copyOf(values);
     askedBy = Map.copyOf(askedBy);
+    laterTimeParts = List.copyOf(laterTimeParts);
+    laterArrivalParts = List.copyOf(laterArrivalParts);
   }
 
   public Columns(
@@ -44,6 +53,48 @@ public record Columns(
       List<String> keys,
       List<String> values) {
     this(time, arrival, partition, marker, keys, values, Map.of(), null);
+  }
+
+  public Columns(
+      String time,
+      @Nullable String arrival,
+      @Nullable String partition,
+      @Nullable String marker,
+      List<String> texts,
+      List<String> values,
+      Map<String, String> askedBy,
+      @Nullable DeclaredRows declared) {
+    this(time, arrival, partition, marker, texts, values, askedBy, declared, List.of(), List.of());
+  }
+
+  /** Whether the time or the arrival may be a list of columns. */
+  boolean mayHaveTimeInParts() {
+    return declared == null && (time.contains(",") || (arrival != null && arrival.contains(",")));
+  }
+
+  /**
+   * Splits the time and the arrival at their commas, unless the input has a column of that name.
+   */
+  Columns withTimesInParts(Predicate<String> isColumn) {
+    List<String> times = partsOf(time, isColumn);
+    List<String> arrivals = partsOf(arrival == null ? "" : arrival, isColumn);
+    return new Columns(
+        times.get(0),
+        arrival == null ? null : arrivals.get(0),
+        partition,
+        marker,
+        texts,
+        values,
+        askedBy,
+        declared,
+        times.size() > 1 ? times.subList(1, times.size()) : laterTimeParts,
+        arrivals.size() > 1 ? arrivals.subList(1, arrivals.size()) : laterArrivalParts);
+  }
+
+  private static List<String> partsOf(String name, Predicate<String> isColumn) {
+    return !name.contains(",") || isColumn.test(name)
+        ? List.of(name)
+        : List.of(name.split(",", -1));
   }
 
   /** The columns of the rows that are read. */
@@ -61,12 +112,14 @@ public record Columns(
     return declared == null ? List.of() : declared.columns();
   }
 
-  /** The fields to scan for: the time, the texts, the values, then the optional ones. */
+  /** The fields to scan for: the time, the texts, the values, the optional ones, then parts. */
   List<WantedField> wanted() {
     List<WantedField> wanted = required();
     addIfGiven(wanted, Setting.ARRIVAL, arrival);
     addIfGiven(wanted, Setting.PARTITION, partition);
     addIfGiven(wanted, Setting.WATERMARK, marker);
+    laterTimeParts.forEach(part -> wanted.add(field(Setting.TIME, part)));
+    laterArrivalParts.forEach(part -> wanted.add(field(Setting.ARRIVAL, part)));
     return wanted;
   }
 
@@ -112,6 +165,25 @@ public record Columns(
   }
 
   int markerField() {
-    return marker == null ? NO_FIELD : wanted().size() - 1;
+    return marker == null ? NO_FIELD : firstPartField() - 1;
+  }
+
+  /** Those that hold the event time, in order. */
+  List<Integer> timeFields() {
+    return fields(TIME_FIELD, firstPartField(), laterTimeParts.size());
+  }
+
+  List<Integer> arrivalFields() {
+    return fields(
+        arrivalField(), firstPartField() + laterTimeParts.size(), laterArrivalParts.size());
+  }
+
+  private int firstPartField() {
+    return wanted().size() - laterTimeParts.size() - laterArrivalParts.size();
+  }
+
+  private static List<Integer> fields(int first, int second, int later) {
+    return Stream.concat(Stream.of(first), IntStream.range(second, second + later).boxed())
+        .toList();
   }
 }

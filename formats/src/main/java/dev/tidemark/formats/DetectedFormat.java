@@ -56,6 +56,17 @@ record DetectedFormat(
       return new Context(
           options, options.columns().wanted(), new FileMetadata(name), isLive, partitions, notices);
     }
+
+    /**
+     * For text that starts with that sample, in which a time may prove to be in several columns.
+     */
+    Context resolve(Sample sample) {
+      ReadOptions resolved = CommaNames.resolve(options, sample);
+      List<WantedField> fields = resolved.columns().wanted();
+      return fields.size() == wanted.size()
+          ? this
+          : new Context(resolved, fields, metadata, isLive, partitions, notices);
+    }
   }
 
   /**
@@ -65,7 +76,8 @@ record DetectedFormat(
    * @param related another input's time format, as evidence for dates that could be read two ways
    */
   static Optional<DetectedFormat> of(
-      Sample sample, Previewable input, @Nullable TimeFormat related, Context context) {
+      Sample sample, Previewable input, @Nullable TimeFormat related, Context given) {
+    Context context = given.resolve(sample);
     ReadOptions options = context.options();
     Layout layout =
         Layout.detect(
@@ -107,7 +119,7 @@ record DetectedFormat(
     } else if (time == null) {
       time =
           survey
-              .timeFormat(Columns.TIME_FIELD, Setting.TIME_FORMAT, related, context.isLive())
+              .timeFormat(columns.timeFields(), Setting.TIME_FORMAT, related, context.isLive())
               .orElse(null);
       if (time == null) {
         return Optional.empty();
@@ -119,7 +131,7 @@ record DetectedFormat(
         && options.timeFormat() == null) {
       arrival =
           survey
-              .timeFormat(columns.arrivalField(), Setting.ARRIVAL_FORMAT, time, context.isLive())
+              .timeFormat(columns.arrivalFields(), Setting.ARRIVAL_FORMAT, time, context.isLive())
               .orElse(time);
     }
     TextFields texts = new TextFields(context.partitions(), notices);
@@ -131,15 +143,21 @@ record DetectedFormat(
         new RowDecoder(
             columns,
             layout::label,
-            time.newParser(options.zoneOfTime(), notices::warning),
-            arrival.newParser(options.zone(), notices::warning),
+            new TimeFields(columns.timeFields(), time, options.zoneOfTime(), options, notices),
+            new TimeFields(columns.arrivalFields(), arrival, options.zone(), options, notices),
             values,
             texts);
     TimeColumn timeColumn =
         columns.hasTimeField()
-            ? new TimeColumn(layout.path(Columns.TIME_FIELD, sample), time.toString())
+            ? new TimeColumn(pathOfTime(layout, sample, columns), time.toString())
             : null;
     return Optional.of(new DetectedFormat(layout, time, arrival, decoder, timeColumn));
+  }
+
+  private static List<String> pathOfTime(Layout layout, Sample sample, Columns columns) {
+    return columns.laterTimeParts().isEmpty()
+        ? layout.path(Columns.TIME_FIELD, sample)
+        : List.of(TimeFields.label(columns.timeFields(), layout::label));
   }
 
   private static ColumnsDecoder columnsDecoder(
@@ -168,8 +186,9 @@ record DetectedFormat(
 
   static boolean couldBeTime(String text, ReadOptions options) {
     TimeFormat given = options.timeFormat();
-    return given == null
-        ? TimeDetector.couldBeTime(text)
-        : given.newParser(options.zone(), warning -> {}).parse(text) != TimeParser.UNREADABLE;
+    return given == null || !options.columns().laterTimeParts().isEmpty()
+        ? TimeDetector.couldBeTime(text, options.zone())
+        : given.newParser(options.zone(), options.year(), warning -> {}).parse(text)
+            != TimeParser.UNREADABLE;
   }
 }

@@ -6,7 +6,6 @@ import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.WantedField;
 import dev.tidemark.formats.time.TimeFormat;
-import dev.tidemark.formats.time.TimeParser;
 import dev.tidemark.formats.typed.Spelling;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.PartitionTable;
@@ -74,8 +73,8 @@ final class EnvelopeColumns {
     return new RowDecoder(
         columns,
         labels,
-        parser(options.timeFormat(), options),
-        parser(options.arrivalFormat(), options),
+        timeFields(columns.timeFields(), options.timeFormat(), options),
+        timeFields(columns.arrivalFields(), options.arrivalFormat(), options),
         values,
         texts);
   }
@@ -90,7 +89,9 @@ final class EnvelopeColumns {
     return numbers;
   }
 
-  private static TimeParser parser(@Nullable TimeFormat format, ReadOptions options) {
-    return requireNonNullElse(format, MILLIS).newParser(options.zone(), warning -> {});
+  private static TimeFields timeFields(
+      List<Integer> fields, @Nullable TimeFormat format, ReadOptions options) {
+    return new TimeFields(
+        fields, requireNonNullElse(format, MILLIS), options.zone(), options, Notices.NONE);
   }
 }

@@ -14,6 +14,7 @@ import dev.tidemark.formats.records.WantedField;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.PartitionTable;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.TimeColumn;
 import dev.tidemark.job.internal.connect.DeclaredRows;
 import dev.tidemark.job.internal.connect.Notices;
@@ -111,11 +112,25 @@ public final class MessageDecoder {
   public static Optional<MessageDecoder> detect(
       MessageSample sample, ReadOptions options, Envelope envelope, Notices notices) {
     if (sample.schemas() == null) {
-      return detect(sample, null, options, envelope, notices);
+      return detect(sample, null, resolve(options, sample), envelope, notices);
     }
     return SchemaMessages.of(sample, options.layout())
         .flatMap(
-            schemas -> detect(sample, schemas, schemas.optionsForText(options), envelope, notices));
+            schemas -> {
+              ReadOptions forText = schemas.optionsForText(options);
+              ReadOptions resolved =
+                  options.columns().mayHaveTimeInParts()
+                      ? resolve(forText, schemas.sampleAsText(true))
+                      : forText;
+              return detect(sample, schemas, resolved, envelope, notices);
+            });
+  }
+
+  /** Settles whether a time is in several columns. */
+  private static ReadOptions resolve(ReadOptions options, MessageSample sample) {
+    return options.columns().mayHaveTimeInParts()
+        ? CommaNames.resolve(options, Sample.of(sample.asText(List.of(), options.layout()).input()))
+        : options;
   }
 
   private static Optional<MessageDecoder> detect(
@@ -198,6 +213,15 @@ public final class MessageDecoder {
   /** Empty unless the event time is a field or the timestamp. */
   public Optional<TimeColumn> timeColumn() {
     return Optional.ofNullable(timeColumn);
+  }
+
+  /** What the rows so far have settled, such as the year of times that have none. */
+  public byte[] saveRows() {
+    return Stored.toBytes(decoder::save);
+  }
+
+  public void restoreRows(byte[] saved) {
+    Stored.fromBytes(saved, decoder::restore);
   }
 
   /** If not, the envelope need not be given the key. */

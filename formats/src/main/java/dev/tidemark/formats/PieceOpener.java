@@ -43,7 +43,11 @@ final class PieceOpener {
   private final PieceNotices notices;
   private final BlockSizes sizes;
   private final boolean isLive;
-  private final PieceLayouts layouts;
+
+  /** The options for text. Each piece tells whether a time is in several columns. */
+  private ReadOptions forText;
+
+  private PieceLayouts layouts;
 
   /** Replaced and never changed, since bookmarks hold it. */
   private List<PieceForm> forms = List.of();
@@ -63,12 +67,16 @@ final class PieceOpener {
     this.partitions = partitions;
     this.notices = new PieceNotices(notices);
     this.isLive = isLive;
-    layouts =
-        new PieceLayouts(
-            options.layout(),
-            options.columns().declaredNames(),
-            options.columns().wanted(),
-            text -> DetectedFormat.couldBeTime(text, options));
+    forText = options;
+    layouts = layoutsFor(options);
+  }
+
+  private static PieceLayouts layoutsFor(ReadOptions options) {
+    return new PieceLayouts(
+        options.layout(),
+        options.columns().declaredNames(),
+        options.columns().wanted(),
+        text -> DetectedFormat.couldBeTime(text, options));
   }
 
   List<PieceForm> forms() {
@@ -114,6 +122,10 @@ final class PieceOpener {
             ? Input.ofFollowedPiece(path, options.charset(), mayGrow)
             : Input.ofFile(path, options.charset());
     Sample sample = Sample.of(input);
+    if (options.columns().mayHaveTimeInParts()) {
+      forText = CommaNames.resolve(options, sample);
+      layouts = layoutsFor(forText);
+    }
     return layoutOf(sample, values)
         .flatMap(layout -> detect(new FieldsOfText(input, layout), sample, later, mayGrow, heard))
         .map(
@@ -150,9 +162,9 @@ final class PieceOpener {
     Optional<DetectedFormat> reading;
     if (form == null) {
       checkFields(layout, fields, heard);
-      reading = detect(layout, sample, new ColumnSurvey(fields, options, heard), options, heard);
+      reading = detect(layout, sample, new ColumnSurvey(fields, forText, heard), forText, heard);
     } else {
-      ReadOptions settled = options.withFormats(form.time(), form.arrival());
+      ReadOptions settled = forText.withFormats(form.time(), form.arrival());
       ColumnSurvey survey = new ColumnSurvey(fields, settled, heard).onDemand();
       reading = detect(layout, sample, survey, settled, heard);
       Stored.fromBytes(form.decoderState(), reading.orElseThrow().decoder()::restore);
@@ -162,7 +174,7 @@ final class PieceOpener {
       keep(reading.get(), layout.firstLine() > 1 ? sample.firstText(layout) : earlierHeader);
     } else if (!mayGrow) {
       // No piece has shown a time yet. This one's rows are malformed, and decide nothing.
-      ReadOptions anyForm = options.withFormats(TimeFormat.parse("iso"), null);
+      ReadOptions anyForm = forText.withFormats(TimeFormat.parse("iso"), null);
       return detect(layout, sample, new ColumnSurvey(piece, anyForm, heard), anyForm, heard);
     }
     return reading;

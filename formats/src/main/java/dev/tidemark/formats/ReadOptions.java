@@ -12,9 +12,11 @@ import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.setting.Setting;
 import java.io.Serializable;
 import java.nio.charset.Charset;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arrivalFormat defaults to {@code timeFormat}
  * @param zone for times without an offset
+ * @param year that of the first row, for times without one
  */
 public record ReadOptions(
     Columns columns,
@@ -30,8 +33,21 @@ public record ReadOptions(
     @Nullable TimeFormat arrivalFormat,
     ZoneId zone,
     @Nullable DecimalMark decimalMark,
-    @Nullable String encoding)
+    @Nullable String encoding,
+    @Nullable Year year)
     implements Serializable {
+  /** For times that have their year. */
+  public ReadOptions(
+      Columns columns,
+      LayoutOptions layout,
+      @Nullable TimeFormat timeFormat,
+      @Nullable TimeFormat arrivalFormat,
+      ZoneId zone,
+      @Nullable DecimalMark decimalMark,
+      @Nullable String encoding) {
+    this(columns, layout, timeFormat, arrivalFormat, zone, decimalMark, encoding, null);
+  }
+
   @Nullable Charset charset() {
     return encoding == null ? null : Charset.forName(encoding);
   }
@@ -63,7 +79,8 @@ public record ReadOptions(
         arrivalFormat,
         zone,
         decimalMark,
-        encoding);
+        encoding,
+        year);
   }
 
   /**
@@ -75,7 +92,8 @@ public record ReadOptions(
   }
 
   ReadOptions withLayout(LayoutOptions other) {
-    return new ReadOptions(columns, other, timeFormat, arrivalFormat, zone, decimalMark, encoding);
+    return new ReadOptions(
+        columns, other, timeFormat, arrivalFormat, zone, decimalMark, encoding, year);
   }
 
   /** The same for records that hold no event time, and of which no column is wanted yet. */
@@ -87,7 +105,23 @@ public record ReadOptions(
         null,
         zone,
         decimalMark,
-        encoding);
+        encoding,
+        year);
+  }
+
+  /** See {@link Columns#withTimesInParts}. */
+  ReadOptions withTimesInParts(Predicate<String> isColumn) {
+    return columns.mayHaveTimeInParts()
+        ? new ReadOptions(
+            columns.withTimesInParts(isColumn),
+            layout,
+            timeFormat,
+            arrivalFormat,
+            zone,
+            decimalMark,
+            encoding,
+            year)
+        : this;
   }
 
   /** With those formats in place of its own, where they are not null. */
@@ -99,6 +133,7 @@ public record ReadOptions(
         arrival != null ? arrival : arrivalFormat,
         zone,
         decimalMark,
-        encoding);
+        encoding,
+        year);
   }
 }

@@ -29,8 +29,8 @@ final class RowDecoder {
 
   private final Columns columns;
   private final IntFunction<String> labels;
-  private final TimeParser times;
-  private final TimeParser arrivals;
+  private final TimeFields times;
+  private final TimeFields arrivals;
   private final ColumnsDecoder values;
   private final TextFields texts;
   private final Schema schema;
@@ -42,8 +42,8 @@ final class RowDecoder {
   RowDecoder(
       Columns columns,
       IntFunction<String> labels,
-      TimeParser times,
-      TimeParser arrivals,
+      TimeFields times,
+      TimeFields arrivals,
       ColumnsDecoder values,
       TextFields texts) {
     this.columns = columns;
@@ -70,20 +70,14 @@ final class RowDecoder {
     }
     byte[] bytes = record.bytes();
     if (hasTimeField) {
-      long time = timeIn(record, Columns.TIME_FIELD, times);
+      long time = times.read(record);
       if (time == TimeParser.UNREADABLE) {
-        return problem(
-            record,
-            Columns.TIME_FIELD,
-            text -> withRemedy(times.expectation(text), Setting.TIME_FORMAT));
+        return problem(record, times, Setting.TIME_FORMAT);
       }
       batch.setTime(row, time);
     }
     if (arrivalField != Columns.NO_FIELD && !decodeArrival(record, batch, row)) {
-      return problem(
-          record,
-          arrivalField,
-          text -> withRemedy(arrivals.expectation(text), Setting.ARRIVAL_FORMAT));
+      return problem(record, arrivals, Setting.ARRIVAL_FORMAT);
     }
     String problem = values.decode(record, batch, row);
     if (problem != null) {
@@ -103,30 +97,26 @@ final class RowDecoder {
     return null;
   }
 
-  /** Whether {@link #newBlock} can be used. Markers are read only row by row. */
+  /** Whether {@link #newBlock} can be used. Markers and times in parts are read only row by row. */
   boolean decodesBlocks() {
-    return markerField == Columns.NO_FIELD && values.decodesBlocks();
+    return markerField == Columns.NO_FIELD
+        && !times.isInParts()
+        && !arrivals.isInParts()
+        && values.decodesBlocks();
   }
 
   /** A block that shares what this decoder learns from rows. */
   DecodedBlock newBlock(BlockScanner scanner) {
-    return new DecodedBlock(columns, scanner, times, arrivals, values, texts);
-  }
-
-  private static long timeIn(ScannedRecord record, int field, TimeParser parser) {
-    long instant = record.instant(field);
-    return instant != ScannedRecord.NO_INSTANT
-        ? instant
-        : parser.parse(record.bytes(), record.start(field), record.end(field));
+    return new DecodedBlock(columns, scanner, times.parser, arrivals.parser, values, texts);
   }
 
   private boolean decodeArrival(ScannedRecord record, EventBatch batch, int row) {
     if (record.start(arrivalField) == record.end(arrivalField)) {
       return true;
     }
-    long arrival = timeIn(record, arrivalField, arrivals);
+    long arrival = arrivals.read(record);
     if (arrival == TimeParser.UNREADABLE) {
-      return Texts.isMissing(record.text(arrivalField).strip());
+      return arrivals.isMissing(record);
     }
     batch.setArrival(row, arrival);
     return true;
@@ -149,6 +139,13 @@ final class RowDecoder {
         : expectation + "; for another form, give " + setting;
   }
 
+  private String problem(ScannedRecord record, TimeFields time, Setting format) {
+    return problem(
+        time.text(record),
+        time.label(labels),
+        text -> withRemedy(time.parser.expectation(text), format));
+  }
+
   private String problem(ScannedRecord record, int field, UnaryOperator<String> expectation) {
     return problem(record.text(field), labels.apply(field), expectation);
   }
@@ -165,13 +162,13 @@ final class RowDecoder {
    * anew.
    */
   void save(DataOutput out) throws IOException {
-    Stored.writeBytes(Stored.toBytes(times::save), out);
-    Stored.writeBytes(Stored.toBytes(arrivals::save), out);
+    Stored.writeBytes(Stored.toBytes(times.parser::save), out);
+    Stored.writeBytes(Stored.toBytes(arrivals.parser::save), out);
     values.save(out);
   }
 
   void restore(DataInput in) throws IOException {
-    for (TimeParser parser : List.of(times, arrivals)) {
+    for (TimeParser parser : List.of(times.parser, arrivals.parser)) {
       byte[] saved = Stored.readBytes(in);
       if (saved.length > 0) {
         Stored.fromBytes(saved, parser::restore);

@@ -66,34 +66,36 @@ final class TypedDecoder implements Stateful {
       ReadOptions options,
       @Nullable TimeFormat related,
       Notices notices) {
-    StoredColumn column = fields.use(Columns.TIME_FIELD);
+    List<Integer> parts = options.columns().timeFields();
+    List<StoredColumn> columns = parts.stream().map(fields::use).toList();
     TimeFormat format = options.timeFormat();
-    if (TypedTimes.needsNoFormat(column.kind())) {
+    if (TypedTimes.needsNoFormat(columns)) {
       if (format != null) {
         notices.note(
             "column %s holds times, so %s is not used for it"
-                .formatted(Texts.quote(column.label()), Setting.TIME_FORMAT));
+                .formatted(Texts.quote(columns.get(0).label()), Setting.TIME_FORMAT));
       }
       format = TimeFormat.parse("iso");
     } else if (format == null) {
-      format =
-          survey.timeFormat(Columns.TIME_FIELD, Setting.TIME_FORMAT, related, false).orElseThrow();
+      format = survey.timeFormat(parts, Setting.TIME_FORMAT, related, false).orElseThrow();
     }
-    return new TypedTimes(column, format, Setting.TIME_FORMAT, options.zoneOfTime(), notices);
+    return new TypedTimes(
+        columns, format, Setting.TIME_FORMAT, options.zoneOfTime(), options.year(), notices);
   }
 
   private static TypedTimes arrivalTimes(
       TypedFileFields fields, ColumnSurvey survey, ReadOptions options, Notices notices) {
-    int field = options.columns().arrivalField();
-    StoredColumn column = fields.use(field);
+    List<Integer> parts = options.columns().arrivalFields();
+    List<StoredColumn> columns = parts.stream().map(fields::use).toList();
     TimeFormat iso = TimeFormat.parse("iso");
     TimeFormat given =
         options.arrivalFormat() != null ? options.arrivalFormat() : options.timeFormat();
-    TimeFormat format = TypedTimes.needsNoFormat(column.kind()) ? iso : given;
+    TimeFormat format = TypedTimes.needsNoFormat(columns) ? iso : given;
     if (format == null) {
-      format = survey.timeFormat(field, Setting.ARRIVAL_FORMAT, iso, false).orElse(iso);
+      format = survey.timeFormat(parts, Setting.ARRIVAL_FORMAT, iso, false).orElse(iso);
     }
-    return new TypedTimes(column, format, Setting.ARRIVAL_FORMAT, options.zone(), notices);
+    return new TypedTimes(
+        columns, format, Setting.ARRIVAL_FORMAT, options.zone(), options.year(), notices);
   }
 
   private static @Nullable TimeExpression computedTime(@Nullable DeclaredRows rows) {

@@ -2,11 +2,13 @@ package dev.tidemark.formats;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.formats.binary.FieldPath;
 import dev.tidemark.formats.binary.RowPosition;
 import dev.tidemark.formats.binary.StoredFields;
 import dev.tidemark.formats.binary.StoredRows;
 import dev.tidemark.formats.binary.TypedFile;
 import dev.tidemark.formats.binary.TypedFiles;
+import dev.tidemark.formats.records.WantedField;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.PartitionTable;
@@ -74,10 +76,13 @@ final class TypedFileSource implements FileSource {
       return;
     }
     try (TypedFile opened = opener.open()) {
+      ReadOptions resolved =
+          options.withTimesInParts(
+              name -> FieldPath.find(opened.columns(), new WantedField("", name)).isPresent());
       TypedFileFields fields =
-          new TypedFileFields(path, opener, opened.columns(), options.columns().wanted());
+          new TypedFileFields(path, opener, opened.columns(), resolved.columns().wanted());
       prepared =
-          new Prepared(fields, new TypedDecoder(fields, options, related, partitions, notices));
+          new Prepared(fields, new TypedDecoder(fields, resolved, related, partitions, notices));
     } catch (IOException e) {
       throw TypedFiles.unreadable(path, e);
     }

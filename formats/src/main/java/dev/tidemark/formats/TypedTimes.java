@@ -5,6 +5,7 @@ import dev.tidemark.formats.binary.RowProblems;
 import dev.tidemark.formats.binary.StoredColumn;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.formats.time.TimeParser;
+import dev.tidemark.formats.time.TimeParts;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.TimeColumn;
@@ -20,17 +21,22 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column of a typed file as event or arrival times. */
+/** Reads one or more columns of a typed file as event or arrival times. */
 final class TypedTimes implements Stateful {
   private static final long DAY_MILLIS = 86_400_000;
   private static final long YEAR_0 = -62_167_219_200_000L;
   private static final long YEAR_10000 = 253_402_300_800_000L;
 
   private final StoredColumn column;
+  private final List<StoredColumn> parts;
   private final TimeFormat format;
   private final TimeParser parser;
   private final boolean isLocal;
@@ -41,12 +47,22 @@ final class TypedTimes implements Stateful {
    * @param formatSetting {@link Setting#ARRIVAL_FORMAT} for arrival times, which may be missing
    */
   TypedTimes(
-      StoredColumn column, TimeFormat format, Setting formatSetting, ZoneId zone, Notices notices) {
-    this.column = column;
+      List<StoredColumn> parts,
+      TimeFormat format,
+      Setting formatSetting,
+      ZoneId zone,
+      @Nullable Year year,
+      Notices notices) {
+    this.parts = parts;
+    column = parts.get(0);
     this.format = format;
     this.formatSetting = formatSetting;
-    parser = format.newParser(zone, notices::warning);
+    parser = format.newParser(zone, year, notices::warning);
     isLocal = column.kind() != Type.INSTANT && !zone.normalized().equals(ZoneOffset.UTC);
+  }
+
+  static boolean needsNoFormat(List<StoredColumn> parts) {
+    return parts.size() == 1 && needsNoFormat(parts.get(0).kind());
   }
 
   static boolean needsNoFormat(Type kind) {
@@ -68,10 +84,19 @@ final class TypedTimes implements Stateful {
   }
 
   TimeColumn timeColumn() {
-    return new TimeColumn(column.path().steps(), format.toString());
+    return new TimeColumn(
+        parts.size() == 1 ? column.path().steps() : List.of(label()), format.toString());
+  }
+
+  private String label() {
+    return parts.stream().map(StoredColumn::label).collect(Collectors.joining(","));
   }
 
   void read(Batch stored, long[] times, RowProblems problems) {
+    if (parts.size() > 1) {
+      readParts(stored, times, problems);
+      return;
+    }
     Vector values = column.valuesIn(stored);
     int count = stored.size();
     if (needsNoFormat(column.kind())) {
@@ -85,6 +110,22 @@ final class TypedTimes implements Stateful {
         row < count;
         row = nextUnreadable(times, row + 1, count)) {
       problems.add(row, problem(textOf(column, values, row)));
+    }
+  }
+
+  private void readParts(Batch stored, long[] times, RowProblems problems) {
+    List<Vector> values = parts.stream().map(part -> part.valuesIn(stored)).toList();
+    boolean hasPattern = format.isPattern();
+    for (int row = 0; row < stored.size(); row++) {
+      List<String> texts = new ArrayList<>();
+      for (int part = 0; part < parts.size(); part++) {
+        texts.add(textOf(parts.get(part), values.get(part), row));
+      }
+      String text = TimeParts.join(texts, hasPattern);
+      times[row] = parser.parse(text);
+      if (times[row] == TimeParser.UNREADABLE) {
+        problems.add(row, problem(text));
+      }
     }
   }
 
@@ -130,9 +171,9 @@ final class TypedTimes implements Stateful {
     }
     return RowDecoder.problem(
         value,
-        column.label(),
+        label(),
         text ->
-            needsNoFormat(column.kind())
+            needsNoFormat(parts)
                 ? "a time in the years 0 to 9999"
                 : RowDecoder.withRemedy(parser.expectation(text), formatSetting));
   }

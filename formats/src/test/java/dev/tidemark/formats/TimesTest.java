@@ -153,8 +153,7 @@ class TimesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"yyyy-MM-dd hh:mm", "YYYY-MM-DD", "yyyy-mm-dd", "MMM d HH:mm:ss", "epoch"})
+  @ValueSource(strings = {"yyyy-MM-dd hh:mm", "YYYY-MM-DD", "yyyy-mm-dd", "HH:mm:ss", "epoch"})
   void aPatternThatCouldOnlyMisreadIsRefused(String pattern) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> TimeFormat.parse(pattern))

@@ -6,6 +6,7 @@ import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.runtime.internal.config.InputConfig;
 import java.nio.charset.Charset;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class InputOptions {
       paramLabel = "COLUMN",
       description =
           "The event time. A COLUMN is a name, a position from 1, or a JSON path like a.b[0].c."
+              + " A list, like date,time, is one time in several columns."
               + " A topic also has record:timestamp (the default) and record:key.")
   String time = "";
 
@@ -55,7 +57,8 @@ public final class InputOptions {
       names = "--time-format",
       paramLabel = "FORMAT",
       description =
-          "epoch-s, epoch-ms, epoch-us, epoch-ns, iso, day-first, month-first, or a pattern like"
+          "iso, day-first, month-first, year-first, epoch-s, epoch-ms, epoch-us, epoch-ns,"
+              + " epoch-days, excel, filetime, dotnet-ticks, or a pattern like"
               + " 'yyyy-MM-dd HH:mm:ss'. Detected by default.")
   @Nullable TimeFormat timeFormat;
 
@@ -70,6 +73,12 @@ public final class InputOptions {
       paramLabel = "ZONE",
       description = "For times without an offset, and for calendar windows; UTC by default.")
   ZoneId zone = ZoneOffset.UTC;
+
+  @Option(
+      names = "--year",
+      paramLabel = "YEAR",
+      description = "The first row's year, for times without one. It moves on at New Year.")
+  @Nullable Year year;
 
   @Option(
       names = "--format",
@@ -120,6 +129,7 @@ public final class InputOptions {
     config.timeFormat = timeFormat;
     config.arrivalFormat = arrivalFormat;
     config.zone = zone;
+    config.year = year;
     config.format = format;
     config.pattern = pattern;
     config.separator = separator;

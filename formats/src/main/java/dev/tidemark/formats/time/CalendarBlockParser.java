@@ -4,7 +4,7 @@ import static dev.tidemark.formats.time.TimeParser.UNREADABLE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.job.internal.Words;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 
 /**
  * Reads a column of times like {@code 2024-01-31T10:00:00.123+01:00}. Only the time of day is read
@@ -28,8 +28,8 @@ final class CalendarBlockParser implements BlockTimeParser {
   private final CalendarParser anyForm;
   private final Day[] days = new Day[1 << SLOT_BITS];
 
-  CalendarBlockParser(DateOrder order) {
-    anyForm = new CalendarParser(order, new LocalTimes(ZoneOffset.UTC, warning -> {}));
+  CalendarBlockParser(DateOrder order, ZoneId zone) {
+    anyForm = CalendarParser.forSingleRows(order, zone);
   }
 
   @Override

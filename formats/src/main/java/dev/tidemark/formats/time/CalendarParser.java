@@ -1,41 +1,44 @@
 package dev.tidemark.formats.time;
 
 import static dev.tidemark.formats.time.TextCursor.NONE;
+import static dev.tidemark.formats.time.ZoneReader.NO_OFFSET;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.job.internal.Words;
+import dev.tidemark.job.internal.setting.Setting;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.time.Year;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Times written as a date and a time of day: ISO 8601 and its everyday forms, RFC 1123, the times
  * of access logs, and dates with the day or the month first.
  */
 final class CalendarParser implements TimeParser {
+  /** A year for dates that have none, in which they all exist. */
+  static final Year LEAP_YEAR = Year.of(2024);
+
   private static final long MINUTE = 60_000;
   private static final long HOUR = 60 * MINUTE;
-  private static final long NO_OFFSET = Long.MAX_VALUE;
   private static final int ISO_MINUTE_LENGTH = "2024-01-31T10:00".length();
 
   private static final long ZERO_SECONDS_IN_UTC = Words.get(":00.000Z".getBytes(US_ASCII), 0);
   private static final long PUNCTUATION_OF_SECONDS = 0xFF000000FF0000FFL;
 
-  /** Those of RFC 822, and Europe's. Others, such as IST and BST, mean several things. */
-  private static final List<String> ZONE_NAMES =
-      List.of(
-          "z", "utc", "gmt", "ut", "est", "edt", "cst", "cdt", "mst", "mdt", "pst", "pdt", "cet",
-          "cest", "eet", "eest");
-
-  private static final int[] ZONE_HOURS = {0, 0, 0, 0, -5, -4, -6, -5, -7, -6, -8, -7, 1, 2, 2, 3};
   private static final List<String> HALVES_OF_DAY = List.of("am", "pm", "a", "p");
   private static final List<String> AT = List.of("at");
 
   private final TextCursor text = new TextCursor();
   private final LocalTimes localTimes;
   private final DateOrder order;
+  private final boolean seesAllRows;
   final DateReader date;
+  final ZoneReader zone;
 
   /** The first two words of the last ISO time, which reach to its minute, and that minute. */
   private long isoHead;
@@ -47,9 +50,27 @@ final class CalendarParser implements TimeParser {
   boolean wasLocal;
 
   CalendarParser(DateOrder order, LocalTimes localTimes) {
+    this(order, localTimes, localTimes.zone, true);
+  }
+
+  private CalendarParser(
+      DateOrder order, LocalTimes localTimes, ZoneId given, boolean seesAllRows) {
     this.order = order;
     this.localTimes = localTimes;
-    this.date = new DateReader(text, order);
+    this.seesAllRows = seesAllRows;
+    date = new DateReader(text, order);
+    zone = new ZoneReader(text, given);
+  }
+
+  /**
+   * A parser that leaves local times as they are. It does not read a time without a year or with a
+   * zone's id, since those depend on the rows before.
+   *
+   * @param zone tells what abbreviations mean
+   */
+  static CalendarParser forSingleRows(DateOrder order, ZoneId zone) {
+    return new CalendarParser(
+        order, new LocalTimes(ZoneOffset.UTC, null, warning -> {}), zone, false);
   }
 
   @Override
@@ -61,7 +82,7 @@ final class CalendarParser implements TimeParser {
 
   @Override
   public BlockTimeParser newBlockParser() {
-    return new CalendarBlockParser(order);
+    return new CalendarBlockParser(order, localTimes.zone);
   }
 
   @Override
@@ -84,7 +105,7 @@ final class CalendarParser implements TimeParser {
     }
     text.reset(bytes, start + ISO_MINUTE_LENGTH, end);
     long seconds = text.accept(':') ? readSeconds() : NONE;
-    long offset = text.accept('Z') ? 0 : text.isAtEnd() ? NO_OFFSET : readSignedOffset();
+    long offset = text.accept('Z') ? 0 : text.isAtEnd() ? NO_OFFSET : zone.readSignedOffset();
     return seconds != NONE && offset != UNREADABLE && text.isAtEnd()
         ? place(isoMinute + seconds, offset)
         : UNREADABLE;
@@ -112,17 +133,25 @@ final class CalendarParser implements TimeParser {
     if (skipToTimeOfDay()) {
       timeOfDay = readTimeOfDay();
     }
-    long offset = readZone();
-    if (date.awaitsYear() && !date.readYear()) {
+    long offset = zone.read();
+    if (date.awaitsYear() && !text.isAtEnd() && !date.readYear()) {
       return UNREADABLE;
     }
     text.skipSpaces();
-    long day = date.startOfDay();
-    if (timeOfDay == NONE || offset == UNREADABLE || day == UNREADABLE || !text.isAtEnd()) {
+    if (timeOfDay == NONE || offset == UNREADABLE || !text.isAtEnd()) {
+      return UNREADABLE;
+    }
+    long day = date.awaitsYear() ? date.startOfDay(localTimes.years) : date.startOfDay();
+    if (day == UNREADABLE) {
       return UNREADABLE;
     }
     rememberIsoMinute(bytes, start, end, day, timeOfDay);
-    return place(day + timeOfDay, offset);
+    long local = day + timeOfDay;
+    if (zone.id != null) {
+      wasLocal = false;
+      return seesAllRows ? localTimes.toInstant(local, zone.id) : UNREADABLE;
+    }
+    return place(local, zone.meaning == null ? offset : zone.meaning.offsetMillisAt(local));
   }
 
   private void rememberIsoMinute(byte[] bytes, int start, int end, long day, long timeOfDay) {
@@ -207,55 +236,38 @@ final class CalendarParser implements TimeParser {
     return millis;
   }
 
-  /** The offset in milliseconds, {@link #NO_OFFSET} or {@link #UNREADABLE}. */
-  private long readZone() {
-    text.skipSpaces();
-    int name = text.word(ZONE_NAMES);
-    long offset = name == NONE ? NO_OFFSET : ZONE_HOURS[name] * HOUR;
-    if ((name == NONE || offset == 0) && (text.peek() == '+' || text.peek() == '-')) {
-      offset = readSignedOffset();
-    }
-    text.skipSpaces();
-    if (offset != NO_OFFSET) {
-      // Java, JavaScript and Go each add the zone's name after the offset, which already says all.
-      boolean bracketed = text.acceptRestWithin('[', ']') || text.acceptRestWithin('(', ')');
-      while (!bracketed
-          && name == NONE
-          && text.peek() >= 'A'
-          && text.peek() <= 'Z'
-          && text.peek(1) != '.'
-          && !isHalfOfDay()) {
-        text.position++;
-      }
-    }
-    return offset;
-  }
-
-  private boolean isHalfOfDay() {
-    return (text.peek() == 'A' || text.peek() == 'P') && text.peek(1) == 'M';
-  }
-
-  private long readSignedOffset() {
-    int sign = text.peek() == '-' ? -1 : 1;
-    if (!text.acceptAnyOf("+-")) {
-      return UNREADABLE;
-    }
-    int hours = text.digits(text.isAtDigit(1) ? 2 : 1);
-    int minutes = text.accept(':') || text.isAtDigit(0) ? text.digits(2) : 0;
-    if (hours == NONE || hours > 18 || minutes == NONE || minutes > 59) {
-      return UNREADABLE;
-    }
-    return sign * (hours * HOUR + minutes * MINUTE);
-  }
-
   @Override
   public String expectation(String value) {
-    if (value.strip().matches("\\d\\d?:\\d\\d.*|\\p{Alpha}{3} +\\d\\d? \\d\\d:\\d\\d:\\d\\d")) {
-      return "a whole time, as its date or year is missing; one column must hold all of it";
+    if (value.strip().matches("\\d\\d?:\\d\\d.*")) {
+      return "a whole time, as its date is missing; name both columns, as in "
+          + Setting.TIME
+          + " date,time";
     }
+    CalendarParser inAnyYear =
+        new CalendarParser(order, new LocalTimes(localTimes.zone, LEAP_YEAR, warning -> {}));
+    if (inAnyYear.parse(value) != UNREADABLE && inAnyYear.date.awaitsYear()) {
+      return localTimes.years.isKnown()
+          ? "a day of its year; check " + Setting.YEAR
+          : "a whole time, as its year is missing; give the first row's with " + Setting.YEAR;
+    }
+    return inAnyYear
+        .zoneRemedy()
+        .map(remedy -> "in a known zone; " + remedy)
+        .orElseGet(this::usualForm);
+  }
+
+  /** What to do if the last text had a zone's abbreviation that could not be used. */
+  Optional<String> zoneRemedy() {
+    return zone.word.isEmpty() || zone.meaning != null
+        ? Optional.empty()
+        : ZoneAbbreviations.remedyFor(zone.word);
+  }
+
+  private String usualForm() {
     return switch (order) {
       case DAY_FIRST -> "a time with the day first, like 31/01/2024 10:00";
       case MONTH_FIRST -> "a time with the month first, like 1/31/2024 10:00";
+      case YEAR_FIRST -> "a time with the year first, like 24/01/31 10:00";
       case UNKNOWN -> "a time like 2024-01-31T10:00:00Z";
     };
   }

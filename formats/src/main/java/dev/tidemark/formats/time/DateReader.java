@@ -4,6 +4,7 @@ import static dev.tidemark.formats.time.TextCursor.NONE;
 
 import java.time.LocalDate;
 import java.time.Month;
+import java.time.MonthDay;
 import java.time.Year;
 import java.util.List;
 
@@ -59,7 +60,7 @@ final class DateReader {
     return digits > 2 ? readYearFirst(digits) : readSmallNumberFirst();
   }
 
-  /** In {@code Wed Jan 31 10:00:00 2024} the year comes after the time. */
+  /** In {@code Wed Jan 31 10:00:00 2024} the year comes after the time. Syslog has none. */
   boolean awaitsYear() {
     return year == NONE;
   }
@@ -84,6 +85,15 @@ final class DateReader {
     return LocalDate.of(year, month, day).toEpochDay() * 86_400_000;
   }
 
+  /** The same for a date that has no year. */
+  long startOfDay(MissingYears years) {
+    if (month < 1 || month > 12 || day < 1 || day > Month.of(month).maxLength()) {
+      return TimeParser.UNREADABLE;
+    }
+    LocalDate date = years.dateOf(MonthDay.of(month, day));
+    return date == null ? TimeParser.UNREADABLE : date.toEpochDay() * 86_400_000;
+  }
+
   private boolean readYearFirst(int digits) {
     shape = Shape.YEAR_FIRST;
     year = text.digits(4);
@@ -101,6 +111,9 @@ final class DateReader {
   }
 
   private boolean readSmallNumberFirst() {
+    if (order == DateOrder.YEAR_FIRST && readShortYearFirst()) {
+      return true;
+    }
     int first = text.oneOrTwoDigits();
     text.word(ORDINAL_ENDINGS);
     int mark = text.peek();
@@ -109,18 +122,41 @@ final class DateReader {
       shape = Shape.MONTH_NAME;
       day = first;
       month = monthName();
-      skipPunctuation();
-      return readYear();
+      // In 31/Jan/24:14:05:06 the number before the colon is the year.
+      return (text.peek() == ' ' && isBeforeTimeOfDay()) || readYearAfterPunctuation();
     }
     int second = text.oneOrTwoDigits();
-    if ("-/.".indexOf(mark) < 0 || !text.accept((char) mark)) {
+    if ("-/.".indexOf(mark) < 0) {
       return false;
     }
-    text.skipSpaces();
     shape = mark == '.' ? Shape.DOTTED_NUMBERS : Shape.NUMBERS;
     day = order == DateOrder.MONTH_FIRST ? second : first;
     month = order == DateOrder.MONTH_FIRST ? first : second;
-    return readYear() && (order != DateOrder.UNKNOWN || first == second);
+    boolean isSettled =
+        order == DateOrder.DAY_FIRST || order == DateOrder.MONTH_FIRST || first == second;
+    if (!text.accept((char) mark)) {
+      return isSettled && text.peek() == ' ' && isBeforeTimeOfDay();
+    }
+    if (text.peek() == ' ' && isBeforeTimeOfDay()) {
+      return isSettled;
+    }
+    text.skipSpaces();
+    return readYear() && isSettled;
+  }
+
+  private boolean readShortYearFirst() {
+    int start = text.position;
+    shape = Shape.YEAR_FIRST;
+    if (readYear() && text.acceptAnyOf("-/.")) {
+      month = text.isAtLetter() ? monthName() : text.oneOrTwoDigits();
+      day = text.acceptAnyOf("-/.") ? text.oneOrTwoDigits() : NONE;
+      if (day != NONE && !text.isAtDigit(0)) {
+        return true;
+      }
+    }
+    text.position = start;
+    year = NONE;
+    return false;
   }
 
   private boolean readMonthNameFirst() {
@@ -129,12 +165,20 @@ final class DateReader {
     skipPunctuation();
     day = text.oneOrTwoDigits();
     text.word(ORDINAL_ENDINGS);
-    int afterDay = text.position;
+    return isBeforeTimeOfDay() ? day != NONE : readYearAfterPunctuation();
+  }
+
+  private boolean isBeforeTimeOfDay() {
+    int start = text.position;
     skipPunctuation();
-    if (text.peek(text.countDigits()) == ':' && text.countDigits() <= 2) {
-      text.position = afterDay;
-      return day != NONE;
-    }
+    int digits = text.countDigits();
+    boolean found = digits <= 2 && text.peek(digits) == ':';
+    text.position = start;
+    return found;
+  }
+
+  private boolean readYearAfterPunctuation() {
+    skipPunctuation();
     return readYear();
   }
 

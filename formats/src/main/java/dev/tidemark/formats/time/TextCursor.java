@@ -1,5 +1,7 @@
 package dev.tidemark.formats.time;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.util.List;
 
 /**
@@ -130,6 +132,19 @@ final class TextCursor {
       }
     }
     return true;
+  }
+
+  /** Takes a word, or a zone's id like America/Port-au-Prince. */
+  String name() {
+    int start = position;
+    boolean isId = false;
+    while (isAtLetter()
+        || peek() == '/'
+        || (isId && (isAtDigit(0) || "_+-".indexOf(peek()) >= 0))) {
+      isId |= peek() == '/';
+      position++;
+    }
+    return new String(bytes, start, position - start, US_ASCII);
   }
 
   /** Takes the rest of the text if it stands in those brackets. */

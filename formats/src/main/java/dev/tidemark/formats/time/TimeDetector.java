@@ -2,21 +2,23 @@ package dev.tidemark.formats.time;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.formats.time.CountParser.Count;
 import dev.tidemark.formats.time.DateReader.Shape;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.setting.Setting;
 import java.math.BigDecimal;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Detects a column's time format from a sample of its values. If they do not settle the epoch unit,
- * or the order of day and month, it refuses to guess.
+ * or the order of day, month and year, it refuses to guess.
  */
 public final class TimeDetector {
   private static final int ENOUGH_VALUES = 50;
@@ -28,11 +30,16 @@ public final class TimeDetector {
   /** A format, and how to tell the user of it. */
   public record Decision(TimeFormat format, String description) {}
 
-  private final CalendarParser dayFirst = utcParser(DateOrder.DAY_FIRST);
-  private final CalendarParser monthFirst = utcParser(DateOrder.MONTH_FIRST);
+  private final ZoneId zone;
+  private final CalendarParser dayFirst;
+  private final CalendarParser monthFirst;
+  private final CalendarParser yearFirst;
   private final Map<EpochUnit, Integer> epochUnits = new EnumMap<>(EpochUnit.class);
-  private final Set<Integer> shortYears = new HashSet<>();
-  private final Set<Integer> daysWithShortYears = new HashSet<>();
+  private final Map<Count, Integer> counts = new EnumMap<>(Count.class);
+  private final ShortYears shortYears = new ShortYears();
+  private int withoutYear;
+  private @Nullable String zoneDoubt;
+  private @Nullable String firstUnreadable;
   private int numbers;
   private int compactDates;
   private int dates;
@@ -46,13 +53,28 @@ public final class TimeDetector {
   private @Nullable String eitherOrder;
   private Shape shape = Shape.YEAR_FIRST;
 
-  private static CalendarParser utcParser(DateOrder order) {
-    return new CalendarParser(order, new LocalTimes(ZoneOffset.UTC, warning -> {}));
+  /**
+   * @param zone the user's, for times without an offset
+   */
+  public TimeDetector(ZoneId zone) {
+    this.zone = zone;
+    dayFirst = parser(DateOrder.DAY_FIRST, zone);
+    monthFirst = parser(DateOrder.MONTH_FIRST, zone);
+    yearFirst = parser(DateOrder.YEAR_FIRST, zone);
+  }
+
+  private static CalendarParser parser(DateOrder order, ZoneId zone) {
+    return new CalendarParser(order, new LocalTimes(zone, CalendarParser.LEAP_YEAR, warning -> {}));
   }
 
   /** Whether the text could be a time in some form, as opposed to a column's name. */
   public static boolean couldBeTime(String text) {
-    TimeDetector detector = new TimeDetector();
+    return couldBeTime(text, ZoneOffset.UTC);
+  }
+
+  /** The same where the text may end in an abbreviation of that zone. */
+  public static boolean couldBeTime(String text, ZoneId zone) {
+    TimeDetector detector = new TimeDetector(zone);
     detector.offer(text);
     return detector.hasReadableValue();
   }
@@ -75,6 +97,9 @@ public final class TimeDetector {
     firstNumber = numbers++ == 0 ? text : firstNumber;
     EpochUnit.plausibleFor(number.doubleValue())
         .ifPresent(unit -> epochUnits.merge(unit, 1, Integer::sum));
+    for (Count count : Count.values()) {
+      counts.merge(count, count.isPlausible(number.doubleValue()) ? 1 : 0, Integer::sum);
+    }
     boolean century = text.startsWith("19") || text.startsWith("20");
     // Ten digits may be yyyyMMddHH, which is not read but must not pass for epoch seconds either.
     if (century
@@ -87,16 +112,19 @@ public final class TimeDetector {
     long asDayFirst = dayFirst.parse(text);
     long asMonthFirst = monthFirst.parse(text);
     if (asDayFirst == TimeParser.UNREADABLE && asMonthFirst == TimeParser.UNREADABLE) {
-      unreadable++;
+      firstUnreadable = unreadable++ == 0 ? text : firstUnreadable;
       return;
     }
     CalendarParser parser = asDayFirst == TimeParser.UNREADABLE ? monthFirst : dayFirst;
     firstDate = dates++ == 0 ? text : firstDate;
     anyLocal |= parser.wasLocal;
     anyShortYear |= parser.date.hasShortYear;
-    if (parser.date.hasShortYear && parser.date.shape == Shape.NUMBERS) {
-      shortYears.add(parser.date.year);
-      daysWithShortYears.add(parser.date.day);
+    withoutYear += parser.date.awaitsYear() ? 1 : 0;
+    if (parser.date.hasShortYear && parser.date.shape != Shape.MONTH_NAME) {
+      shortYears.add(yearFirst.parse(text), asDayFirst, asMonthFirst);
+    }
+    if (zoneDoubt == null) {
+      zoneDoubt = parser.zone.abbreviations.doubtAbout(parser.zone.word).orElse(null);
     }
     shape = parser.date.shape.compareTo(shape) > 0 ? parser.date.shape : shape;
     onlyDayFirst += asMonthFirst == TimeParser.UNREADABLE ? 1 : 0;
@@ -121,31 +149,41 @@ public final class TimeDetector {
       return unreadable >= MOST_UNREADABLE;
     }
     return numbers > dates
-        || shape != Shape.NUMBERS
-        || onlyDayFirst + onlyMonthFirst >= ENOUGH_VALUES;
+        || (!shortYears.mayBeYearFirst()
+            && (shape != Shape.NUMBERS || onlyDayFirst + onlyMonthFirst >= ENOUGH_VALUES));
   }
 
   /**
    * The format that the values so far point to.
    *
    * @param setting the one that settles a doubt
+   * @param firstYear the user's, for times that have none
    * @param related the format of a related column or file, as evidence where this one has none
    * @throws IllegalArgumentException if the values are ambiguous
    */
-  public Decision decide(Setting setting, ZoneId zone, @Nullable TimeFormat related) {
+  public Decision decide(Setting setting, @Nullable Year firstYear, @Nullable TimeFormat related) {
     if (numbers > dates) {
-      return decideNumbers(setting, zone);
+      return decideNumbers(setting);
+    }
+    if (dates == 0 && firstUnreadable != null) {
+      refuseUnknownZone(firstUnreadable);
+    }
+    boolean lacksYears = 2 * withoutYear > dates;
+    if (lacksYears && firstYear == null) {
+      throw new IllegalArgumentException(
+          Texts.quote(firstDate) + " has no year; give the first row's with " + Setting.YEAR);
     }
     DateOrder order = decideOrder(setting, related == null ? DateOrder.UNKNOWN : related.order());
     String form =
         switch (order) {
           case DAY_FIRST -> "dates with the day first";
           case MONTH_FIRST -> "dates with the month first";
+          case YEAR_FIRST -> "dates with the year first";
           case UNKNOWN -> shape == Shape.YEAR_FIRST ? "ISO 8601" : "dates";
         };
     TimeFormat format = TimeFormat.calendar(order);
     if (order != DateOrder.UNKNOWN) {
-      long example = format.newParser(zone, warning -> {}).parse(firstDate);
+      long example = format.newParser(zone, firstYear, warning -> {}).parse(firstDate);
       form +=
           example == TimeParser.UNREADABLE
               ? ""
@@ -155,7 +193,26 @@ public final class TimeDetector {
         format,
         form
             + (anyLocal ? inZone(zone) : "")
-            + (anyShortYear ? "; two-digit years are 1969 to 2068" : ""));
+            + (anyShortYear ? "; two-digit years are 1969 to 2068" : "")
+            + (lacksYears ? "; the first is in " + firstYear : "")
+            + (zoneDoubt == null ? "" : "; " + zoneDoubt));
+  }
+
+  private void refuseUnknownZone(String text) {
+    CalendarParser parser = parser(DateOrder.DAY_FIRST, zone);
+    parser.parse(text);
+    Optional<String> remedy = parser.zoneRemedy();
+    if (remedy.isPresent()) {
+      throw new IllegalArgumentException(
+          Texts.quote(text) + " is not in a known zone; " + remedy.get());
+    }
+  }
+
+  /** The first of those counts that most numbers would be an ordinary time in. */
+  private Optional<Count> likelyAmong(Count... candidates) {
+    return Stream.of(candidates)
+        .filter(count -> 2 * counts.getOrDefault(count, 0) > numbers)
+        .findFirst();
   }
 
   private static String inZone(ZoneId zone) {
@@ -164,7 +221,13 @@ public final class TimeDetector {
         : ", in " + zone;
   }
 
-  private Decision decideNumbers(Setting setting, ZoneId zone) {
+  private Decision decideNumbers(Setting setting) {
+    Count ticks = likelyAmong(Count.FILETIME, Count.DOTNET_TICKS).orElse(null);
+    if (ticks != null) {
+      throw new IllegalArgumentException(
+          "%s looks like %s; give %s %s, or epoch-ns if it counts from 1970"
+              .formatted(Texts.quote(firstNumber), ticks.description, setting, ticks.option));
+    }
     Map.Entry<EpochUnit, Integer> commonest =
         epochUnits.entrySet().stream().max(Map.Entry.comparingByValue()).orElse(null);
     boolean allCompact = compactDates == numbers;
@@ -189,18 +252,19 @@ public final class TimeDetector {
               + Texts.quote(firstNumber)
               + " does not tell their unit; give "
               + setting
-              + " epoch-s, epoch-ms, epoch-us or epoch-ns");
+              + " epoch-s, epoch-ms, epoch-us or epoch-ns"
+              + likelyAmong(Count.EPOCH_DAYS, Count.EXCEL)
+                  .map(days -> ", or " + days.option + " for " + days.description)
+                  .orElse(""));
     }
     return new Decision(TimeFormat.epoch(commonest.getKey(), true), commonest.getKey().description);
   }
 
   private DateOrder decideOrder(Setting setting, DateOrder related) {
-    if (onlyMonthFirst == 0 && shortYears.size() > daysWithShortYears.size()) {
+    if (shortYears.mayBeYearFirst() && related == DateOrder.UNKNOWN) {
       throw new IllegalArgumentException(
-          Texts.quote(firstDate)
-              + " may have its year first, as its last number varies most; give "
-              + setting
-              + " day-first, or a pattern like 'yy-MM-dd HH:mm'");
+          "%s may have its year first or last; give %s year-first, day-first or month-first"
+              .formatted(Texts.quote(firstDate), setting));
     }
     if (onlyDayFirst > CLEAR_MAJORITY * onlyMonthFirst) {
       return DateOrder.DAY_FIRST;

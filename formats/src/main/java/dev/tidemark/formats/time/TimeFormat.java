@@ -6,15 +6,21 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Year;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How a column writes its times, as the user said or as {@link TimeDetector} found. */
 public final class TimeFormat implements Serializable {
   private static final long serialVersionUID = 1;
+
+  /** The formats that are not patterns. */
+  static final String NAMES =
+      "iso, day-first, month-first, year-first, epoch-s, epoch-ms, epoch-us, epoch-ns, epoch-days, excel, filetime, dotnet-ticks";
 
   private interface ParserFactory {
     TimeParser create(LocalTimes localTimes, Consumer<String> warnings);
@@ -38,7 +44,7 @@ public final class TimeFormat implements Serializable {
     this.factory = factory;
   }
 
-  /** Reads an epoch unit, {@code iso}, {@code day-first}, {@code month-first} or a pattern. */
+  /** Reads a name, such as {@code iso}, {@code day-first} or {@code epoch-ms}, or a pattern. */
   public static TimeFormat parse(String text) {
     return parse(text, false);
   }
@@ -49,28 +55,37 @@ public final class TimeFormat implements Serializable {
         return epoch(unit, isDetected);
       }
     }
+    for (CountParser.Count count : CountParser.Count.values()) {
+      if (count.option.equalsIgnoreCase(text)) {
+        return new TimeFormat(
+            count.option, DateOrder.UNKNOWN, (local, warnings) -> new CountParser(count, local));
+      }
+    }
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "iso" -> calendar(DateOrder.UNKNOWN);
       case "day-first" -> calendar(DateOrder.DAY_FIRST);
       case "month-first" -> calendar(DateOrder.MONTH_FIRST);
+      case "year-first" -> calendar(DateOrder.YEAR_FIRST);
       default -> pattern(text);
     };
   }
 
-  private static TimeFormat pattern(String pattern) {
-    try {
-      PatternParser.compile(pattern);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          Texts.quote(pattern)
-              + " is not a time format ("
-              + e.getMessage()
-              + "); use epoch-s, epoch-ms, epoch-us, epoch-ns, iso, day-first, month-first, or a"
-              + " pattern like 'yyyy-MM-dd HH:mm:ss'",
-          e);
-    }
+  private static TimeFormat pattern(String text) {
+    TimePattern pattern = TimePattern.of(text);
     return new TimeFormat(
-        pattern, DateOrder.UNKNOWN, (local, warnings) -> new PatternParser(pattern, local));
+        text, DateOrder.UNKNOWN, (local, warnings) -> new PatternParser(pattern, local, warnings));
+  }
+
+  /** Reads the year of an input's first row. */
+  public static Year parseYear(String text) {
+    if (!text.strip().matches("\\d{4}")) {
+      throw new IllegalArgumentException(Texts.quote(text) + " is not a year; write it like 2024");
+    }
+    return Year.of(Integer.parseInt(text.strip()));
+  }
+
+  public boolean isPattern() {
+    return !List.of(NAMES.split(", ", -1)).contains(text);
   }
 
   static TimeFormat epoch(EpochUnit unit, boolean detected) {
@@ -87,6 +102,7 @@ public final class TimeFormat implements Serializable {
           case UNKNOWN -> "iso";
           case DAY_FIRST -> "day-first";
           case MONTH_FIRST -> "month-first";
+          case YEAR_FIRST -> "year-first";
         };
     return new TimeFormat(text, order, (local, warnings) -> new CalendarParser(order, local));
   }
@@ -106,7 +122,16 @@ public final class TimeFormat implements Serializable {
 
   /** A parser for one column, which takes times without an offset to be in that zone. */
   public TimeParser newParser(ZoneId zone, Consumer<String> warnings) {
-    return factory.create(new LocalTimes(zone, warnings), warnings);
+    return newParser(zone, null, warnings);
+  }
+
+  /**
+   * The same for times that may lack their year.
+   *
+   * @param firstYear that of the first time
+   */
+  public TimeParser newParser(ZoneId zone, @Nullable Year firstYear, Consumer<String> warnings) {
+    return factory.create(new LocalTimes(zone, firstYear, warnings), warnings);
   }
 
   public void save(DataOutput out) throws IOException {

@@ -10,9 +10,8 @@ import java.time.ZoneOffset;
 public final class Timestamps {
 
   private final boolean isUtc;
-  private final CalendarParser single =
-      new CalendarParser(DateOrder.UNKNOWN, new LocalTimes(ZoneOffset.UTC, warning -> {}));
-  private final CalendarBlockParser block = new CalendarBlockParser(DateOrder.UNKNOWN);
+  private final CalendarParser single;
+  private final CalendarBlockParser block;
   private final LocalTimes localTimes;
   private final boolean[] wasLocal = new boolean[1];
 
@@ -21,7 +20,9 @@ public final class Timestamps {
    */
   public Timestamps(ZoneId zone) {
     isUtc = zone.equals(ZoneOffset.UTC);
-    localTimes = new LocalTimes(zone, warning -> {});
+    single = CalendarParser.forSingleRows(DateOrder.UNKNOWN, zone);
+    block = new CalendarBlockParser(DateOrder.UNKNOWN, zone);
+    localTimes = new LocalTimes(zone, null, warning -> {});
   }
 
   /** As {@link TimeParser#parse}. */

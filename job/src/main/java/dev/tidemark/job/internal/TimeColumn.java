@@ -13,7 +13,7 @@ public record TimeColumn(List<String> path, String format) {
   public static final TimeColumn RECORD_TIMESTAMP = new TimeColumn(List.of(), "epoch-ms");
 
   public boolean isEpoch() {
-    return format.startsWith("epoch-");
+    return format.startsWith("epoch-") && !format.equals("epoch-days");
   }
 
   public static boolean isIndex(String step) {

@@ -73,6 +73,7 @@ public enum Setting {
   WATERMARK,
   WATERMARKS,
   WINDOW,
+  YEAR,
   ZONE;
 
   private final String key = name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -37,6 +37,11 @@ final class PartitionMerger {
     batch.setBookmark(bookmark);
   }
 
+  /** Call it after the batch's last row. */
+  void noteDecoderState() {
+    bookmark.setDecoderState(decoder.state());
+  }
+
   void tellBacklog(PartitionBuffer buffer, boolean hasBacklog) {
     buffer.toldBacklog = hasBacklog;
     batch.addNotice(hasBacklog ? EventBatch.Kind.BACKLOG : EventBatch.Kind.CAUGHT_UP, buffer.slot);

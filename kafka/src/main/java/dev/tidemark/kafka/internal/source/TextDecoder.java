@@ -165,9 +165,18 @@ public final class TextDecoder implements RecordDecoder {
     }
   }
 
+  /** The sample, and after it what the rows have settled, where later times depend on that. */
   @Override
   public byte[] state() {
-    return state;
+    MessageDecoder known = decoder;
+    if (known == null || (options.year() == null && options.zone().getRules().isFixedOffset())) {
+      return state;
+    }
+    return Stored.toBytes(
+        out -> {
+          out.write(state);
+          Stored.writeBytes(known.saveRows(), out);
+        });
   }
 
   @Override
@@ -181,6 +190,9 @@ public final class TextDecoder implements RecordDecoder {
             values.add(Stored.readBytes(in));
           }
           detect(values, isWhole);
+          if (decoder != null && saved.length > state.length) {
+            decoder.restoreRows(Stored.readBytes(in));
+          }
         });
   }
 

@@ -69,7 +69,7 @@ final class TopicBookmark implements Bookmark {
     }
   }
 
-  private final Position start;
+  private Position start;
 
   /** For each row its record, or null if it is the next of the {@link #notices}. */
   private @Nullable FetchedRecord[] records = new FetchedRecord[FEW_ROWS];
@@ -82,6 +82,11 @@ final class TopicBookmark implements Bookmark {
     start =
         new Position(
             topicId, decoderState, buffers.stream().map(buffer -> buffer.progress.copy()).toList());
+  }
+
+  /** Gives all the batch's positions what the decoder knows after its last row. */
+  void setDecoderState(byte[] decoderState) {
+    start = new Position(start.topicId(), decoderState, start.partitions());
   }
 
   /** Notes the next row, which was made of that record, and moves the buffer's progress past it. */

@@ -239,6 +239,7 @@ public final class TopicSource implements Source, PartitionedLog {
       }
     }
     boolean moved = prefetcher.isRunning() ? fillFromPrefetched(rows) : fill(rows);
+    rows.noteDecoderState();
     hasFilledABatch |= rows.isFull();
     long listened =
         Math.min(MonotonicClock.INSTANCE.millis() - start, LONGEST_CREDIBLE_READ_MILLIS);

@@ -21,6 +21,7 @@ import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.connect.Connectors;
 import dev.tidemark.runtime.internal.connect.Console;
 import java.nio.charset.Charset;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public final class InputConfig {
   public @Nullable TimeFormat timeFormat;
   public @Nullable TimeFormat arrivalFormat;
   public ZoneId zone = ZoneOffset.UTC;
+  public @Nullable Year year;
   public @Nullable Format format;
   public @Nullable LinePattern pattern;
   public @Nullable Character separator;
@@ -137,6 +139,7 @@ public final class InputConfig {
     settings.put("time-format", timeFormat);
     settings.put("arrival-format", arrivalFormat);
     settings.put("zone", zone.normalized().equals(ZoneOffset.UTC) ? null : zone);
+    settings.put("year", year);
     settings.put("format", format);
     settings.put("pattern", pattern);
     settings.put("separator", separator);
@@ -167,7 +170,8 @@ public final class InputConfig {
             arrivalFormat,
             zone,
             decimalMark,
-            charset == null ? null : charset.name());
+            charset == null ? null : charset.name(),
+            year);
     return connector()
         .input(paths, topic.addTo(others).with(connectorOptions).with(Setting.FORMAT, reading));
   }

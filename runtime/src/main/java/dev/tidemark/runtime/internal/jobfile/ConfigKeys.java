@@ -64,6 +64,7 @@ public final class ConfigKeys {
     text("time-format", TimeFormat::parse, value -> config.timeFormat = value);
     text("arrival-format", TimeFormat::parse, value -> config.arrivalFormat = value);
     text("zone", Zones::parse, value -> config.zone = value);
+    text("year", TimeFormat::parseYear, value -> config.year = value);
     text("format", Format::parse, value -> config.format = value);
     text("pattern", LinePattern::parse, value -> config.pattern = value);
     text("separator", InputConfig::parseSeparator, value -> config.separator = value);
