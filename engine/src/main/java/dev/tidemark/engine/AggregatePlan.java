@@ -9,6 +9,7 @@ import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.rules.WindowAlignment;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ final class AggregatePlan<E> {
       Node input,
       Windows windows,
       Duration lateness,
+      WindowFiring firing,
       boolean feedsStages) {
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateSpec spec : specs) {
@@ -66,7 +68,8 @@ final class AggregatePlan<E> {
             WindowAlignment.EPOCH,
             WindowLateness.of(latenessMillis, feedsStages),
             calls,
-            Type.INSTANT);
+            Type.INSTANT,
+            firing);
     return assembly.addStage(window);
   }
 

@@ -9,6 +9,7 @@ import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>> {
   private @Nullable Windows windows;
   private Duration allowedLateness = Duration.ZERO;
+  private WindowFiring firing = WindowFiring.ON_WATERMARK;
   private Function<? super E, @Nullable String> keyOf = event -> "";
   private Consumer<? super Watermark> onWatermark = watermark -> {};
   private @Nullable Path checkpoints;
@@ -48,6 +50,18 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
   public PipelineBuilder<E> allowedLateness(Duration lateness) {
     Durations.nonNegativeMillis(lateness, "the allowed lateness");
     allowedLateness = lateness;
+    return this;
+  }
+
+  /** See {@link WindowBuilder#earlyResults}. */
+  public PipelineBuilder<E> earlyResults(Duration every) {
+    firing = firing.withEarly(requireNonNull(every, "every"));
+    return this;
+  }
+
+  /** See {@link WindowBuilder#perKeyDelay}. */
+  public PipelineBuilder<E> perKeyDelay(Duration delay) {
+    firing = firing.withPerKey(requireNonNull(delay, "delay"));
     return this;
   }
 
@@ -93,7 +107,13 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
     Assembly assembly = new Assembly();
     Node window =
         plan.addWindow(
-            assembly, Job.WINDOW, assembly.addInput(input), windows, allowedLateness, false);
+            assembly,
+            Job.WINDOW,
+            assembly.addInput(input),
+            windows,
+            allowedLateness,
+            firing,
+            false);
     assembly.addOutput(
         window, (results, row) -> onResult.accept(new WindowResult<>(results, row, value)));
     return new Pipeline<>(assembly.start(checkpoints, transactions, onWatermark), input);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -21,6 +22,7 @@ public final class WindowBuilder<E> {
   private final Windows windows;
   private Function<? super E, @Nullable String> keyOf = event -> "";
   private Duration allowedLateness = Duration.ZERO;
+  private WindowFiring firing = WindowFiring.ON_WATERMARK;
 
   WindowBuilder(String name, EventStream<E> events, Windows windows) {
     this.name = name;
@@ -38,6 +40,24 @@ public final class WindowBuilder<E> {
   public WindowBuilder<E> allowedLateness(Duration lateness) {
     Durations.nonNegativeMillis(lateness, "the allowed lateness");
     allowedLateness = lateness;
+    return this;
+  }
+
+  /**
+   * Also gives a provisional result for each open window that has changed, this often on the
+   * input's clock. Later stages see only final results.
+   */
+  public WindowBuilder<E> earlyResults(Duration every) {
+    firing = firing.withEarly(requireNonNull(every, "every"));
+    return this;
+  }
+
+  /**
+   * Lets a key's windows fire and close once the key's own highest event time, less this delay, has
+   * passed them, if the watermark has not done so before.
+   */
+  public WindowBuilder<E> perKeyDelay(Duration delay) {
+    firing = firing.withPerKey(requireNonNull(delay, "delay"));
     return this;
   }
 
@@ -70,6 +90,7 @@ public final class WindowBuilder<E> {
         events.with(plan.columns),
         windows,
         allowedLateness,
+        firing,
         feedsStages);
   }
 }

@@ -4,6 +4,7 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.connect.DeclaredRows;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.sql.catalog.Property;
 import dev.tidemark.sql.catalog.Table;
 import dev.tidemark.sql.logical.PlanBuilder;
@@ -160,8 +161,13 @@ public final class CompiledScript {
    * @param inputs one for each source, with its name
    */
   public Plan plan(List<InputSpec> inputs, boolean isStrict) {
+    return plan(inputs, isStrict, WindowFiring.ON_WATERMARK);
+  }
+
+  /** The same, where the script's windows fire in that way. */
+  public Plan plan(List<InputSpec> inputs, boolean isStrict, WindowFiring firing) {
     try {
-      return builder.build(inputs, isStrict);
+      return builder.build(inputs, isStrict, firing);
     } catch (SqlMistake mistake) {
       throw source.text().refusal(mistake);
     }

@@ -27,11 +27,26 @@ public final class WindowOptions {
       description = "Keep a window open this long after it fires, and emit corrections.")
   @Nullable Duration lateness;
 
+  @Option(
+      names = "--early",
+      paramLabel = "DURATION",
+      description = "This often, emit a provisional result for each open window that has changed.")
+  @Nullable Duration early;
+
+  @Option(
+      names = "--per-key",
+      paramLabel = "DURATION",
+      description =
+          "Also fire and close a key's windows by its own highest event time less this delay.")
+  @Nullable Duration perKey;
+
   public WindowConfig config() {
     WindowConfig config = new WindowConfig();
     config.window = window.text;
     config.aggregates = aggregates;
     config.lateness = lateness;
+    config.early = early;
+    config.perKey = perKey;
     return config;
   }
 }

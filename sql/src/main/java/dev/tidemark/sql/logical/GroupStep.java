@@ -128,7 +128,9 @@ public final class GroupStep extends Step {
     List<AggregateCall> calls = aggregations.bind(demand.slots(), before.slots());
     Node node =
         plan.addStateful(
-            place, id -> shape.aggregation(id, input, positions(by, before.slots()), calls));
+            place,
+            id ->
+                shape.aggregation(id, input, positions(by, before.slots()), calls, plan.firing()));
     List<Slot> columns =
         concat(
             positions(by, keys).stream().map(results::get).toList(),

@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.UniqueKey;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.sql.catalog.Table;
 import dev.tidemark.sql.syntax.SqlMistake;
 import java.util.ArrayList;
@@ -49,6 +50,8 @@ public final class PlanBuilder {
   /** The results in which an update would leave its old row behind under another key. */
   private final Set<Result> retracting = new HashSet<>();
 
+  private WindowFiring firing = WindowFiring.ON_WATERMARK;
+
   public PlanBuilder(List<Result> results) {
     this.results = results;
     buildAll();
@@ -73,7 +76,8 @@ public final class PlanBuilder {
    *
    * @param specs in the order of the {@link #inputs}
    */
-  public Plan build(List<InputSpec> specs, boolean isStrict) {
+  public Plan build(List<InputSpec> specs, boolean isStrict, WindowFiring firing) {
+    this.firing = firing;
     List<TableInput> ordered = inputs();
     for (int i = 0; i < ordered.size(); i++) {
       ordered.get(i).setSpec(specs.get(i));
@@ -139,6 +143,11 @@ public final class PlanBuilder {
                   });
     }
     return UniqueKey.of(rows.node()).containsAll(read);
+  }
+
+  /** What the run asks of the script's windows. */
+  WindowFiring firing() {
+    return firing;
   }
 
   TableInput inputFor(Table table) {

@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.rules.WindowAlignment;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -52,7 +53,12 @@ public record WindowShape(Windows windows, WindowAlignment alignment, @Nullable 
   }
 
   /** Its results have the start, the end, the key and then the aggregates. */
-  Node aggregation(String id, Node input, List<Integer> key, List<AggregateCall> aggregates) {
+  Node aggregation(
+      String id,
+      Node input,
+      List<Integer> key,
+      List<AggregateCall> aggregates,
+      WindowFiring firing) {
     List<String> keyNames = key.stream().map(input.schema().names()::get).toList();
     return new Node.Window(
         id,
@@ -63,7 +69,8 @@ public record WindowShape(Windows windows, WindowAlignment alignment, @Nullable 
         alignment,
         WindowLateness.of(0, true),
         aggregates,
-        Type.TIMESTAMP);
+        Type.TIMESTAMP,
+        firing);
   }
 
   /** The start, the end and the time in the results of an {@link #aggregation}. */

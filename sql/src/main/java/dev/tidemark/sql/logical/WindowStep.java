@@ -132,7 +132,9 @@ public final class WindowStep extends Step {
     Node input = rows.with(packed, element).project(columns, plan);
     List<AggregateCall> calls = List.of(new AggregateCall(gathering.spec(), key.size()));
     Node sessions =
-        plan.addStateful(place, id -> shape.aggregation(id, input, positions(key, columns), calls));
+        plan.addStateful(
+            place,
+            id -> shape.aggregation(id, input, positions(key, columns), calls, plan.firing()));
 
     Slot array = newSlot("rows", gathering.spec().resultColumn().dataType());
     List<Slot> ofSession = concat(bounds, List.of(array));

@@ -15,6 +15,7 @@ import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.JoinRule;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowLateness;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -196,10 +197,16 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
         "key", window.keyNames(),
         "agg", window.aggregates().stream().map(AggregateCall::spec).toList(),
         "lateness", Durations.format(lateness.allowedMillis() + lateness.heldBackMillis()),
+        "early", unlessOff(window.firing().early()),
+        "per-key", unlessOff(window.firing().perKey()),
         "feeds-stages", feedsStages,
         "offset", alignment.offsetMillis() == 0 ? List.of() : signed(alignment.offsetMillis()),
         "cumulative", alignment.isCumulative(),
         "stored-columns", plan.isScript() ? keyAndArguments(window) : List.of());
+  }
+
+  private static List<String> unlessOff(@Nullable Duration duration) {
+    return duration == null ? List.of() : List.of(Durations.format(duration.toMillis()));
   }
 
   /** SQL's aggregates do not name their columns, and its keys have types. */

@@ -301,6 +301,23 @@ final class FixedWindowOperator implements WindowOperator {
   }
 
   @Override
+  public long watermarkOf(int key) {
+    return watermark;
+  }
+
+  @Override
+  public void forEachPart(int key, long from, long to, PartVisitor visitor) {
+    Map.Entry<Long, Slice> before = slices.lowerEntry(from);
+    long first = before != null && before.getValue().end() > from ? before.getKey() : from;
+    for (Slice slice : slices.subMap(first, to).values()) {
+      int cell = slice.keyed().find(key);
+      if (cell != KeyedCells.ABSENT) {
+        visitor.visit(slice.start(), slice.end(), slice.keyed().cells, cell);
+      }
+    }
+  }
+
+  @Override
   public long nextWindowEnd() {
     return nextFire;
   }

@@ -218,6 +218,16 @@ public final class SessionWindowOperator implements WindowOperator {
     sessions.close(session);
   }
 
+  @Override
+  public long watermarkOf(int key) {
+    return watermark;
+  }
+
+  @Override
+  public void forEachPart(int key, long from, long to, PartVisitor visitor) {
+    sessions.forEachOverlapping(key, from, to, visitor);
+  }
+
   /** The most sessions that have been open at once. */
   public int peak() {
     return peak;

@@ -76,6 +76,26 @@ final class Sessions {
     return found;
   }
 
+  /** Shows the key's sessions that overlap {@code [from, to)}, in order. */
+  void forEachOverlapping(int key, long from, long to, PartVisitor visitor) {
+    visitSubtree(key < rootOfKey.length ? rootOfKey[key] : NONE, from, to, visitor);
+  }
+
+  private void visitSubtree(int root, long from, long to, PartVisitor visitor) {
+    if (root == NONE) {
+      return;
+    }
+    if (starts[root] > from) {
+      visitSubtree(earlier[root], from, to, visitor);
+    }
+    if (starts[root] < to && ends[root] > from) {
+      visitor.visit(starts[root], ends[root], cells, root);
+    }
+    if (ends[root] < to) {
+      visitSubtree(later[root], from, to, visitor);
+    }
+  }
+
   int open(int key, long start, long end) {
     int session = free.isEmpty() ? newId() : free.popInt();
     setBounds(session, start, end);

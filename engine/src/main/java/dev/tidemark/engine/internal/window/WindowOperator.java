@@ -60,6 +60,12 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
   /** Fires and closes windows. Results leave in order of end, then start, then key. */
   void advance(long watermark);
 
+  /** The watermark by which the windows of that key fire. */
+  long watermarkOf(int key);
+
+  /** Shows each of the key's slices or sessions that overlaps {@code [from, to)}, in order. */
+  void forEachPart(int key, long from, long to, PartVisitor visitor);
+
   /** The end of the next window to fire. It may cost a scan, so it is for messages only. */
   long nextWindowEnd();
 

@@ -12,6 +12,7 @@ import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.DedupRule;
 import dev.tidemark.job.internal.rules.JoinRule;
 import dev.tidemark.job.internal.rules.WindowAlignment;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.util.ArrayList;
@@ -349,12 +350,37 @@ public sealed interface Node
       WindowAlignment alignment,
       WindowLateness lateness,
       List<AggregateCall> aggregates,
-      Type boundsType)
+      Type boundsType,
+      WindowFiring firing)
       implements OneInput {
     public static final List<String> BOUNDS = List.of("window_start", "window_end");
     public static final int START_COLUMN = 0;
     public static final int END_COLUMN = 1;
     public static final int FIRST_KEY_COLUMN = 2;
+
+    /** One that only the watermark fires. */
+    public Window(
+        String id,
+        Node input,
+        List<Integer> key,
+        List<String> keyNames,
+        Windows windows,
+        WindowAlignment alignment,
+        WindowLateness lateness,
+        List<AggregateCall> aggregates,
+        Type boundsType) {
+      this(
+          id,
+          input,
+          key,
+          keyNames,
+          windows,
+          alignment,
+          lateness,
+          aggregates,
+          boundsType,
+          WindowFiring.ON_WATERMARK);
+    }
 
     /** Empty for sessions. */
     public Optional<WindowGrid> newGrid() {

@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.rules.DedupRule;
 import dev.tidemark.job.internal.rules.JoinRule;
 import dev.tidemark.job.internal.rules.WindowAlignment;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.Serializable;
 import java.time.Duration;
@@ -206,8 +207,20 @@ public sealed interface StageSpec extends Serializable {
       List<String> key,
       Windows windows,
       Duration lateness,
-      List<AggregateSpec> aggregates)
+      List<AggregateSpec> aggregates,
+      WindowFiring firing)
       implements OneInput {
+    /** One that only the watermark fires. */
+    public Window(
+        String name,
+        String input,
+        List<String> key,
+        Windows windows,
+        Duration lateness,
+        List<AggregateSpec> aggregates) {
+      this(name, input, key, windows, lateness, aggregates, WindowFiring.ON_WATERMARK);
+    }
+
     public Window {
       Durations.nonNegativeMillis(lateness, "the allowed lateness");
       key = List.copyOf(key);
@@ -252,7 +265,8 @@ public sealed interface StageSpec extends Serializable {
           WindowAlignment.EPOCH,
           WindowLateness.of(latenessMillis(), feedsStages),
           calls,
-          feedsStages ? Type.TEXT : Type.INSTANT);
+          feedsStages ? Type.TEXT : Type.INSTANT,
+          firing);
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.setting.Setting;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -19,6 +20,8 @@ public final class WindowConfig {
   public @Nullable String window;
   public List<AggregateSpec> aggregates = new ArrayList<>();
   public @Nullable Duration lateness;
+  public @Nullable Duration early;
+  public @Nullable Duration perKey;
 
   public Windows windows(ZoneId zone) {
     if (window == null) {
@@ -49,7 +52,16 @@ public final class WindowConfig {
         key,
         windows(zone),
         Objects.requireNonNullElse(lateness, Duration.ZERO),
-        aggregates.isEmpty() ? List.of(new AggregateSpec.Count()) : withoutRepeats(aggregates));
+        aggregates.isEmpty() ? List.of(new AggregateSpec.Count()) : withoutRepeats(aggregates),
+        firing());
+  }
+
+  public WindowFiring firing() {
+    if (early != null && early.toMillis() == 0) {
+      throw new UsageException(
+          Setting.EARLY + " is the time between early results; give 1ms or more, such as 5s");
+    }
+    return new WindowFiring(early, perKey);
   }
 
   /** By label, since a record's hashCode takes long to link at the start. */

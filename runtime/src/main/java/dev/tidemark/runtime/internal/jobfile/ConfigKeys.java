@@ -87,6 +87,8 @@ public final class ConfigKeys {
     text("window", Function.identity(), value -> config.window = value);
     list("agg", AggregateSpec::parse, value -> config.aggregates = value);
     text("lateness", Durations::parse, value -> config.lateness = value);
+    text("early", Durations::parse, value -> config.early = value);
+    text("per-key", Durations::parse, value -> config.perKey = value);
     return this;
   }
 

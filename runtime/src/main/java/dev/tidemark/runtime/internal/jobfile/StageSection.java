@@ -35,7 +35,7 @@ final class StageSection {
       List.of("out", "into", "out-format", "out-by", "columns");
 
   static {
-    KINDS.put("window", List.of("from", "key", "agg", "lateness", "zone"));
+    KINDS.put("window", List.of("from", "key", "agg", "lateness", "early", "per-key", "zone"));
     KINDS.put("filter", List.of("from"));
     KINDS.put("dedup", List.of("from", "within"));
     KINDS.put("reorder", List.of("from"));

@@ -11,6 +11,7 @@ import dev.tidemark.job.internal.connect.Projection;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.JobDefinition;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.runtime.internal.run.Planner;
 import dev.tidemark.runtime.internal.run.RunRequest;
 import dev.tidemark.sql.CompiledScript;
@@ -24,10 +25,12 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Plans a script. */
-record ScriptPlanner(ScriptSource source, CompiledScript script, List<RunRequest.Out> outputs)
+record ScriptPlanner(
+    ScriptSource source, CompiledScript script, WindowFiring firing, List<RunRequest.Out> outputs)
     implements Planner {
   /** A cluster compiles the script again, since a plan cannot be sent there. */
-  private record Definition(ScriptSource source, List<InputSpec> inputs, boolean isStrict)
+  private record Definition(
+      ScriptSource source, List<InputSpec> inputs, boolean isStrict, WindowFiring firing)
       implements JobDefinition {
     @Override
     public Plan bind() {
@@ -35,14 +38,14 @@ record ScriptPlanner(ScriptSource source, CompiledScript script, List<RunRequest
     }
 
     Plan bind(CompiledScript script) {
-      Plan plan = script.plan(inputs, isStrict);
+      Plan plan = script.plan(inputs, isStrict, firing);
       return new Plan(plan.inputs(), plan.steps(), isStrict, Optional.of(this), plan.uses());
     }
   }
 
   @Override
   public Plan plan(List<InputSpec> inputs, boolean isStrict) {
-    return new Definition(source, List.copyOf(inputs), isStrict).bind(script);
+    return new Definition(source, List.copyOf(inputs), isStrict, firing).bind(script);
   }
 
   @Override

@@ -125,7 +125,8 @@ public final class ScriptReader {
             Setting.FOLLOW
                 + " has no effect: a table without a WATERMARK is read once, to its end");
       }
-      return new RunRequest(inputs, new ScriptPlanner(source, script, outputs), outputs);
+      return new RunRequest(
+          inputs, new ScriptPlanner(source, script, config.windows().firing(), outputs), outputs);
     } catch (SqlMistake mistake) {
       // A mistake without a place is in an option of the command line.
       throw mistake.place().getLineNum() == 0
