@@ -84,7 +84,7 @@ public final class InputOptions {
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "csv, jsonl, debezium-json, access-log, parquet, avro or protobuf. Detected by default.")
+          "csv, jsonl, debezium-json, parquet, avro or protobuf; for logs, access-log, w3c, logfmt, syslog, text-log or container-log. Detected by default.")
   @Nullable Format format;
 
   @Option(
@@ -92,6 +92,12 @@ public final class InputOptions {
       paramLabel = "REGEX",
       description = "Read any text log; the named groups, like (?<time>\\S+), are the columns.")
   @Nullable LinePattern pattern;
+
+  @Option(
+      names = "--multiline",
+      description =
+          "A line that does not match the pattern or the log's format continues the record before it, as in a stack trace.")
+  boolean multiline;
 
   @Option(
       names = "--separator",
@@ -132,6 +138,7 @@ public final class InputOptions {
     config.year = year;
     config.format = format;
     config.pattern = pattern;
+    config.multiline = multiline;
     config.separator = separator;
     config.noHeader = noHeader;
     config.shortRows = shortRows;

@@ -17,6 +17,7 @@ public final class StreamByteSource implements ByteSource {
   private final Opener opener;
   private final int atEnd;
   private @Nullable InputStream stream;
+  private boolean isCaughtUp;
 
   /**
    * @param opener called at the first read, since opening a pipe and telling its encoding can block
@@ -35,6 +36,7 @@ public final class StreamByteSource implements ByteSource {
         stream = opener.open();
       }
       int count = stream.read(buffer, offset, length);
+      isCaughtUp = count < 0 && atEnd != END;
       return count < 0 ? atEnd : count;
     } catch (EOFException e) {
       if (atEnd != END) {
@@ -52,6 +54,11 @@ public final class StreamByteSource implements ByteSource {
     } catch (IOException e) {
       throw new TidemarkException("cannot read " + name + ": " + e.getMessage(), e);
     }
+  }
+
+  @Override
+  public boolean isCaughtUp() {
+    return isCaughtUp;
   }
 
   @Override

@@ -56,6 +56,11 @@ public final class LogPreview implements Previewable {
     }
 
     @Override
+    public boolean isCaughtUp() {
+      return !files.hasNext() && text.isCaughtUp();
+    }
+
+    @Override
     public void close() {
       text.close();
     }

@@ -14,10 +14,27 @@ public enum Format {
   RAW,
   PARQUET,
   PROTOBUF,
-  AVRO;
+  AVRO,
+  /** The W3C's extended log format, whose {@code #Fields:} lines name the columns. */
+  W3C,
+  /** Lines of {@code key=value} pairs. */
+  LOGFMT,
+  SYSLOG,
+  /** Lines that begin with their time. */
+  TEXT_LOG,
+  /** What a container has printed, as CRI runtimes or Docker's json-file driver store it. */
+  CONTAINER_LOG;
 
   public boolean isJson() {
     return this == JSON || this == DEBEZIUM;
+  }
+
+  /** Whether it is one of the formats of logs. */
+  public boolean isLog() {
+    return switch (this) {
+      case ACCESS_LOG, W3C, LOGFMT, SYSLOG, TEXT_LOG, CONTAINER_LOG -> true;
+      case CSV, JSON, DEBEZIUM, RAW, PARQUET, PROTOBUF, AVRO -> false;
+    };
   }
 
   public static Format parse(String text) {

@@ -45,7 +45,7 @@ public sealed interface Layout
           options.dialect() != null
               ? DeclaredCsvLayout.detect(sample, options, columns, wanted)
               : new DelimitedSniffer(sample, options, wanted, isTime).sniff();
-      case PARQUET, AVRO, PROTOBUF -> throw notText(sample.name(), options);
+      default -> throw notText(sample.name(), options);
     };
   }
 
@@ -67,7 +67,7 @@ public sealed interface Layout
                   case ACCESS_LOG -> new PatternLayout(LinePattern.accessLog(), wanted);
                   case RAW -> RawLayout.of(name, columns, wanted);
                   case CSV -> DeclaredCsvLayout.byPosition(name, options, columns, wanted);
-                  case PARQUET, AVRO, PROTOBUF -> throw notText(name, options);
+                  default -> throw notText(name, options);
                 });
   }
 

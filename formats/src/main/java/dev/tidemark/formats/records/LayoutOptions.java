@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pattern a regular expression with named groups, which stands in for a format
  * @param allowShortRows whether a delimited row may leave out its last cells
+ * @param multiline whether a line of a log that starts no record continues the record before it
  * @param dialect for columns of declared types: null to detect what is not given, as for others
  */
 public record LayoutOptions(
@@ -16,6 +17,7 @@ public record LayoutOptions(
     @Nullable Character separator,
     boolean noHeader,
     boolean allowShortRows,
+    boolean multiline,
     @Nullable FlinkDialect dialect)
     implements Serializable {
 
@@ -28,5 +30,15 @@ public record LayoutOptions(
       boolean noHeader,
       boolean allowShortRows) {
     this(format, pattern, separator, noHeader, allowShortRows, null);
+  }
+
+  public LayoutOptions(
+      @Nullable Format format,
+      @Nullable LinePattern pattern,
+      @Nullable Character separator,
+      boolean noHeader,
+      boolean allowShortRows,
+      @Nullable FlinkDialect dialect) {
+    this(format, pattern, separator, noHeader, allowShortRows, false, dialect);
   }
 }

@@ -41,6 +41,17 @@ interface RecordScanner extends Stateful {
     return Optional.empty();
   }
 
+  /**
+   * After {@link #NEED_MORE}: whether the record is whole, and waits only for lines that might
+   * continue it.
+   */
+  default boolean holdsRecord() {
+    return false;
+  }
+
+  /** Makes the next scan return the record that is held, since live input has no more for now. */
+  default void releaseRecord() {}
+
   /** Called after the last record. */
   default void onEnd() {}
 }

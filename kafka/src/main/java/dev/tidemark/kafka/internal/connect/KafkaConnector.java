@@ -63,7 +63,7 @@ public final class KafkaConnector implements Connector {
             || layout.separator() != null
             || options.has(Setting.HEADER)
             || layout.format() == Format.CSV
-            || layout.format() == Format.ACCESS_LOG
+            || (layout.format() != null && layout.format().isLog())
             || layout.format() == Format.RAW;
     if (options.has(Setting.RECORDS) && isOtherText) {
       throw new UsageException(

@@ -45,6 +45,7 @@ public final class InputConfig {
   public @Nullable Year year;
   public @Nullable Format format;
   public @Nullable LinePattern pattern;
+  public boolean multiline;
   public @Nullable Character separator;
   public boolean noHeader;
   public boolean shortRows;
@@ -142,6 +143,7 @@ public final class InputConfig {
     settings.put("year", year);
     settings.put("format", format);
     settings.put("pattern", pattern);
+    settings.put("multiline", multiline);
     settings.put("separator", separator);
     settings.put("no-header", noHeader);
     settings.put("short-rows", shortRows);
@@ -165,7 +167,7 @@ public final class InputConfig {
     ReadOptions reading =
         new ReadOptions(
             new Columns(time, arrival, partition, null, keys, List.of()),
-            new LayoutOptions(format, pattern, separator, noHeader, shortRows, dialect),
+            new LayoutOptions(format, pattern, separator, noHeader, shortRows, multiline, dialect),
             timeFormat,
             arrivalFormat,
             zone,
