@@ -96,6 +96,11 @@ final class LogFileReader implements AutoCloseable {
     return isAtEnd && records.hasUnfinishedRecord();
   }
 
+  /** Whether the unfinished record lacks whole lines, and not the end of one. */
+  boolean endsWithLineBreak() {
+    return records.buffer()[records.limit() - 1] == '\n';
+  }
+
   /** For the next file to finish. */
   byte[] takeUnfinishedRecord() {
     return rows.takeUnfinishedRecord();

@@ -6,6 +6,7 @@ import dev.tidemark.formats.LogPosition.Place;
 import dev.tidemark.formats.follow.FollowedLog;
 import dev.tidemark.formats.follow.LogFile;
 import dev.tidemark.formats.follow.LogFile.Ending;
+import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.RecordReader;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.connect.Notices;
@@ -130,7 +131,11 @@ final class LogReaders implements AutoCloseable {
     byte[] readerState = before.place().readerState();
     boolean brokeOff = before.hasUnfinishedRecord();
     boolean goesOn = brokeOff && previous.ending() == Ending.TRUNCATED;
-    if (brokeOff && previous.ending() == Ending.RENAMED) {
+    boolean awaitsPart =
+        brokeOff && reading.layout().hasRecordsInParts() && before.endsWithLineBreak();
+    if (awaitsPart && previous.ending() == Ending.RENAMED) {
+      goesOn = true;
+    } else if (brokeOff && previous.ending() == Ending.RENAMED) {
       Optional<Boolean> startsWhole = startsWithWholeRecord(reading, file, readerState);
       if (startsWhole.isEmpty()) {
         return null;
@@ -154,9 +159,11 @@ final class LogReaders implements AutoCloseable {
         return file.ending() == Ending.NONE ? Optional.empty() : Optional.of(false);
       }
       EventBatch scratch = new EventBatch(decoder.schema());
-      return Optional.of(
-          decoder.decode(records.record(), scratch, scratch.startRow()) == null
-              || records.excuse() != null);
+      if (decoder.decode(records.record(), scratch, scratch.startRow()) == null) {
+        return Optional.of(true);
+      }
+      String excuse = records.excuse();
+      return Optional.of(excuse != null && !excuse.equals(Layout.REST_OF_RECORD));
     } finally {
       Stored.fromBytes(decoderState, decoder::restore);
     }

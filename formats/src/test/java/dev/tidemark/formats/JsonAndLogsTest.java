@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.formats.records.LayoutOptions;
 import dev.tidemark.formats.records.LinePattern;
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.setting.Setting;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -128,7 +129,8 @@ class JsonAndLogsTest {
     assertThat(rows)
         .containsExactly(
             "2024-01-31T10:00:00.500Z|WARN",
-            "malformed line 3: '  at Main.java' does not match the pattern");
+            "malformed line 3: '  at Main.java' does not match the pattern; if it continues a record, add "
+                + Setting.MULTILINE);
   }
 
   @Test

@@ -8,10 +8,9 @@ import java.util.List;
 
 /** Follows a log by hand, on a clock of its own, and can be killed and resumed. */
 final class LogFollower implements AutoCloseable {
-  private static final ReadOptions OPTIONS = Read.options("time", "k", "v");
-
   final ManualClock clock = new ManualClock(0);
-  final Read read = new Read(OPTIONS);
+  final Read read;
+  private final ReadOptions options;
   private final Path path;
   private LogSource source;
   private boolean isStopped;
@@ -21,6 +20,12 @@ final class LogFollower implements AutoCloseable {
   private int rowsAtCheckpoint;
 
   LogFollower(Path path) {
+    this(path, Read.options("time", "k", "v"));
+  }
+
+  LogFollower(Path path, ReadOptions options) {
+    this.options = options;
+    read = new Read(options);
     this.path = path;
     source = open();
     source.prepare(null);
@@ -31,7 +36,7 @@ final class LogFollower implements AutoCloseable {
     LogSource opened =
         new LogSource(
             path,
-            OPTIONS,
+            options,
             read.partitions,
             read,
             new BlockSizes(1 << 10, 1 << 8, 4, 0),

@@ -133,6 +133,16 @@ record ConstantFieldsLayout(Layout stored, List<WantedField> wanted, List<Consta
     }
 
     @Override
+    public boolean holdsRecord() {
+      return stored.holdsRecord();
+    }
+
+    @Override
+    public void releaseRecord() {
+      stored.releaseRecord();
+    }
+
+    @Override
     public void onEnd() {
       stored.onEnd();
     }

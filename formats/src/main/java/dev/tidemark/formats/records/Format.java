@@ -43,13 +43,18 @@ public enum Format {
       case "jsonl", "json", "ndjson" -> JSON;
       case "debezium-json", "debezium" -> DEBEZIUM;
       case "access-log" -> ACCESS_LOG;
+      case "w3c" -> W3C;
+      case "logfmt" -> LOGFMT;
+      case "syslog" -> SYSLOG;
+      case "text-log" -> TEXT_LOG;
+      case "container-log" -> CONTAINER_LOG;
       case "parquet" -> PARQUET;
       case "protobuf" -> PROTOBUF;
       case "avro" -> AVRO;
       default ->
           throw new IllegalArgumentException(
               Texts.quote(text)
-                  + " is not a format; use csv, jsonl, debezium-json, access-log, parquet, avro or protobuf");
+                  + " is not a format; use csv, jsonl, debezium-json, parquet, avro or protobuf, or for a log access-log, w3c, logfmt, syslog, text-log or container-log");
     };
   }
 }

@@ -2,9 +2,7 @@ package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Previewable;
-import dev.tidemark.job.UsageException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -17,7 +15,10 @@ public sealed interface Layout
         RawLayout,
         DelimitedLayout,
         JsonLayout,
-        PatternLayout {
+        LogLayout {
+  /** The {@link RecordReader#excuse} of a line that came after its record had been read. */
+  String REST_OF_RECORD = "the rest of a record that was read before the line came";
+
   /**
    * Empty if live input has not shown enough yet.
    *
@@ -30,23 +31,7 @@ public sealed interface Layout
       List<String> columns,
       List<WantedField> wanted,
       Predicate<String> isTime) {
-    List<String> lines = sample.firstLines();
-    if (lines.isEmpty() && sample.isGrowing() && options.format() != Format.RAW) {
-      return Optional.empty();
-    }
-    if (options.pattern() != null) {
-      return Optional.of(new PatternLayout(options.pattern(), wanted));
-    }
-    return switch (options.format() != null ? options.format() : formatOf(lines, options)) {
-      case JSON, DEBEZIUM -> Optional.of(JsonLayout.of(lines, options, wanted));
-      case RAW -> Optional.of(RawLayout.of(sample.name(), columns, wanted));
-      case ACCESS_LOG -> Optional.of(new PatternLayout(LinePattern.accessLog(), wanted));
-      case CSV ->
-          options.dialect() != null
-              ? DeclaredCsvLayout.detect(sample, options, columns, wanted)
-              : new DelimitedSniffer(sample, options, wanted, isTime).sniff();
-      default -> throw notText(sample.name(), options);
-    };
+    return new LayoutDetector(sample, options, columns, wanted, isTime).detect();
   }
 
   /** The layout of messages, if the options leave nothing to detect. */
@@ -57,46 +42,21 @@ public sealed interface Layout
       return Optional.empty();
     }
     if (options.pattern() != null) {
-      return Optional.of(new PatternLayout(options.pattern(), wanted));
+      return Optional.of(PatternLayout.of(options.pattern(), options.multiline(), wanted));
     }
-    return Optional.ofNullable(options.format())
-        .map(
-            format ->
-                switch (format) {
-                  case JSON, DEBEZIUM -> new JsonLayout(true, format == Format.DEBEZIUM, wanted);
-                  case ACCESS_LOG -> new PatternLayout(LinePattern.accessLog(), wanted);
-                  case RAW -> RawLayout.of(name, columns, wanted);
-                  case CSV -> DeclaredCsvLayout.byPosition(name, options, columns, wanted);
-                  default -> throw notText(name, options);
-                });
-  }
-
-  private static UsageException notText(String name, LayoutOptions options) {
-    if (options.format() == Format.PROTOBUF) {
-      return new UsageException(name + " cannot be read as protobuf, which is only for topics");
+    Format format = options.format();
+    if (format == null) {
+      return Optional.empty();
     }
-    return new UsageException(
-        "%s cannot be read as %s, which needs a whole file; save it to a file and give that"
-            .formatted(name, String.valueOf(options.format()).toLowerCase(Locale.ROOT)));
-  }
-
-  /** By most of the first lines, since a log may begin with half a line. */
-  private static Format formatOf(List<String> lines, LayoutOptions options) {
-    if (lines.isEmpty() || options.separator() != null) {
-      return Format.CSV;
-    }
-    int objects = 0;
-    int requests = 0;
-    for (String line : lines) {
-      objects += JsonScanner.startsObject(line) ? 1 : 0;
-      requests += line.contains("] \"") && LinePattern.accessLog().matches(line) ? 1 : 0;
-    }
-    if (JsonScanner.startsObject(lines.get(0))
-        || JsonScanner.startsArray(lines)
-        || 2 * objects >= lines.size()) {
-      return Format.JSON;
-    }
-    return 2 * requests >= lines.size() ? Format.ACCESS_LOG : Format.CSV;
+    return switch (format) {
+      case JSON, DEBEZIUM -> Optional.of(new JsonLayout(true, format == Format.DEBEZIUM, wanted));
+      case ACCESS_LOG ->
+          Optional.of(PatternLayout.of(AccessLogPattern.PATTERN, options.multiline(), wanted));
+      case W3C, LOGFMT, SYSLOG, TEXT_LOG, CONTAINER_LOG -> Optional.empty();
+      case RAW -> Optional.of(RawLayout.of(name, columns, wanted));
+      case CSV -> Optional.of(DeclaredCsvLayout.byPosition(name, options, columns, wanted));
+      case PARQUET, AVRO, PROTOBUF -> throw LayoutDetector.notText(name, format);
+    };
   }
 
   RecordReader reader(String name, ByteSource bytes, int bufferBytes);
@@ -130,6 +90,11 @@ public sealed interface Layout
   /** The steps to a wanted field, as {@link dev.tidemark.job.internal.TimeColumn} has them. */
   default List<String> path(int field, Sample sample) {
     return List.of(label(field));
+  }
+
+  /** Whether a record may be cut into several lines, between which a log may be rotated. */
+  default boolean hasRecordsInParts() {
+    return false;
   }
 
   /** The first line that may be a record, from 1. */

@@ -1,5 +1,7 @@
 package dev.tidemark.formats.records;
 
+import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.setting.Setting;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,19 +14,24 @@ import java.util.regex.PatternSyntaxException;
 public final class LinePattern implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** The inside of quotes, where Apache writes a quote as {@code \"}. */
-  private static final String QUOTED = "(?:[^\"\\\\]++|\\\\.)*+";
+  /** A last group of {@code .*}, {@code .+}, {@code (?s).*} or {@code [\s\S]*}. */
+  private static final Pattern OPEN_END =
+      Pattern.compile("\\w>(?:\\(\\?s[:)])?(?:\\.|\\[\\\\s\\\\S])[*+][?+]?\\)[)?$]*$");
 
   private final String description;
   private final String regex;
   private final Pattern pattern;
+  private final boolean mayHaveStackTraces;
+  private final boolean endsOpen;
 
   /** The user's names in order. Java allows no underscore in one, so group n is compiled as gn. */
   private final List<String> names = new ArrayList<>();
 
-  private LinePattern(String description, String regex) {
+  private LinePattern(String description, String regex, boolean mayHaveStackTraces) {
     this.description = description;
     this.regex = regex;
+    this.mayHaveStackTraces = mayHaveStackTraces;
+    endsOpen = OPEN_END.matcher(regex).find();
     Matcher token =
         Pattern.compile("\\\\Q.*?\\\\E|\\(\\?P?<([\\p{L}_][\\p{L}\\d_]*)>|\\\\k<(\\w+)>|\\\\.")
             .matcher(regex);
@@ -42,7 +49,7 @@ public final class LinePattern implements Serializable {
   /** Takes {@code (?<name>...)} and {@code (?P<name>...)}. It may match anywhere in a line. */
   public static LinePattern parse(String regex) {
     try {
-      LinePattern parsed = new LinePattern("the pattern", regex);
+      LinePattern parsed = new LinePattern("the pattern", regex, true);
       if (parsed.names.isEmpty()) {
         throw new IllegalArgumentException(
             "the pattern has no named group; write each field like (?<time>\\S+)");
@@ -54,26 +61,33 @@ public final class LinePattern implements Serializable {
     }
   }
 
-  /** The common and combined formats of Apache and nginx, with a virtual host before or not. */
-  static LinePattern accessLog() {
-    return AccessLog.PATTERN;
+  /**
+   * The pattern of a format.
+   *
+   * @param description what a line that does not match is not, such as "a syslog"
+   */
+  static LinePattern builtIn(String description, String regex, boolean mayHaveStackTraces) {
+    return new LinePattern(description, regex, mayHaveStackTraces);
   }
 
-  private static final class AccessLog {
-    static final LinePattern PATTERN =
-        new LinePattern(
-            "an access log",
-            "^(?:(?<vhost>\\S++) )??(?<host>\\S++) (?<ident>-|\\S++(?= \\S++ \\[)) (?<user>[^\\[]+?) "
-                + "\\[(?<time>[^\\]]++)\\] "
-                + "\"(?<request>(?=(?<method>[A-Z]++) (?<path>(?:[^\\s\"\\\\]++|\\\\.)++)"
-                + "(?: (?<protocol>HTTP/[\\d.]++))?|)"
-                + QUOTED
-                + ")\" (?<status>\\d{3}|-) (?<bytes>\\d++|-)"
-                + "(?: \"(?<referer>"
-                + QUOTED
-                + ")\" \"(?<agent>"
-                + QUOTED
-                + ")\")?(?<rest>(?s: .*))?$");
+  /** Whether a line that does not match is likely to continue the record before it. */
+  boolean mayHaveStackTraces() {
+    return mayHaveStackTraces;
+  }
+
+  /** Whether the pattern ends with that group, and the group takes any text, as {@code .*} does. */
+  boolean isOpenEnded(int position) {
+    return position == names.size() - 1 && endsOpen;
+  }
+
+  /** What to add to the message that there is no such group. */
+  String remedyForMissing(WantedField field) {
+    if (!endsOpen) {
+      return "";
+    }
+    return "; if it is a key within the line's JSON or logfmt, give %s, or else name it in a %s"
+        .formatted(
+            Texts.quote(names.get(names.size() - 1) + "." + field.reference()), Setting.PATTERN);
   }
 
   boolean matches(String line) {

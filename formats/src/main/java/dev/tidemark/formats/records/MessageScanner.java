@@ -1,7 +1,9 @@
 package dev.tidemark.formats.records;
 
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Words;
+import dev.tidemark.job.internal.setting.Setting;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +17,16 @@ public final class MessageScanner {
   private final boolean isJson;
 
   /**
-   * @param layout null if no field comes from the message itself, which may then be anything
+   * @param given null if no field comes from the message itself, which may then be anything
    */
-  public MessageScanner(@Nullable Layout layout, int fields) {
+  public MessageScanner(@Nullable Layout given, int fields) {
+    // Each message is a record, so no parts are joined.
+    Layout layout = given instanceof ContainerLogLayout log ? log.wholeLines() : given;
+    if (layout instanceof W3cLayout) {
+      throw new UsageException(
+          "a #Fields: line cannot name the columns of a topic's other messages; give %s and %s"
+              .formatted(Setting.SEPARATOR, Setting.HEADER));
+    }
     record = new ScannedRecord(fields);
     isRaw = layout instanceof RawLayout;
     isJson = layout instanceof JsonLayout;
@@ -30,7 +39,7 @@ public final class MessageScanner {
           new DelimitedScanner(
               table.separator(), table.header(), table.wanted(), table.allowShortRows());
     } else {
-      scanner = layout instanceof PatternLayout lines ? lines.newScanner() : null;
+      scanner = layout instanceof LogLayout lines ? lines.newScanner() : null;
     }
   }
 

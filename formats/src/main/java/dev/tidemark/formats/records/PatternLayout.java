@@ -1,26 +1,31 @@
 package dev.tidemark.formats.records;
 
-import dev.tidemark.formats.bytes.ByteSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of log lines that a {@link LinePattern} splits into fields. */
-record PatternLayout(LinePattern pattern, List<WantedField> wanted) implements Layout {
+record PatternLayout(LinePattern pattern, boolean isMultiline, List<WantedField> wanted)
+    implements LogLayout {
   PatternLayout {
     for (WantedField field : wanted) {
       if (pattern.header().positionOf(field) == Header.ABSENT) {
-        throw field.notFound(pattern.description(), pattern.header().names(), "");
+        throw field.notFound(
+            pattern.description(), pattern.header().names(), pattern.remedyForMissing(field));
       }
     }
   }
 
-  @Override
-  public RecordReader reader(String name, ByteSource bytes, int bufferBytes) {
-    return new RecordReader(name, bytes, bufferBytes, newScanner(), wanted.size(), 1);
+  /** The layout in which a wanted field may also lie within a group, as {@code message.id} does. */
+  static LogLayout of(LinePattern pattern, boolean isMultiline, List<WantedField> wanted) {
+    return InnerFieldsLayout.of(
+        pattern.header(), wanted, outer -> new PatternLayout(pattern, isMultiline, outer));
   }
 
-  RecordScanner newScanner() {
-    return new PatternScanner(pattern, wanted);
+  @Override
+  public RecordScanner newScanner() {
+    String remedy = isMultiline || !pattern.mayHaveStackTraces() ? "" : LineScanner.MAY_CONTINUE;
+    return new LineScanner(
+        new PatternLineParser(pattern, wanted, remedy), wanted.size(), isMultiline);
   }
 
   @Override
@@ -40,6 +45,6 @@ record PatternLayout(LinePattern pattern, List<WantedField> wanted) implements L
 
   @Override
   public Layout with(List<WantedField> others) {
-    return new PatternLayout(pattern, others);
+    return new PatternLayout(pattern, isMultiline, others);
   }
 }

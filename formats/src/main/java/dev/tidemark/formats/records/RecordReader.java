@@ -162,6 +162,10 @@ public final class RecordReader implements AutoCloseable {
     sourceEnded = count == ByteSource.END;
     limit += Math.max(count, 0);
     bytesFetched += Math.max(count, 0);
+    if (count == 0 && position < limit && scanner.holdsRecord() && source.isCaughtUp()) {
+      scanner.releaseRecord();
+      return true;
+    }
     return count != 0;
   }
 
@@ -248,7 +252,7 @@ public final class RecordReader implements AutoCloseable {
   }
 
   public boolean isCaughtUp() {
-    return source.isCaughtUp();
+    return source.isCaughtUp() && !scanner.holdsRecord();
   }
 
   /** See {@link RecordScanner#excuse}. */

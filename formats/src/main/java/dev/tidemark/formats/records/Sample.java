@@ -4,9 +4,10 @@ import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Previewable;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The first bytes of an input, from which its layout is detected.
@@ -48,11 +49,10 @@ public record Sample(String name, Bytes bytes, boolean isWhole) {
   public byte[] firstText(Layout layout) {
     int end = 0;
     for (int line = 0; line < layout.firstLine() + KEPT_LINES; line++) {
-      int lineEnd = LineEnds.end(bytes.array(), end, bytes.length());
-      if (lineEnd == bytes.length()) {
+      if (endOfLine(end) == bytes.length()) {
         break;
       }
-      end = lineEnd + 1;
+      end = nextLine(end);
     }
     return Arrays.copyOf(bytes.array(), end == 0 ? bytes.length() : end);
   }
@@ -69,16 +69,41 @@ public record Sample(String name, Bytes bytes, boolean isWhole) {
 
   /** The starts of the first few lines that are neither blank nor comments. */
   List<String> firstLines() {
-    List<String> lines = new ArrayList<>();
-    for (int at = 0; at < bytes.length() && lines.size() < LEAST_LINES; ) {
-      int end = LineEnds.end(bytes.array(), at, bytes.length());
-      String line = Texts.decode(bytes.array(), at, Math.min(end, at + LEAST_BYTES)).strip();
-      boolean isComplete = end < bytes.length() || !isGrowing();
-      if (!line.isEmpty() && !line.startsWith("#") && isComplete) {
-        lines.add(line);
-      }
-      at = end + 1;
-    }
-    return lines;
+    return lines(Integer.MAX_VALUE)
+        .filter(line -> !line.startsWith("#"))
+        .limit(LEAST_LINES)
+        .toList();
+  }
+
+  /** Those of the lines that {@link #firstText} surely keeps, comments too. */
+  List<String> keptLines() {
+    return lines(KEPT_LINES).toList();
+  }
+
+  /** The starts of all lines that are not blank. */
+  List<String> allLines() {
+    return lines(Integer.MAX_VALUE).toList();
+  }
+
+  private Stream<String> lines(int most) {
+    return IntStream.iterate(0, start -> start < bytes.length(), this::nextLine)
+        .limit(most)
+        .filter(start -> endOfLine(start) < bytes.length() || !isGrowing())
+        .mapToObj(
+            start ->
+                Texts.decode(bytes.array(), start, Math.min(endOfLine(start), start + LEAST_BYTES))
+                    .strip())
+        .filter(line -> !line.isEmpty());
+  }
+
+  private int endOfLine(int start) {
+    return LineEnds.end(bytes.array(), start, bytes.length());
+  }
+
+  private int nextLine(int start) {
+    int end = endOfLine(start);
+    boolean isCrLf =
+        end + 1 < bytes.length() && bytes.array()[end] == '\r' && bytes.array()[end + 1] == '\n';
+    return end + (isCrLf ? 2 : 1);
   }
 }

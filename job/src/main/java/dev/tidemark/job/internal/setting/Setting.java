@@ -44,6 +44,7 @@ public enum Setting {
   MAX_DRIFT,
   MAX_FUTURE,
   MIN_DELAY,
+  MULTILINE,
   OUT,
   OUT_BY,
   OUT_FORMAT,

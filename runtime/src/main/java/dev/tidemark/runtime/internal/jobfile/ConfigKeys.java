@@ -67,6 +67,7 @@ public final class ConfigKeys {
     text("year", TimeFormat::parseYear, value -> config.year = value);
     text("format", Format::parse, value -> config.format = value);
     text("pattern", LinePattern::parse, value -> config.pattern = value);
+    flag("multiline", value -> config.multiline = value);
     text("separator", InputConfig::parseSeparator, value -> config.separator = value);
     flag("no-header", value -> config.noHeader = value);
     flag("short-rows", value -> config.shortRows = value);

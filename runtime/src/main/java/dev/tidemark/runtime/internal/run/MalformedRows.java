@@ -1,5 +1,6 @@
 package dev.tidemark.runtime.internal.run;
 
+import dev.tidemark.formats.records.ReadingHint;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.connect.Sink;
@@ -13,6 +14,7 @@ public final class MalformedRows implements Sink {
 
   private final Console console;
   private final List<String> first = new ArrayList<>();
+  private String firstRecord = "";
 
   public MalformedRows(Console console) {
     this.console = console;
@@ -21,6 +23,9 @@ public final class MalformedRows implements Sink {
   @Override
   public void setAside(SetAsideRow row) {
     if (!row.isReadable() && first.size() < ROWS_SHOWN) {
+      if (first.isEmpty()) {
+        firstRecord = row.record();
+      }
       note(row.detailWithInput());
     }
   }
@@ -37,7 +42,7 @@ public final class MalformedRows implements Sink {
           "no row could be read; "
               + (first.isEmpty()
                   ? "run without the checkpoint to see why"
-                  : "the first is " + first.get(0)));
+                  : "the first is " + first.get(0) + ReadingHint.forUnreadable(firstRecord)));
     }
   }
 }
