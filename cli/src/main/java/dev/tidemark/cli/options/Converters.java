@@ -20,6 +20,7 @@ import dev.tidemark.runtime.internal.config.RunnerChoice;
 import dev.tidemark.runtime.internal.connect.Target;
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.time.Year;
 import java.time.ZoneId;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -40,6 +41,7 @@ public final class Converters {
     register(commands, WatermarkStrategy.class, WatermarkStrategy::parse);
     register(commands, AggregateSpec.class, AggregateSpec::parse);
     register(commands, TimeFormat.class, TimeFormat::parse);
+    register(commands, Year.class, TimeFormat::parseYear);
     register(commands, Format.class, Format::parse);
     register(commands, LinePattern.class, LinePattern::parse);
     register(commands, DecimalMark.class, DecimalMark::parse);
