@@ -86,8 +86,8 @@ public final class Aggregate<E, R> {
   }
 
   /**
-   * About how many different texts there are, with a standard error of 1.6%. It skips a missing
-   * one: {@code null}, empty, {@code -}, {@code NA}, {@code n/a} or the word null.
+   * About how many different texts there are, with a standard error of 1.6%. It skips {@code null}
+   * and the empty text.
    */
   public static <E> Aggregate<E, Long> distinct(Function<? super E, @Nullable String> text) {
     requireNonNull(text, "text");

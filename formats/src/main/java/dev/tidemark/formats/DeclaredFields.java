@@ -84,14 +84,9 @@ final class DeclaredFields {
         false);
   }
 
-  /** What a column is called that has no name of its own in the input. */
-  static String nameAt(int position) {
-    return "column" + (position + 1);
-  }
-
   private int unnamedPosition(String column) {
     int position = rows.columns().indexOf(column);
-    return column.equals(nameAt(position)) ? position : -1;
+    return column.equals(WantedField.nameAt(position)) ? position : -1;
   }
 
   private WantedField wanted(String asker, List<String> path) {

@@ -4,6 +4,7 @@ import dev.tidemark.formats.binary.TypedFile;
 import dev.tidemark.formats.binary.TypedFiles;
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Input;
+import dev.tidemark.formats.bytes.WithoutPadding;
 import dev.tidemark.formats.folder.Folder;
 import dev.tidemark.formats.folder.FolderOptions;
 import dev.tidemark.formats.records.Format;
@@ -125,7 +126,7 @@ public final class FileSamples {
     byte[] chunk = new byte[1 << 16];
     int count;
     int lines = 0;
-    try (ByteSource preview = input.preview()) {
+    try (ByteSource preview = new WithoutPadding(input.preview())) {
       while ((count = preview.read(chunk, 0, chunk.length)) > 0) {
         start.append(chunk, 0, count);
         for (int at = 0; at < count; at++) {

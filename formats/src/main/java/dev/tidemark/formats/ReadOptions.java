@@ -91,6 +91,11 @@ public record ReadOptions(
     return time != null && time.type().kind() == Type.TIMESTAMP ? ZoneOffset.UTC : zone;
   }
 
+  /** For files whose events are the items of the arrays at that path. */
+  public ReadOptions withRecords(String path) {
+    return withLayout(layout.withRecords(path));
+  }
+
   ReadOptions withLayout(LayoutOptions other) {
     return new ReadOptions(
         columns, other, timeFormat, arrivalFormat, zone, decimalMark, encoding, year);

@@ -152,6 +152,12 @@ final class RowDecoder {
 
   static String problem(String text, String label, UnaryOperator<String> expectation) {
     String column = "column " + Texts.quote(label);
+    if (text.equals("\\N")) {
+      return column
+          + " has \\N; if that stands for no value, as in a database's export, give "
+          + Setting.ESCAPE
+          + " '\\'";
+    }
     return text.isBlank()
         ? column + " has no value"
         : Texts.quote(text) + " in " + column + " is not " + expectation.apply(text);

@@ -38,7 +38,14 @@ public final class TextInput implements Source {
   private final @Nullable MergedSource merger;
   private final Source rows;
 
-  private TextInput(
+  /**
+   * Opens the paths, of which {@code -} is {@code stdin}.
+   *
+   * @param sampled has the pipes of which a sample has been taken
+   * @param folders for the paths that are folders or globs
+   * @param following null for a replay
+   */
+  public TextInput(
       List<String> paths,
       InputStream stdin,
       FileSamples sampled,
@@ -54,12 +61,15 @@ public final class TextInput implements Source {
 
     BlockSizes sizes = BlockSizes.forFiles(paths.size());
     for (String path : paths) {
-      Format typed = TypedFiles.formatOf(path, options.layout()).orElse(null);
+
       if (Folder.isNamedBy(path)) {
         files.add(
             new FolderSource(
                 Folder.of(path, folders), options, partitions, notices, sizes, following));
-      } else if (typed != null) {
+        continue;
+      }
+      Format typed = TypedFiles.formatOf(path, options.layout()).orElse(null);
+      if (typed != null) {
         if (following != null) {
           throw new UsageException(
               "%s is %s, which is read only as a whole; leave out %s, or give its folder to follow new files"
@@ -122,7 +132,8 @@ public final class TextInput implements Source {
       ReadOptions options,
       PartitionTable partitions,
       Notices notices) {
-    return open(paths, stdin, new FileSamples(), options, partitions, notices, null);
+    return new TextInput(
+        paths, stdin, new FileSamples(), FolderOptions.DEFAULT, options, partitions, notices, null);
   }
 
   /** Reads the inputs as they grow, until every pipe has ended or it is told to stop. */
@@ -133,37 +144,15 @@ public final class TextInput implements Source {
       PartitionTable partitions,
       Notices notices,
       FollowOptions following) {
-    return open(paths, stdin, new FileSamples(), options, partitions, notices, following);
-  }
-
-  /**
-   * Reads inputs of which samples may have been taken.
-   *
-   * @param following null for a replay
-   */
-  public static TextInput open(
-      List<String> paths,
-      InputStream stdin,
-      FileSamples sampled,
-      ReadOptions options,
-      PartitionTable partitions,
-      Notices notices,
-      @Nullable FollowOptions following) {
-    return open(
-        paths, stdin, sampled, FolderOptions.DEFAULT, options, partitions, notices, following);
-  }
-
-  /** The same with those options for the paths that are folders or globs. */
-  public static TextInput open(
-      List<String> paths,
-      InputStream stdin,
-      FileSamples sampled,
-      FolderOptions folders,
-      ReadOptions options,
-      PartitionTable partitions,
-      Notices notices,
-      @Nullable FollowOptions following) {
-    return new TextInput(paths, stdin, sampled, folders, options, partitions, notices, following);
+    return new TextInput(
+        paths,
+        stdin,
+        new FileSamples(),
+        FolderOptions.DEFAULT,
+        options,
+        partitions,
+        notices,
+        following);
   }
 
   /** Reads the files once as they are now, and returns the partitions that they name. */
@@ -182,7 +171,7 @@ public final class TextInput implements Source {
     PartitionTable found = new PartitionTable();
     EventBatch batch = new EventBatch(options.columns().schema());
     try (TextInput input =
-        open(
+        new TextInput(
             paths,
             InputStream.nullInputStream(),
             new FileSamples(),

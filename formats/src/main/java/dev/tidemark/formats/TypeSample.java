@@ -121,9 +121,16 @@ public final class TypeSample {
       if (isTimeInText()) {
         layout.checkFields(input, warning -> {});
       }
-      scan(layout, input, (text, found) -> record.offerRecord(found.json(text)));
+      scan(layout, input, (text, found) -> addJson(found.json(text)));
     } else {
       addTable(layout, input);
+    }
+  }
+
+  private void addJson(String json) {
+    record.offerRecord(json);
+    if (json.startsWith("[") && isTimeInText() && timeName.matches("\\d{1,8}")) {
+      timeName = WantedField.nameAt(Integer.parseInt(timeName) - 1);
     }
   }
 
@@ -137,7 +144,7 @@ public final class TypeSample {
     for (int position = 0; position < names.size(); position++) {
       String name = names.get(position);
       boolean hasOwnName = !name.isEmpty() && !repeated.contains(name);
-      name = hasOwnName ? name : DeclaredFields.nameAt(position);
+      name = hasOwnName ? name : WantedField.nameAt(position);
       wanted.add(new WantedField("", name, List.of(), hasOwnName ? -1 : position));
       guesses.add(record.part(name));
       if (isTimeInText() && position == Layout.positionAmong(names, time)) {

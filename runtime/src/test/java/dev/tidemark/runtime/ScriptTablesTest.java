@@ -206,7 +206,7 @@ class ScriptTablesTest {
         "FILE, 'tidemark.budgt' = '1%' | did you mean 'tidemark.budget'?",
         "FILE, 'tidemark.budget' = 'some' | budget: ",
         "FILE, 'tidemark.time' = 'k' | WATERMARK clause",
-        "FILE, 'csv.quote-character' = '#' | '#' is not supported",
+        "FILE, 'csv.quote-character' = 'ab' | 'ab' cannot quote or escape",
         "FILE, 'scan.watermark.idle-timeout' = 'soon' | not a duration",
         "'connector' = 'filesystem', 'pth' = 'in.csv' | did you mean 'path'?",
         "'connector' = 'filesystem', 'path' = 's3://bucket/in' | s3:// is not supported",

@@ -9,6 +9,7 @@ import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.records.Quoting;
 import dev.tidemark.formats.staged.TimePartitioning;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
@@ -44,6 +45,7 @@ public final class Converters {
     register(commands, Year.class, TimeFormat::parseYear);
     register(commands, Format.class, Format::parse);
     register(commands, LinePattern.class, LinePattern::parse);
+    register(commands, Quoting.Mark.class, Quoting.Mark::parse);
     register(commands, DecimalMark.class, DecimalMark::parse);
     register(commands, OutputFormat.class, OutputFormat::parse);
     register(commands, TimePartitioning.Unit.class, TimePartitioning.Unit::parse);

@@ -3,6 +3,7 @@ package dev.tidemark.cli.options;
 import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.records.Quoting;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.runtime.internal.config.InputConfig;
 import java.nio.charset.Charset;
@@ -105,6 +106,19 @@ public final class InputOptions {
       description = "By default a comma, semicolon, tab or bar is detected.")
   @Nullable Character separator;
 
+  @Option(
+      names = "--quote",
+      paramLabel = "CHAR",
+      description = "What encloses a cell, in place of the double quote; or none.")
+  Quoting.@Nullable Mark quote;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description =
+          "What escapes the next character, like '\\' in a database's export; \\N is then missing.")
+  Quoting.@Nullable Mark escape;
+
   @Option(names = "--no-header", description = "The first row is data; give columns by position.")
   boolean noHeader;
 
@@ -140,6 +154,8 @@ public final class InputOptions {
     config.pattern = pattern;
     config.multiline = multiline;
     config.separator = separator;
+    config.quote = quote;
+    config.escape = escape;
     config.noHeader = noHeader;
     config.shortRows = shortRows;
     config.decimalMark = decimalMark;

@@ -36,7 +36,7 @@ public final class TopicInputOptions {
       names = "--records",
       paramLabel = "PATH",
       description =
-          "The array in each of a topic's values whose items are the events, like data.events.")
+          "The array in each JSON document, or value of a topic, whose items are the events, like data.events.")
   @Nullable String records;
 
   @Option(

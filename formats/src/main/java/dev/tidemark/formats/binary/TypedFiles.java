@@ -40,6 +40,11 @@ public final class TypedFiles {
     if (shown == null) {
       return Optional.ofNullable(given == Format.PARQUET || given == Format.AVRO ? given : null);
     }
+    if (options.records() != null) {
+      throw new UsageException(
+          "%s is %s, and %s is for JSON files; leave it out, or use UNNEST in SQL"
+              .formatted(path, nounOf(shown), Setting.RECORDS));
+    }
     if ((given != null && given != shown) || options.pattern() != null) {
       throw new UsageException(
           "%s is %s, %s"

@@ -18,6 +18,10 @@ final class PipeInput implements Input {
 
   private final String name;
   private final ByteSource pipe;
+
+  /** The same pipe for previews, which must not use up their limit on NUL bytes. */
+  private final ByteSource unpadded;
+
   private Bytes head = new Bytes();
   private boolean ended;
   private boolean opened;
@@ -35,6 +39,7 @@ final class PipeInput implements Input {
         new StreamByteSource(
             name, () -> StreamDecoder.toUtf8(watched.open(), name, charset), false);
     pipe = stop == null ? decoded : new NonBlockingByteSource(decoded, caughtUp, stop);
+    unpadded = new WithoutPadding(pipe, CHUNK_BYTES);
   }
 
   @Override
@@ -50,7 +55,7 @@ final class PipeInput implements Input {
         if (opened || head.length() >= MOST_PREVIEWED_BYTES) {
           return 0;
         }
-        int count = readPipe(buffer, offset, Math.min(length, CHUNK_BYTES));
+        int count = readPipe(unpadded, buffer, offset, Math.min(length, CHUNK_BYTES));
         if (count > 0) {
           head.append(buffer, offset, count);
           position += count;
@@ -72,7 +77,7 @@ final class PipeInput implements Input {
       @Override
       int readPastHead(byte[] buffer, int offset, int length) {
         previewed.clear();
-        return readPipe(buffer, offset, length);
+        return readPipe(pipe, buffer, offset, length);
       }
 
       @Override
@@ -82,8 +87,8 @@ final class PipeInput implements Input {
     };
   }
 
-  private int readPipe(byte[] buffer, int offset, int length) {
-    int count = ended ? ByteSource.END : pipe.read(buffer, offset, length);
+  private int readPipe(ByteSource from, byte[] buffer, int offset, int length) {
+    int count = ended ? ByteSource.END : from.read(buffer, offset, length);
     ended = count == ByteSource.END;
     return count;
   }

@@ -90,9 +90,9 @@ public final class StreamDecoder {
     return given == null ? unmarkedCharset(magic) : given;
   }
 
-  /** No text starts with zero bytes, except as every other byte of UTF-16. */
+  /** UTF-16 has a zero in every other byte. Two at the start are a truncated log's. */
   private static Charset unmarkedCharset(String magic) {
-    if (magic.length() < 2 * MAGIC_BYTES || magic.equals("00000000")) {
+    if (magic.length() < 2 * MAGIC_BYTES || magic.startsWith("0000")) {
       return UTF_8;
     }
     if (magic.startsWith("00", 2) && magic.startsWith("00", 6)) {

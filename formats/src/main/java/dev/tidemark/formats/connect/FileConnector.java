@@ -53,9 +53,7 @@ public final class FileConnector implements Connector {
           "%s, %s, %s and %s are for a topic; leave them out for a file"
               .formatted(Setting.ACCEPT_GAPS, Setting.START, Setting.ISOLATION, Setting.HEADER));
     }
-    if (options.has(Setting.RECORDS)) {
-      throw new UsageException(Setting.RECORDS + " is for a topic; leave it out for a file");
-    }
+
     if (options.has(Setting.SCHEMA) || options.has(Setting.SCHEMA_MESSAGE)) {
       throw new UsageException(
           "%s and %s are for a topic; leave them out for a file, as an Avro file has its own schema"
@@ -64,9 +62,19 @@ public final class FileConnector implements Connector {
     return new FileInputEndpoint(
         List.copyOf(addresses),
         requireNonNullElse(options.get(Setting.FROM, FolderOptions.class), FolderOptions.DEFAULT),
-        ReadOptions.in(options),
+        reading(options),
         options.has(Setting.FOLLOW),
         null);
+  }
+
+  private static ReadOptions reading(Options options) {
+    ReadOptions reading = ReadOptions.in(options);
+    String records = options.get(Setting.RECORDS, String.class);
+    if (records != null && reading.layout().rulesOutJson()) {
+      throw new UsageException(
+          Setting.RECORDS + " finds arrays in a file of JSON; leave it out for other formats");
+    }
+    return records == null ? reading : reading.withRecords(records);
   }
 
   @Override

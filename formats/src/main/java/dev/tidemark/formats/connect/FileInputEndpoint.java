@@ -21,6 +21,7 @@ import dev.tidemark.job.internal.connect.SampledInput;
 import dev.tidemark.job.internal.setting.Setting;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -103,16 +104,24 @@ record FileInputEndpoint(
         : named.stream().map(name -> Texts.composed(name.strip())).toList();
   }
 
-  /** A position in a folder means nothing in a file. */
   @Override
   public Map<String, ?> description() {
-    return paths.stream().anyMatch(Folder::isNamedBy) ? Map.of("folder", true) : Map.of();
+    Map<String, Object> settings = new HashMap<>();
+    if (paths.stream().anyMatch(Folder::isNamedBy)) {
+      // A position in a folder means nothing in a file.
+      settings.put("folder", true);
+    }
+    String records = reading.layout().records();
+    if (records != null) {
+      settings.put("records", records);
+    }
+    return settings;
   }
 
   @Override
   public OpenInput open(PartitionTable partitions, ReadContext context) {
     TextInput files =
-        TextInput.open(
+        new TextInput(
             paths,
             context.stdin(),
             sampledPipes != null ? sampledPipes : new FileSamples(),

@@ -68,7 +68,10 @@ final class LogText {
             name, () -> StreamDecoder.toUtf8(file.content(), name, charset), true);
   }
 
-  /** Holds back zeros at the end, which a writer that allocates its file ahead will overwrite. */
+  /**
+   * Holds back zeros at the end, which a writer that allocates its file ahead will overwrite. A
+   * single one after a JSON object is that record's end.
+   */
   private final class Plain implements ByteSource {
     private long position;
     private long zerosEnd;
@@ -84,7 +87,12 @@ final class LogText {
       try {
         int count = file.read(position, buffer, offset, length);
         int written = LogFile.withoutTrailingZeros(buffer, offset, count);
-        if (written == 0 && position < zerosEnd) {
+        boolean endsJsonRecord =
+            written > 0
+                && written == count - 1
+                && count < length
+                && buffer[offset + written - 1] == '}';
+        if (endsJsonRecord || (written == 0 && position < zerosEnd)) {
           written = count;
         }
         isCaughtUp = written == 0 && (count < length || !findsTextAfterZeros());

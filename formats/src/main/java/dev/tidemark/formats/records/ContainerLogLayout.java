@@ -52,7 +52,8 @@ record ContainerLogLayout(Layout wholeLines, List<WantedField> wanted) implement
       return new ContainerLogScanner(cri.newScanner(), false);
     }
     return new ContainerLogScanner(
-        ((JsonLayout) wholeLines).newScanner(true, JsonPath.root(wanted)), true);
+        ((JsonLayout) wholeLines).newScanner(JsonScanner.Framing.LINES, JsonPath.root(wanted)),
+        true);
   }
 
   @Override

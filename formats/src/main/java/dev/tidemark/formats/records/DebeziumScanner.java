@@ -28,8 +28,8 @@ final class DebeziumScanner implements RecordScanner {
 
   private ConnectSchema schema = ConnectSchema.UNKNOWN;
 
-  DebeziumScanner(boolean onePerLine, JsonPath root, List<WantedField> wanted) {
-    messages = new JsonScanner(onePerLine, JsonPath.root(List.of()), List.of());
+  DebeziumScanner(JsonScanner.Framing framing, JsonPath root, List<WantedField> wanted) {
+    messages = new JsonScanner(framing, JsonPath.root(List.of()), List.of());
     fields = new JsonParser(true, root, wanted.size());
     wantedNames = wanted.stream().map(DebeziumScanner::firstStep).collect(Collectors.toSet());
   }
@@ -91,8 +91,8 @@ final class DebeziumScanner implements RecordScanner {
       record.rewrittenJson = flat;
       fields.parse(flat.array(), 0, flat.length(), record);
       record.problem = fields.misfit;
-      if (record.problem == null && fields.anyFieldEscaped) {
-        record.unescape(JsonEscapes::unescape);
+      if (record.problem == null) {
+        fields.decodeFields();
       }
     }
   }

@@ -24,7 +24,7 @@ record DeclaredCsvLayout(
   /** Empty if live input has yet to deliver its first record. */
   static Optional<Layout> detect(
       Sample sample, LayoutOptions options, List<String> columns, List<WantedField> wanted) {
-    SampleTable table = new SampleTable(sample, separatorOf(options), 1);
+    SampleTable table = new SampleTable(sample, separatorOf(options), options.quoting(), 1);
     SampleTable.Row first = table.row(0);
     for (int row = 1;
         first != null && allowsComments(options) && first.cells().get(0).startsWith("#");

@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class DeclaredCsvScanner implements RecordScanner {
   private final DeclaredCsvLayout layout;
-  private final DelimitedCells cells;
+  private final DelimitedRows rows;
   private final boolean allowsComments;
+  private DelimitedCells cells;
   private Header header;
   private int[] cellOfField;
   private @Nullable Supplier<BlockScanner> blockScanners;
@@ -26,7 +27,8 @@ final class DeclaredCsvScanner implements RecordScanner {
 
   DeclaredCsvScanner(DeclaredCsvLayout layout) {
     this.layout = layout;
-    cells = new DelimitedCells(layout.separator(), true);
+    rows = new DelimitedRows(layout.separator(), layout.options().quoting(), true);
+    cells = rows.cells;
     allowsComments = DeclaredCsvLayout.allowsComments(layout.options());
     header = layout.header();
     cellOfField = header.positionsOf(layout.wanted());
@@ -38,7 +40,15 @@ final class DeclaredCsvScanner implements RecordScanner {
         || (header.width() > 1 && LineEnds.isBreak(buffer[start]))) {
       return LineEnds.skip(buffer, start, limit, atEnd, record);
     }
-    int next = cells.split(buffer, start, limit, atEnd);
+    int next =
+        rows.split(
+            buffer,
+            start,
+            limit,
+            atEnd,
+            header.leastWidth(),
+            cellOfField.length == 0 ? 0 : cellOfField[0]);
+    cells = rows.cells;
     boolean neverCloses = cells.hasQuotes && cells.fault == DelimitedCells.Fault.NEVER_CLOSED;
     openQuoteLineBreaks = neverCloses ? LineEnds.countBreaks(buffer, start, cells.quoteAt) : -1;
     if (next == NEED_MORE) {
@@ -54,7 +64,7 @@ final class DeclaredCsvScanner implements RecordScanner {
         1 + (cells.hasQuotes ? LineEnds.countBreaks(buffer, start, cells.end) : 0));
     record.problem = problem();
     if (record.problem == null) {
-      takeCells(record);
+      takeCells(buffer, record);
     }
     return next;
   }
@@ -81,11 +91,11 @@ final class DeclaredCsvScanner implements RecordScanner {
             : "; declare each of them, in order");
   }
 
-  private void takeCells(ScannedRecord record) {
+  private void takeCells(byte[] buffer, ScannedRecord record) {
     boolean anyEscaped = false;
     for (int field = 0; field < cellOfField.length; field++) {
       int cell = cellOfField[field];
-      boolean isThere = cell < cells.count;
+      boolean isThere = cell < cells.count && !cells.isNull(buffer, cell);
       record.starts[field] = isThere ? cells.start(cell) : 0;
       record.ends[field] = isThere ? cells.end(cell) : 0;
       record.typed[field] = !isThere;
@@ -93,7 +103,7 @@ final class DeclaredCsvScanner implements RecordScanner {
       anyEscaped |= record.escaped[field];
     }
     if (anyEscaped) {
-      record.unescape(DelimitedCells::undouble);
+      record.unescape(cells::unescape);
     }
   }
 
@@ -102,7 +112,10 @@ final class DeclaredCsvScanner implements RecordScanner {
     if (blockScanners == null && layout.separator() < 0x80) {
       int width = header.width();
       int[] wantedCells = cellOfField;
-      blockScanners = () -> new DelimitedBlockScanner(layout.separator(), width, wantedCells, true);
+      blockScanners =
+          () ->
+              new DelimitedBlockScanner(
+                  layout.separator(), layout.options().quoting(), width, wantedCells, true);
     }
     return blockScanners;
   }

@@ -3,14 +3,15 @@ package dev.tidemark.formats.records;
 import dev.tidemark.job.internal.Words;
 
 /**
- * Finds the delimited records that have the header's width, no control characters, and quotes only
- * around whole cells. Each step is one short loop over the block.
+ * Finds the delimited records that have the header's width, no control or escape characters, and
+ * quotes only around whole cells. Each step is one short loop over the block.
  */
 final class DelimitedBlockScanner implements BlockScanner {
-  private static final long QUOTES = Words.repeat('"');
 
   private final DelimiterMasks masks;
   private final boolean isSeparatorPrintable;
+  private final int quote;
+  private final ScannedRecord.Unescaper undouble;
   private final int width;
   private final boolean keepsSpaces;
   private final int[] cellOfField;
@@ -24,9 +25,14 @@ final class DelimitedBlockScanner implements BlockScanner {
   /** The index in {@link #bounds} of each record's start. */
   private int[] firstBounds = {};
 
-  DelimitedBlockScanner(char separator, int width, int[] cellOfField, boolean keepsSpaces) {
+  DelimitedBlockScanner(
+      char separator, Quoting quoting, int width, int[] cellOfField, boolean keepsSpaces) {
     this.keepsSpaces = keepsSpaces;
-    this.masks = new DelimiterMasks(separator);
+    this.masks = new DelimiterMasks(separator, quoting);
+    this.quote = quoting.quoteCode();
+    this.undouble =
+        (bytes, start, end, target) ->
+            DelimitedEscapes.unescape(bytes, start, end, quote, quoting.escapeCode(), target);
     this.isSeparatorPrintable = separator >= ' ';
     this.width = width;
     this.cellOfField = cellOfField;
@@ -48,7 +54,7 @@ final class DelimitedBlockScanner implements BlockScanner {
       takeCells(bounds, firstBounds, cellOfField[field], block.size, column);
       if (masks.hasQuotesOrSpaces) {
         unquoteAndTrim(text, block.size, column);
-        column.unescape(block.size, DelimitedCells::undouble);
+        column.unescape(block.size, undouble);
       }
       column.isPrintableAscii =
           !masks.hasNonAscii && (isSeparatorPrintable || !masks.hasQuotesOrSpaces);
@@ -147,7 +153,7 @@ final class DelimitedBlockScanner implements BlockScanner {
     for (int record = 0; record < count; record++) {
       int start = column.starts[record];
       int end = column.ends[record];
-      if (text[start] == '"') {
+      if (text[start] == quote) {
         start++;
         end--;
         if (masks.hasDoubledQuotes && nextQuote(text, start) < end) {
@@ -166,9 +172,10 @@ final class DelimitedBlockScanner implements BlockScanner {
   }
 
   /** There must be one. */
-  private static int nextQuote(byte[] text, int from) {
+  private int nextQuote(byte[] text, int from) {
+    long quotes = Words.repeat(quote);
     for (int at = from; ; at += Long.BYTES) {
-      long found = Words.firstEqual(Words.get(text, at), QUOTES);
+      long found = Words.firstEqual(Words.get(text, at), quotes);
       if (found != 0) {
         return at + Words.firstMarked(found);
       }

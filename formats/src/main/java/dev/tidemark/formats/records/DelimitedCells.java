@@ -9,7 +9,8 @@ import java.util.List;
 
 /**
  * Splits one delimited record into cells, as RFC 4180 says, with what real files add: any line end,
- * spaces around quotes, and a bare quote inside an unquoted cell.
+ * spaces around quotes, and a bare quote inside an unquoted cell. Its {@link Quoting} may give
+ * another quote, or escapes.
  */
 final class DelimitedCells {
   static final int MAX_COLUMNS = 20_000;
@@ -25,10 +26,16 @@ final class DelimitedCells {
 
   private final byte separator;
   private final long separators;
+  private final int quote;
+  private final int escape;
+  private final boolean hasEscape;
+  private final boolean isRfc4180;
   private final boolean keepsSpaces;
   private int[] starts = new int[64];
   private int[] ends = new int[64];
   private boolean[] escaped = new boolean[64];
+  private boolean[] quoted = new boolean[64];
+  private boolean cellHasEscapes;
 
   /** May be above {@link #MAX_COLUMNS}, in which case the further cells are not kept. */
   int count;
@@ -36,7 +43,7 @@ final class DelimitedCells {
   /** Where the record's text ends. */
   int end;
 
-  /** False only if the record surely has none. */
+  /** False only if the record surely has neither quotes nor escapes. */
   boolean hasQuotes;
 
   boolean hasSpaces;
@@ -46,13 +53,17 @@ final class DelimitedCells {
   int quoteAt;
 
   DelimitedCells(char separator) {
-    this(separator, false);
+    this(separator, Quoting.DEFAULT, false);
   }
 
   /**
    * @param keepsSpaces whether an unquoted cell always starts right after its separator
    */
-  DelimitedCells(char separator, boolean keepsSpaces) {
+  DelimitedCells(char separator, Quoting quoting, boolean keepsSpaces) {
+    this.quote = quoting.quoteCode();
+    this.escape = quoting.escapeCode();
+    this.hasEscape = quoting.hasEscape();
+    this.isRfc4180 = quote == '"' && !hasEscape;
     this.keepsSpaces = keepsSpaces;
     this.separator = (byte) separator;
     this.separators = Words.repeat(separator);
@@ -66,16 +77,35 @@ final class DelimitedCells {
     return ends[cell];
   }
 
-  /** Whether the cell holds doubled quotes. */
+  /** Whether the cell holds doubled quotes or escapes. */
   boolean isEscaped(int cell) {
     return hasQuotes && escaped[cell];
+  }
+
+  /** Whether the cell is {@code \N}, which stands for no value. */
+  boolean isNull(byte[] buffer, int cell) {
+    return isEscaped(cell) && DelimitedEscapes.isNull(buffer, starts[cell], ends[cell], escape);
+  }
+
+  boolean isQuoted(int cell) {
+    return hasQuotes && quoted[cell];
+  }
+
+  /** Appends a part of one of the cells as the text that it stands for. */
+  void unescape(byte[] buffer, int from, int to, Bytes target) {
+    int cell = 0;
+    while (ends[cell] < to) {
+      cell++;
+    }
+    int doubled = quoted[cell] ? quote : Quoting.Mark.NONE.code();
+    DelimitedEscapes.unescape(buffer, from, to, doubled, escape, target);
   }
 
   /**
    * Returns as a scanner does. A faulty record ends with the line on which its bad quote opened.
    */
   int split(byte[] buffer, int start, int limit, boolean atEnd) {
-    int next = splitPlain(buffer, start, limit);
+    int next = isRfc4180 ? splitPlain(buffer, start, limit) : NOT_PLAIN;
     hasQuotes = next == NOT_PLAIN;
     return hasQuotes ? splitQuoted(buffer, start, limit, atEnd) : next;
   }
@@ -121,7 +151,8 @@ final class DelimitedCells {
     count = 0;
     for (int at = start; ; at++) {
       int first = skipSpaces(buffer, at, limit);
-      if (first < limit && buffer[first] == '"') {
+      cellHasEscapes = false;
+      if (first < limit && buffer[first] == quote) {
         at = quotedCell(buffer, first, limit);
       } else {
         int cellStart = keepsSpaces ? at : first;
@@ -134,25 +165,28 @@ final class DelimitedCells {
         return mayYetClose ? RecordScanner.NEED_MORE : LineEnds.after(end, limit, atEnd);
       }
       if (at == limit || buffer[at] != separator) {
+        if (!atEnd && at == limit - 1 && buffer[at] == '\r' && hasEscape) {
+          // It may yet turn out to start an escaped CRLF.
+          return RecordScanner.NEED_MORE;
+        }
         end = at;
         return LineEnds.after(at, limit, atEnd);
       }
     }
   }
 
-  private int quotedCell(byte[] buffer, int quote, int limit) {
-    quoteAt = quote;
-    boolean doubled = false;
-    for (int at = quote + 1; at < limit; at++) {
-      if (buffer[at] != '"') {
+  private int quotedCell(byte[] buffer, int opening, int limit) {
+    quoteAt = opening;
+    for (int at = opening + 1; at < limit; at++) {
+      if (buffer[at] != quote && buffer[at] != escape) {
         continue;
       }
-      if (at + 1 < limit && buffer[at + 1] == '"') {
-        doubled = true;
+      if (buffer[at] == escape || (at + 1 < limit && buffer[at + 1] == quote)) {
+        cellHasEscapes = true;
         at++;
         continue;
       }
-      add(quote + 1, at, doubled);
+      add(opening + 1, at, true);
       int after = skipSpaces(buffer, at + 1, limit);
       if (cellEnd(buffer, after, limit) != after) {
         fault = Fault.TEXT_AFTER_QUOTE;
@@ -165,10 +199,25 @@ final class DelimitedCells {
 
   private int cellEnd(byte[] buffer, int start, int limit) {
     int at = start;
-    while (at < limit && buffer[at] != separator && !LineEnds.isBreak(buffer[at])) {
-      at++;
+    while (at < limit && buffer[at] != separator) {
+      if (buffer[at] == escape) {
+        cellHasEscapes = true;
+        at = DelimitedEscapes.skip(buffer, at, limit);
+      } else if (LineEnds.isBreak(buffer[at]) && !isInEscapedCrLf(buffer, at, limit)) {
+        break;
+      } else {
+        at++;
+      }
     }
     return at;
+  }
+
+  /** MySQL escapes only the LF of a value's CRLF. */
+  private boolean isInEscapedCrLf(byte[] buffer, int at, int limit) {
+    return buffer[at] == '\r'
+        && at + 1 < limit
+        && buffer[at + 1] == escape
+        && (at + 2 == limit || buffer[at + 2] == '\n');
   }
 
   private int skipSpaces(byte[] buffer, int start, int limit) {
@@ -183,16 +232,18 @@ final class DelimitedCells {
     return b <= ' ' && (b == ' ' || b == '\t');
   }
 
-  private void add(int start, int cellEnd, boolean doubled) {
+  private void add(int start, int cellEnd, boolean isQuoted) {
     if (count < MAX_COLUMNS) {
       if (count == starts.length) {
         starts = Arrays.copyOf(starts, 2 * starts.length);
         ends = Arrays.copyOf(ends, starts.length);
         escaped = Arrays.copyOf(escaped, starts.length);
+        quoted = Arrays.copyOf(quoted, starts.length);
       }
       starts[count] = start;
       ends[count] = cellEnd;
-      escaped[count] = doubled;
+      escaped[count] = cellHasEscapes;
+      quoted[count] = isQuoted;
     }
     count++;
   }
@@ -201,21 +252,19 @@ final class DelimitedCells {
   List<String> texts(byte[] buffer) {
     List<String> texts = new ArrayList<>();
     for (int cell = 0; cell < Math.min(count, MAX_COLUMNS); cell++) {
-      String text = Texts.decode(buffer, starts[cell], ends[cell]).strip();
-      texts.add(isEscaped(cell) ? text.replace("\"\"", "\"") : text);
+      texts.add(text(buffer, cell).strip());
     }
     return texts;
   }
 
-  static void undouble(byte[] bytes, int start, int end, Bytes target) {
-    int next = target.extend(end - start);
-    byte[] out = target.array();
-    for (int at = start; at < end; at++) {
-      out[next++] = bytes[at];
-      if (bytes[at] == '"') {
-        at++;
-      }
+  private String text(byte[] buffer, int cell) {
+    if (!isEscaped(cell)) {
+      return Texts.decode(buffer, starts[cell], ends[cell]);
     }
-    target.truncate(next);
+    Bytes text = new Bytes();
+    if (!isNull(buffer, cell)) {
+      unescape(buffer, starts[cell], ends[cell], text);
+    }
+    return Texts.decode(text.array(), 0, text.length());
   }
 }

@@ -6,11 +6,14 @@ import java.util.List;
 /**
  * The layout of delimited text, such as CSV.
  *
+ * @param hasRowNames whether the header has been given a column for {@link RowNames}
  * @param firstLine the line after the header
  */
 record DelimitedLayout(
     char separator,
+    Quoting quoting,
     Header header,
+    boolean hasRowNames,
     long firstLine,
     List<WantedField> wanted,
     boolean allowShortRows,
@@ -20,7 +23,7 @@ record DelimitedLayout(
 
   @Override
   public RecordReader reader(String name, ByteSource bytes, int bufferBytes) {
-    RecordScanner scanner = new DelimitedScanner(separator, header, wanted, allowShortRows);
+    RecordScanner scanner = new DelimitedScanner(this);
     return new RecordReader(name, bytes, bufferBytes, scanner, wanted.size(), firstLine);
   }
 
@@ -42,6 +45,14 @@ record DelimitedLayout(
   @Override
   public Layout with(List<WantedField> others) {
     return new DelimitedLayout(
-        separator, header, firstLine, others, allowShortRows, notes, sampleCells);
+        separator,
+        quoting,
+        header,
+        hasRowNames,
+        firstLine,
+        others,
+        allowShortRows,
+        notes,
+        sampleCells);
   }
 }

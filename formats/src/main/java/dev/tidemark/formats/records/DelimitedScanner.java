@@ -24,25 +24,26 @@ final class DelimitedScanner implements RecordScanner {
           "(?iu)((grand |sub-? ?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale)( g[eé]n[eé]ral)?( ?:| ?\\(.*\\))?");
 
   private static final String COMMENT = "a comment";
+  private static final String BARE_QUOTES =
+      "if quotes are plain text here, give " + Setting.QUOTE + " none";
   static final String OPEN_QUOTE =
       "a quote opens on this line and does not close at the end of its cell";
 
-  private final DelimitedCells cells;
-  private final char separator;
+  private final DelimitedLayout layout;
+  private final DelimitedRows rows;
   private final List<WantedField> wanted;
-  private final boolean allowShortRows;
+  private DelimitedCells cells;
   private Header header;
   private int[] cellOfField;
   private @Nullable Supplier<BlockScanner> blockScanners;
   private int openQuoteLineBreaks = -1;
 
-  DelimitedScanner(
-      char separator, Header header, List<WantedField> wanted, boolean allowShortRows) {
-    this.cells = new DelimitedCells(separator);
-    this.separator = separator;
-    this.wanted = wanted;
-    this.allowShortRows = allowShortRows;
-    this.header = header;
+  DelimitedScanner(DelimitedLayout layout) {
+    this.layout = layout;
+    this.rows = new DelimitedRows(layout.separator(), layout.quoting(), false);
+    this.cells = rows.cells;
+    this.wanted = layout.wanted();
+    this.header = layout.header();
     this.cellOfField = header.positionsOf(wanted);
   }
 
@@ -54,7 +55,8 @@ final class DelimitedScanner implements RecordScanner {
       record.problem = COMMENT;
       return LineEnds.after(record.textEnd, limit, atEnd);
     }
-    int next = cells.split(buffer, start, limit, atEnd);
+    int next = rows.split(buffer, start, limit, atEnd, header.leastWidth(), cellOfField[0]);
+    cells = rows.cells;
     if (next == NEED_MORE) {
       boolean inQuote = cells.fault == Fault.NEVER_CLOSED;
       openQuoteLineBreaks = inQuote ? LineEnds.countBreaks(buffer, start, cells.quoteAt) : -1;
@@ -74,10 +76,13 @@ final class DelimitedScanner implements RecordScanner {
 
   @Override
   public @Nullable Supplier<BlockScanner> blockScanners() {
-    if (blockScanners == null && separator < 0x80) {
+    if (blockScanners == null && layout.separator() < 0x80) {
       int width = header.width();
       int[] wantedCells = cellOfField;
-      blockScanners = () -> new DelimitedBlockScanner(separator, width, wantedCells, false);
+      blockScanners =
+          () ->
+              new DelimitedBlockScanner(
+                  layout.separator(), layout.quoting(), width, wantedCells, false);
     }
     return blockScanners;
   }
@@ -114,26 +119,39 @@ final class DelimitedScanner implements RecordScanner {
         throw neverCloses(record.lineBreaks - 1);
       }
       if (cells.fault != Fault.NONE) {
-        record.problem = OPEN_QUOTE;
+        record.problem = OPEN_QUOTE + "; " + remedy(buffer, record, BARE_QUOTES);
         return;
       }
     }
-    record.problem = widthProblem();
+    record.problem = widthProblem(buffer, record);
     if (record.problem == null) {
       takeCells(buffer, record);
     }
   }
 
-  private @Nullable String widthProblem() {
-    if (cells.count < header.leastWidth() && !allowShortRows) {
-      return width() + "; if rows may leave out their last cells, add " + Setting.SHORT_ROWS;
+  private @Nullable String widthProblem(byte[] buffer, ScannedRecord record) {
+    if (cells.count < header.leastWidth() && !layout.allowShortRows()) {
+      return width()
+          + "; "
+          + remedy(
+              buffer, record, "if rows may leave out their last cells, add " + Setting.SHORT_ROWS);
     }
     for (int cell = header.width(); cell < cells.count; cell++) {
       if (cell >= DelimitedCells.MAX_COLUMNS || cells.start(cell) < cells.end(cell)) {
-        return width() + "; a value that holds the separator needs quotes";
+        return width()
+            + "; "
+            + remedy(buffer, record, "a value that holds the separator needs quotes");
       }
     }
     return null;
+  }
+
+  private String remedy(byte[] buffer, ScannedRecord record, String usual) {
+    return layout.quoting().escape() == null
+            && DelimitedEscapes.mayExplainCells(
+                buffer, record.textStart, record.textEnd, layout.separator())
+        ? DelimitedEscapes.ADVICE
+        : usual;
   }
 
   private String width() {
@@ -147,17 +165,18 @@ final class DelimitedScanner implements RecordScanner {
     boolean anyEscaped = false;
     for (int field = 0; field < cellOfField.length; field++) {
       int cell = cellOfField[field];
-      if (cell < cells.count) {
+      boolean isThere = cell < cells.count && !cells.isNull(buffer, cell);
+      if (isThere) {
         takeCell(buffer, cell, field, record);
       } else {
         record.starts[field] = 0;
         record.ends[field] = 0;
       }
-      record.escaped[field] = cell < cells.count && cells.isEscaped(cell);
+      record.escaped[field] = isThere && cells.isEscaped(cell);
       anyEscaped |= record.escaped[field];
     }
     if (anyEscaped) {
-      record.unescape(DelimitedCells::undouble);
+      record.unescape(cells::unescape);
     }
   }
 
@@ -174,7 +193,8 @@ final class DelimitedScanner implements RecordScanner {
     }
     List<String> texts = cells.texts(buffer);
     List<String> filled = texts.stream().filter(text -> !isFiller(text)).toList();
-    if (filled.isEmpty()) {
+    // PostgreSQL ends a table in a dump with an escaped point.
+    if (filled.isEmpty() || (texts.equals(List.of(".")) && cells.isEscaped(0))) {
       return "";
     }
     if (adoptHeader(texts, record)) {
@@ -212,7 +232,7 @@ final class DelimitedScanner implements RecordScanner {
 
   /** A file that was appended or rotated in brings its own header, perhaps in another order. */
   private boolean adoptHeader(List<String> texts, ScannedRecord record) {
-    Header later = Header.of(texts);
+    Header later = layout.hasRowNames() ? Header.of(texts).withRowNames() : Header.of(texts);
     if (!later.continues(header, wanted)) {
       String timeName = header.names().get(cellOfField[0]);
       if (later.named(timeName).contains(cellOfField[0])) {
@@ -241,7 +261,8 @@ final class DelimitedScanner implements RecordScanner {
     return new BrokenInputException(
         "a quote opens here and never closes (a record may have "
             + (RecordReader.MAX_RECORD_BYTES >> 20)
-            + " MiB at most); close it, or remove it",
+            + " MiB at most); close it, or remove it; "
+            + BARE_QUOTES,
         lineBreaks);
   }
 

@@ -79,8 +79,17 @@ final class DelimitedSniffer {
     if (best == null) {
       return sample.isGrowing() ? Optional.empty() : Optional.of(withoutRows());
     }
+    boolean hasRowNames =
+        best.headerRow() != NO_HEADER
+            && RowNames.areIn(
+                best.table().rowsFrom(best.headerRow() + 1),
+                best.header(),
+                best.table().separator,
+                wanted.get(0),
+                isTime);
+    Header header = hasRowNames ? best.header().withRowNames() : best.header();
     for (WantedField field : wanted) {
-      if (best.header().positionOf(field) == Header.ABSENT) {
+      if (header.positionOf(field) == Header.ABSENT) {
         boolean mayBeTitle =
             sample.isGrowing() && best.namesFound() == 0 && best.table().rowsFrom(0).size() < 2;
         if (mayBeTitle) {
@@ -89,7 +98,7 @@ final class DelimitedSniffer {
         throw notFound(field, best);
       }
     }
-    return Optional.of(layout(best));
+    return Optional.of(layout(best, header, hasRowNames));
   }
 
   private List<SampleTable> candidates() {
@@ -104,7 +113,8 @@ final class DelimitedSniffer {
     }
     List<SampleTable> tables = new ArrayList<>();
     for (int i = 0; i < separators.length(); i++) {
-      tables.add(new SampleTable(sample, separators.charAt(i), declares ? 2 : 1));
+      tables.add(
+          new SampleTable(sample, separators.charAt(i), options.quoting(), declares ? 2 : 1));
     }
     return tables;
   }
@@ -215,7 +225,7 @@ final class DelimitedSniffer {
     return rows.isEmpty() ? 1 : (double) even / rows.size();
   }
 
-  private Layout layout(DialectGuess guess) {
+  private Layout layout(DialectGuess guess, Header header, boolean hasRowNames) {
     SampleTable table = guess.table();
     List<String> notes = new ArrayList<>();
     Row first = requireNonNull(table.row(Math.max(guess.headerRow(), 0)));
@@ -235,19 +245,37 @@ final class DelimitedSniffer {
       notes.add(
           "line " + first.line() + " holds values, so it is read as data and not as a header");
     }
+    if (hasRowNames) {
+      notes.add(
+          "the header is one cell short, so each row's first cell is read as its name, as R writes it");
+    }
+    if (options.quoting().escape() == null
+        && DelimitedEscapes.areShownBy(
+            sample.bytes().array(), 0, sample.bytes().length(), table.separator)) {
+      notes.add("cells with \\N or \\\" are read as they stand; " + DelimitedEscapes.ADVICE);
+    }
     List<String> cells = new ArrayList<>();
     for (Row row : table.rowsFrom(guess.headerRow() + 1)) {
       cells.addAll(row.cells());
     }
     long firstLine = guess.headerRow() == NO_HEADER ? first.line() : first.nextLine();
     return new DelimitedLayout(
-        table.separator, guess.header(), firstLine, wanted, options.allowShortRows(), notes, cells);
+        table.separator,
+        options.quoting(),
+        header,
+        hasRowNames,
+        firstLine,
+        wanted,
+        options.allowShortRows(),
+        notes,
+        cells);
   }
 
   /** An empty input is a stream without events. One long line will be refused by its reader. */
   private Layout withoutRows() {
     Header header = Header.of(wanted.stream().map(WantedField::reference).distinct().toList());
-    return new DelimitedLayout(',', header, 1, wanted, false, List.of(), List.of());
+    return new DelimitedLayout(
+        ',', options.quoting(), header, false, 1, wanted, false, List.of(), List.of());
   }
 
   private UsageException notFound(WantedField field, DialectGuess guess) {

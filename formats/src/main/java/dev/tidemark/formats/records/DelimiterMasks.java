@@ -8,7 +8,6 @@ import dev.tidemark.job.internal.Words;
  */
 final class DelimiterMasks {
   private static final long LOW_SEVEN_BITS = ~Words.HIGH_BITS;
-  private static final long QUOTES = Words.repeat('"');
 
   /** Added to seven bits, these carry into the eighth from that character on. */
   private static final long FROM_SPACE = Words.repeat(0x80 - ' ');
@@ -21,6 +20,8 @@ final class DelimiterMasks {
   private static final long TOP_BYTE = 0xFFL << 56;
 
   private final long separatorWord;
+  private final Quoting quoting;
+  private final long quoteWord;
   private byte[] text = {};
   private int from;
 
@@ -28,8 +29,8 @@ final class DelimiterMasks {
   long[] separators = {};
 
   /**
-   * Line breaks and all other control characters, and the first byte of each line whose quotes do
-   * not simply enclose cells.
+   * Line breaks and all other control characters, escape characters, and the first byte of each
+   * line whose quotes do not simply enclose cells.
    */
   long[] stops = {};
 
@@ -42,7 +43,9 @@ final class DelimiterMasks {
   boolean hasNonAscii;
 
   /** For a separator in ASCII. */
-  DelimiterMasks(char separator) {
+  DelimiterMasks(char separator, Quoting quoting) {
+    this.quoting = quoting;
+    quoteWord = Words.repeat(quoting.quoteCode());
     separatorWord = Words.repeat(separator);
   }
 
@@ -56,11 +59,15 @@ final class DelimiterMasks {
       stops = new long[separators.length];
     }
     markDelimiters();
+    hasQuotesOrSpaces |= quoting.hasQuote() && quoting.quoteCode() != '"';
+    if (quoting.hasEscape()) {
+      markEscapes();
+    }
     long withinBlock = -1L >>> (start - end);
     separators[count - 1] &= withinBlock;
     stops[count - 1] &= withinBlock;
     hasDoubledQuotes = false;
-    for (int line = start; hasQuotesOrSpaces && line < end; ) {
+    for (int line = start; hasQuotesOrSpaces && quoting.hasQuote() && line < end; ) {
       int fault = unmarkQuotedSeparators(line, end);
       line = fault < end ? stopLineAround(fault) : end;
     }
@@ -91,6 +98,13 @@ final class DelimiterMasks {
     hasNonAscii = (all & Words.HIGH_BITS) != 0;
   }
 
+  private void markEscapes() {
+    long escapes = Words.repeat(quoting.escapeCode());
+    for (int mask = 0; mask < count; mask++) {
+      stops[mask] |= matchesAt(from + mask * Long.SIZE, escapes);
+    }
+  }
+
   /** Moves a mask down by eight bits, and puts the high bits of a word's bytes on top. */
   private static long shiftIn(long mask, long highBits) {
     return (mask >>> Long.BYTES) | ((highBits * GATHER) & TOP_BYTE);
@@ -110,7 +124,7 @@ final class DelimiterMasks {
     int fault = end;
     for (int mask = (lineStart - from) / Long.SIZE; mask < count; mask++, unseen = -1L) {
       int at = from + mask * Long.SIZE;
-      long quotes = quotesAt(at) & unseen;
+      long quotes = matchesAt(at, quoteWord) & unseen;
       long quoted = prefixParity(quotes) ^ staysQuoted;
       long opening = quotes & quoted;
       long closing = quotes & ~quoted;
@@ -134,12 +148,12 @@ final class DelimiterMasks {
     return fault;
   }
 
-  private long quotesAt(int at) {
-    long quotes = 0;
+  private long matchesAt(int at, long word) {
+    long matches = 0;
     for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
-      quotes = shiftIn(quotes, Words.bytesBelow(Words.get(text, at + offset) ^ QUOTES, 1));
+      matches = shiftIn(matches, Words.bytesBelow(Words.get(text, at + offset) ^ word, 1));
     }
-    return quotes;
+    return matches;
   }
 
   /** Sets each bit at or below which an odd number of bits is set. */

@@ -25,6 +25,7 @@ public final class FieldPicker implements ValueVisitor {
   private final int timeField;
   private final ScannedRecord record;
   private final int[] ranks;
+  private final JsonInString inString;
   private final Bytes fields = new Bytes();
   private final JsonValueWriter scalars = new JsonValueWriter(fields);
 
@@ -55,6 +56,7 @@ public final class FieldPicker implements ValueVisitor {
     place = root;
     record = new ScannedRecord(wanted.size());
     ranks = new int[wanted.size()];
+    inString = new JsonInString(wanted.size());
   }
 
   /**
@@ -243,6 +245,22 @@ public final class FieldPicker implements ValueVisitor {
     int start = fields.length();
     fields.append(bytes, from, to - from);
     set(start, fields.length(), false, ScannedRecord.NO_INSTANT);
+    JsonPath path = place.pathIntoString();
+    if (path != null && inString.read(path, bytes, from, to)) {
+      setFieldsInString();
+    }
+  }
+
+  private void setFieldsInString() {
+    for (int field = 0; field < ranks.length; field++) {
+      if (inString.claim(field, ranks)) {
+        record.starts[field] = fields.length();
+        inString.appendField(field, fields);
+        record.ends[field] = fields.length();
+        record.typed[field] = inString.isTyped(field);
+        record.instants[field] = ScannedRecord.NO_INSTANT;
+      }
+    }
   }
 
   /** Unless they are declared as bytes, those that are UTF-8 are text, as in a typed file. */

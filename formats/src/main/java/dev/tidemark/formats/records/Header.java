@@ -33,6 +33,13 @@ record Header(List<String> names, int width, int leastWidth) {
     return new Header(Collections.nCopies(width, ""), width, width);
   }
 
+  /** With a first column that has no name, for {@link RowNames}. */
+  Header withRowNames() {
+    List<String> all = new ArrayList<>(names);
+    all.add(0, "");
+    return new Header(all, width + 1, leastWidth + 1);
+  }
+
   /** The columns with that name: those spelled exactly so if there are any, else in any case. */
   List<Integer> named(String name) {
     List<Integer> exact = new ArrayList<>();

@@ -2,34 +2,49 @@ package dev.tidemark.formats.records;
 
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Previewable;
+import dev.tidemark.formats.records.JsonScanner.Framing;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.setting.Setting;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of JSON records.
  *
  * @param onePerLine whether a line break ends a record, which lets reading resume after a bad one
  * @param hasChanges whether the records are Debezium's
+ * @param records leads to the records within documents; null if each document is a record
  */
-record JsonLayout(boolean onePerLine, boolean hasChanges, List<WantedField> wanted)
+record JsonLayout(
+    boolean onePerLine, boolean hasChanges, List<WantedField> wanted, @Nullable RecordsPath records)
     implements Layout {
   private static final int MOST_RECORDS_SEARCHED = 10_000;
 
+  JsonLayout(boolean onePerLine, boolean hasChanges, List<WantedField> wanted) {
+    this(onePerLine, hasChanges, wanted, null);
+  }
+
   /** For an input that starts with those lines. */
   static JsonLayout of(List<String> lines, LayoutOptions options, List<WantedField> wanted) {
+    if (options.records() != null) {
+      RecordsPath path = new RecordsPath(options.records());
+      return new JsonLayout(
+          path.isInMostOf(lines), options.format() == Format.DEBEZIUM, wanted, path);
+    }
     boolean hasChanges =
         options.format() == Format.DEBEZIUM
             || (options.dialect() == null && DebeziumScanner.isMeant(lines, wanted));
     return new JsonLayout(JsonScanner.isOnePerLine(lines), hasChanges, wanted);
   }
 
-  RecordScanner newScanner(boolean endsAtLineBreaks, JsonPath root) {
+  RecordScanner newScanner(Framing framing, JsonPath root) {
     return hasChanges
-        ? new DebeziumScanner(endsAtLineBreaks, root, wanted)
-        : new JsonScanner(endsAtLineBreaks, root, wanted);
+        ? new DebeziumScanner(framing, root, wanted)
+        : new JsonScanner(framing, root, wanted);
   }
 
   @Override
@@ -38,7 +53,10 @@ record JsonLayout(boolean onePerLine, boolean hasChanges, List<WantedField> want
   }
 
   private RecordReader reader(String name, ByteSource bytes, int bufferBytes, JsonPath root) {
-    RecordScanner scanner = newScanner(onePerLine, root);
+    RecordScanner scanner =
+        records != null
+            ? new JsonDocumentScanner(records, onePerLine, newScanner(Framing.SINGLE, root))
+            : newScanner(onePerLine ? Framing.LINES : Framing.SEQUENCE, root);
     return new RecordReader(name, bytes, bufferBytes, scanner, wanted.size(), 1);
   }
 
@@ -51,17 +69,23 @@ record JsonLayout(boolean onePerLine, boolean hasChanges, List<WantedField> want
     JsonPath root = JsonPath.root(wanted);
     boolean anyObject = false;
     try (RecordReader reader = reader(input.name(), input.preview(), 1 << 14, root)) {
-      int records = 0;
-      while (isWorthSeeking(root, records) && reader.next()) {
+      int seen = 0;
+      String firstProblem = null;
+      while (isWorthSeeking(root, seen) && reader.next()) {
         anyObject |= reader.record().problem() == null;
-        records++;
+        firstProblem = seen++ == 0 ? reader.record().problem() : firstProblem;
+      }
+      if (!anyObject && firstProblem != null && reader.hasEnded()) {
+        refuseIfOptionsAreWrong(input, firstProblem);
       }
       int unseen = firstUnseenUndeclared(root);
       // What a pipe has yet to deliver may have the field, but a row without its time is useless.
       if (anyObject && unseen >= 0 && (reader.hasEnded() || unseen == 0)) {
-        throw wanted
-            .get(unseen)
-            .notFound(input.name(), root.memberNames(), "; reach a nested field like a.b[0].c");
+        WantedField field = wanted.get(unseen);
+        throw field.notFound(
+            input.name(),
+            root.memberNames(),
+            WrappedEvents.advice(input, field).orElse("; reach a nested field like a.b[0].c"));
       }
       String where =
           reader.hasEnded()
@@ -92,8 +116,29 @@ record JsonLayout(boolean onePerLine, boolean hasChanges, List<WantedField> want
     }
   }
 
-  private boolean isWorthSeeking(JsonPath root, int records) {
-    return records < MOST_RECORDS_SEARCHED
+  /** For an input without a readable record. */
+  private void refuseIfOptionsAreWrong(Previewable input, String problem) {
+    WantedField first = wanted.get(0);
+    if (records != null && problem.equals(records.problem())) {
+      throw new UsageException(
+          "%s finds no events in %s: %s%s"
+              .formatted(
+                  Setting.RECORDS,
+                  input.name(),
+                  problem,
+                  WrappedEvents.advice(input, first)
+                      .orElse("; give the path to the array, like data.events")));
+    }
+    if (problem.equals(JsonScanner.ARRAY_WITHOUT_NAMES) && !first.isDeclared()) {
+      throw first.notFound(
+          input.name() + ", whose rows are arrays",
+          List.of(),
+          WrappedEvents.advice(input, first).orElse("; give a column's position, from 1"));
+    }
+  }
+
+  private boolean isWorthSeeking(JsonPath root, int seen) {
+    return seen < MOST_RECORDS_SEARCHED
         ? root.firstUnseen() >= 0
         : firstUnseenUndeclared(root) >= 0;
   }

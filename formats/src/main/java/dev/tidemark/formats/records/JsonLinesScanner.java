@@ -9,7 +9,7 @@ import dev.tidemark.job.internal.Words;
 import java.util.List;
 
 /**
- * Finds the lines that hold just one well-formed JSON object. It follows the {@link JsonShapes} of
+ * Finds the lines that hold just one well-formed JSON record. It follows the {@link JsonShapes} of
  * earlier lines, and leaves a line of another shape, and any unusual value, to the {@link
  * JsonParser}.
  */
@@ -26,10 +26,12 @@ final class JsonLinesScanner implements BlockScanner {
   private final JsonShapes shapes;
   private final ScannedRecord record;
   private final int fieldCount;
+  private final boolean takesArrays;
 
   JsonLinesScanner(List<WantedField> wanted) {
     fieldCount = wanted.size();
     JsonPath root = JsonPath.root(wanted);
+    takesArrays = root.hasWantedElements;
     parser = new JsonParser(false, root, fieldCount);
     shapes = new JsonShapes(root, parser, fieldCount);
     record = new ScannedRecord(fieldCount);
@@ -79,12 +81,12 @@ final class JsonLinesScanner implements BlockScanner {
       int quote = isString ? 1 : 0;
       setFields(member, start + quote, end - quote, !isString, block);
     }
-    return member.declaredBelow.length == 0 ? end : FAILED;
+    return member.hasWantedParts ? FAILED : end;
   }
 
   private int takeOtherValue(byte[] text, int start, Member member, ScannedBlock block) {
     byte first = text[start];
-    if (member.hasWantedParts && (first == '{' || first == '[')) {
+    if (member.hasWantedParts && (first == '{' || first == '[' || first == '"')) {
       return FAILED;
     }
     if (member.declaredBelow.length > 0 && first != 'n') {
@@ -176,8 +178,10 @@ final class JsonLinesScanner implements BlockScanner {
   /** Returns where the next line starts. */
   private int parseLine(byte[] text, int start, int to, ScannedBlock block) {
     int row = block.size;
-    int end = text[start] == '{' ? parser.parse(text, start, to, record) : FAILED;
-    int next = end == FAILED || parser.misfit != null ? FAILED : endLine(text, start, end, block);
+    boolean isRecord = text[start] == '{' || (text[start] == '[' && takesArrays);
+    int end = isRecord ? parser.parse(text, start, to, record) : FAILED;
+    boolean isPlain = end != FAILED && parser.misfit == null && !parser.hasStringsToEnter();
+    int next = !isPlain ? FAILED : endLine(text, start, end, block);
     if (next == FAILED) {
       for (int field = 0; field < fieldCount; field++) {
         block.field(field).set(row, 0, 0, true);

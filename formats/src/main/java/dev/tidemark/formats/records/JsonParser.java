@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonParser {
   static final int MAX_DEPTH = 500;
   static final int FAILED = -1;
+  static final String TOO_DEEP = "it is nested deeper than the limit of " + MAX_DEPTH + " levels";
 
   private static final long QUOTES = Words.repeat('"');
   private static final long BACKSLASHES = Words.repeat('\\');
@@ -20,12 +21,13 @@ final class JsonParser {
   private final boolean allowLineBreaks;
   private final JsonPath root;
   private final int[] ranks;
+  private final StringsToEnter strings = new StringsToEnter();
   private byte[] buffer = new byte[0];
   private int limit;
   private ScannedRecord record = new ScannedRecord(0);
   private boolean stringHadEscapes;
 
-  boolean anyFieldEscaped;
+  private boolean anyFieldEscaped;
 
   /** Why a value that is well-formed cannot hold the declared fields below it, if so. */
   @Nullable String misfit;
@@ -42,7 +44,13 @@ final class JsonParser {
   }
 
   int parse(byte[] bytes, int start, int end, ScannedRecord target) {
+    return parse(root, bytes, start, end, target);
+  }
+
+  /** The same for a value at that path. */
+  int parse(JsonPath path, byte[] bytes, int start, int end, ScannedRecord target) {
     setText(bytes, end);
+    strings.clear();
     record = target;
     anyFieldEscaped = false;
     misfit = null;
@@ -53,7 +61,27 @@ final class JsonParser {
       target.escaped[field] = false;
       target.typed[field] = true;
     }
-    return value(start, root, 0);
+    return value(start, path, 0);
+  }
+
+  /** Undoes the escapes in the fields that were found, and adds those that lie within strings. */
+  void decodeFields() {
+    if (anyFieldEscaped) {
+      record.unescape(JsonEscapes::unescape);
+    }
+    if (hasStringsToEnter()) {
+      strings.addFields(buffer, ranks, record);
+    }
+  }
+
+  /** If so, some fields may not be known before {@link #decodeFields}. */
+  boolean hasStringsToEnter() {
+    return !strings.isEmpty();
+  }
+
+  /** See {@link JsonPath#ranks}; 0 if the value did not have the field. */
+  int rank(int field) {
+    return ranks[field];
   }
 
   /** For {@link #skipValue} and {@link #skipSpace}. */
@@ -72,6 +100,9 @@ final class JsonParser {
     int end;
     if (first == '"') {
       end = string(start);
+      if (path != null && path.entersStrings && end != FAILED) {
+        strings.add(path, buffer, start + 1, end - 1);
+      }
     } else if (first >= '0' && first <= '9') {
       end = number(start);
     } else {
@@ -89,7 +120,7 @@ final class JsonParser {
   private int otherValue(int start, @Nullable JsonPath path, int depth) {
     int first = at(start);
     if (depth == MAX_DEPTH && (first == '{' || first == '[')) {
-      return fail(start, "it is nested deeper than the limit of " + MAX_DEPTH + " levels");
+      return fail(start, TOO_DEEP);
     }
     return switch (first) {
       case '{' -> object(start, path != null && path.hasWantedMembers ? path : null, depth + 1);

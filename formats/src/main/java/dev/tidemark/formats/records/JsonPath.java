@@ -22,6 +22,9 @@ final class JsonPath {
   private static final int MOST_MEMBERS_KEPT = 1000;
   private static final int LONGEST_NAME_KEPT = 200;
 
+  /** For a parser that only checks values. It is never asked for a child, so threads share it. */
+  static final JsonPath NO_FIELDS = root(List.of());
+
   private final List<WantedField> wanted;
   private final boolean[] seen;
   private final String text;
@@ -41,7 +44,12 @@ final class JsonPath {
   final int[] ranks;
 
   final boolean hasWantedMembers;
+
+  /** For the root: whether a record may be an array, whose items are columns by position. */
   final boolean hasWantedElements;
+
+  /** Whether a wanted path goes on into a string here. Declared types say that it does not. */
+  final boolean entersStrings;
 
   /** The declared fields below this place, which therefore holds an object or null. */
   final int[] declaredBelow;
@@ -65,12 +73,14 @@ final class JsonPath {
     int[] matchRanks = new int[wanted.size()];
     int count = 0;
     boolean members = depth == 0;
-    boolean elements = false;
+    boolean elements = depth == 0 && wanted.stream().anyMatch(JsonPath::startsAtPosition);
     int[] below = new int[wanted.size()];
     int belowCount = 0;
     for (int field = 0; field < wanted.size() && depth > 0; field++) {
-      String path = wanted.get(field).reference();
-      List<String> declared = wanted.get(field).path();
+      WantedField asked = wanted.get(field);
+      boolean isUnnamedItem = quotedName.length == 0 && depth == 1 && asked.unnamedAt() >= 0;
+      String path = isUnnamedItem ? String.valueOf(asked.unnamedAt() + 1) : asked.reference();
+      List<String> declared = asked.path();
       if (!declared.isEmpty()) {
         if (declared.equals(steps)) {
           seen[field] = true;
@@ -93,6 +103,11 @@ final class JsonPath {
     declaredBelow = Arrays.copyOf(below, belowCount);
     hasWantedMembers = members || belowCount > 0;
     hasWantedElements = elements;
+    entersStrings = depth > 0 && belowCount == 0 && (members || elements);
+  }
+
+  private static boolean startsAtPosition(WantedField field) {
+    return field.unnamedAt() >= 0 || field.reference().matches("[1-9]\\d*([.\\[].*)?");
   }
 
   static JsonPath root(List<WantedField> wanted) {
@@ -141,7 +156,10 @@ final class JsonPath {
     String suffix = "[" + index + "]";
     JsonPath element = children.get(suffix);
     if (element == null) {
-      element = child(text + suffix, suffix, new byte[0]);
+      element =
+          steps.isEmpty()
+              ? child(String.valueOf(index + 1), WantedField.nameAt(index), new byte[0])
+              : child(text + suffix, suffix, new byte[0]);
       keep(suffix, element);
     }
     return element;

@@ -29,7 +29,9 @@ final class JsonShapes {
     /** The wanted fields that its value is. */
     final int[] fields;
 
-    /** Whether an object or array here could hold a wanted field, and so is no mere value. */
+    /**
+     * Whether an object, array or string here could hold a wanted field, and so is no mere value.
+     */
     final boolean hasWantedParts;
 
     /** See {@link JsonPath#declaredBelow}. */

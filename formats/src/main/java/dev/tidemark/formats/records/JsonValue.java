@@ -4,7 +4,6 @@ import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * its parts.
  */
 public final class JsonValue {
-  private static final JsonPath NO_FIELDS = JsonPath.root(List.of());
+
   private static final Pattern INDEX = Pattern.compile("\\[(\\d{0,9})]\\.?");
 
   private final JsonParser parser;
@@ -35,7 +34,7 @@ public final class JsonValue {
 
   /** Null unless those bytes are one JSON value, with any space around it. */
   public static @Nullable JsonValue parse(byte[] bytes, int from, int to) {
-    JsonParser parser = new JsonParser(true, NO_FIELDS, 0);
+    JsonParser parser = new JsonParser(true, JsonPath.NO_FIELDS, 0);
     parser.setText(bytes, to);
     int start = parser.skipSpace(from);
     int end = parser.skipValue(start, 0);

@@ -36,6 +36,9 @@ final class LayoutDetector {
 
   /** Empty if live input has not shown enough yet. */
   Optional<Layout> detect() {
+    if (options.records() != null && !(sample.isBlank() && sample.isGrowing())) {
+      return Optional.of(JsonLayout.of(lines, options, wanted));
+    }
     if (lines.isEmpty() && sample.isGrowing() && options.format() != Format.RAW) {
       return Optional.empty();
     }
@@ -76,7 +79,9 @@ final class LayoutDetector {
     if (given != null) {
       return given;
     }
-    if (lines.isEmpty() || options.separator() != null) {
+    if (lines.isEmpty()
+        || options.separator() != null
+        || !options.quoting().equals(Quoting.DEFAULT)) {
       return Format.CSV;
     }
     if (isJson()) {

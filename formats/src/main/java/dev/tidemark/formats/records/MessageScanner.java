@@ -5,6 +5,7 @@ import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Words;
 import dev.tidemark.job.internal.setting.Setting;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the wanted fields in a message: bytes that are exactly one record, line breaks and all. */
@@ -15,6 +16,7 @@ public final class MessageScanner {
   private final ScannedRecord record;
   private final boolean isRaw;
   private final boolean isJson;
+  private final boolean takesArrays;
 
   /**
    * @param given null if no field comes from the message itself, which may then be anything
@@ -30,14 +32,14 @@ public final class MessageScanner {
     record = new ScannedRecord(fields);
     isRaw = layout instanceof RawLayout;
     isJson = layout instanceof JsonLayout;
+    JsonPath root = JsonPath.root(layout instanceof JsonLayout json ? json.wanted() : List.of());
+    takesArrays = root.hasWantedElements;
     if (layout instanceof JsonLayout json) {
-      scanner = json.newScanner(false, JsonPath.root(json.wanted()));
+      scanner = json.newScanner(JsonScanner.Framing.SINGLE, root);
     } else if (layout instanceof DeclaredCsvLayout table) {
       scanner = new DeclaredCsvScanner(table);
     } else if (layout instanceof DelimitedLayout table) {
-      scanner =
-          new DelimitedScanner(
-              table.separator(), table.header(), table.wanted(), table.allowShortRows());
+      scanner = new DelimitedScanner(table);
     } else {
       scanner = layout instanceof LogLayout lines ? lines.newScanner() : null;
     }
@@ -81,6 +83,7 @@ public final class MessageScanner {
       record.problem = "its value is empty";
     } else if (isJson
         && buffer[from] != '{'
+        && !(buffer[from] == '[' && takesArrays)
         && !(scanner instanceof DebeziumScanner && buffer[from] == 'n')) {
       record.problem = "its value is not a JSON object";
     } else {

@@ -78,7 +78,8 @@ public final class PieceLayouts {
         && table.header().leastWidth() > 1) {
       knownHeader = firstLine;
       forKnownHeader =
-          new LayoutOptions(Format.CSV, null, table.separator(), false, options.allowShortRows());
+          new LayoutOptions(Format.CSV, null, table.separator(), false, options.allowShortRows())
+              .withQuoting(options.quoting());
     }
     return layout;
   }
@@ -112,7 +113,8 @@ public final class PieceLayouts {
       return stored;
     }
     List<SampleTable.Row> rows =
-        new SampleTable(sample, DeclaredCsvLayout.separatorOf(options), 1).rowsFrom(0);
+        new SampleTable(sample, DeclaredCsvLayout.separatorOf(options), options.quoting(), 1)
+            .rowsFrom(0);
     long wide = rows.stream().filter(row -> row.width() == columns.size()).count();
     return 2 * wide > rows.size() ? columns : stored;
   }
@@ -143,7 +145,8 @@ public final class PieceLayouts {
       return Optional.empty();
     }
     int time = earlier.header().positionOf(scanned.get(0));
-    List<SampleTable.Row> rows = new SampleTable(sample, earlier.separator(), 1).rowsFrom(0);
+    List<SampleTable.Row> rows =
+        new SampleTable(sample, earlier.separator(), options.quoting(), 1).rowsFrom(0);
     if (rows.isEmpty()
         || rows.get(0).cells().size() <= time
         || !isTime.test(rows.get(0).cells().get(time))) {
@@ -152,7 +155,9 @@ public final class PieceLayouts {
     return Optional.of(
         new DelimitedLayout(
             earlier.separator(),
+            earlier.quoting(),
             earlier.header(),
+            earlier.hasRowNames(),
             1,
             scanned,
             earlier.allowShortRows(),

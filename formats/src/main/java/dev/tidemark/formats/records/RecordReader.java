@@ -18,6 +18,10 @@ public final class RecordReader implements AutoCloseable {
   static final byte BYTE_ORDER_MARK_START = (byte) 0xEF;
   private static final byte[] BYTE_ORDER_MARK = {BYTE_ORDER_MARK_START, (byte) 0xBB, (byte) 0xBF};
 
+  private static final int UNKNOWN = -1;
+  private static final String CUT_BY_NULS =
+      "it breaks off in NUL bytes, such as a crash of its writer leaves";
+
   private final String name;
   private final ByteSource source;
   private final RecordScanner scanner;
@@ -28,7 +32,13 @@ public final class RecordReader implements AutoCloseable {
   private int limit;
   private long line = 1;
   private long bytesFetched;
+
+  /** Where the next of the {@link NulRuns} starts. Unknown if it is not after the position. */
+  private int nulsAt = UNKNOWN;
+
+  /** Also after the NUL that ends a JSON record, since a LF may follow that too. */
   private boolean afterCarriageReturn;
+
   private boolean sourceEnded;
 
   /** Lines before {@code firstLine} are passed over without being scanned. */
@@ -72,7 +82,9 @@ public final class RecordReader implements AutoCloseable {
   /** Moves to the next record if the buffer holds all of it. */
   public boolean nextBuffered() {
     while (position < limit) {
-      if (afterCarriageReturn || buffer[position] == BYTE_ORDER_MARK_START) {
+      if (afterCarriageReturn
+          || buffer[position] == BYTE_ORDER_MARK_START
+          || buffer[position] == 0) {
         if (skipPrefix()) {
           continue;
         }
@@ -81,7 +93,7 @@ public final class RecordReader implements AutoCloseable {
       if (next == RecordScanner.NEED_MORE) {
         return false;
       }
-      afterCarriageReturn = buffer[next - 1] == '\r';
+      afterCarriageReturn = buffer[next - 1] == '\r' || buffer[next - 1] == 0;
       position = next;
       record.line = line;
       line += record.lineBreaks;
@@ -120,7 +132,9 @@ public final class RecordReader implements AutoCloseable {
     }
   }
 
-  /** The LF of a CRLF, or the byte-order mark of a file that was appended or rotated in. */
+  /**
+   * The LF of a CRLF, NUL bytes, or the byte-order mark of a file that was appended or rotated in.
+   */
   private boolean skipPrefix() {
     int start = position;
     int markEnd = start + BYTE_ORDER_MARK.length;
@@ -128,6 +142,8 @@ public final class RecordReader implements AutoCloseable {
       position++;
     } else if (markEnd <= limit && Arrays.equals(buffer, start, markEnd, BYTE_ORDER_MARK, 0, 3)) {
       position = markEnd;
+    } else {
+      position = NulRuns.end(buffer, start, limit);
     }
     afterCarriageReturn = false;
     return position > start;
@@ -137,11 +153,30 @@ public final class RecordReader implements AutoCloseable {
     if (line < firstLine) {
       return LineEnds.skip(buffer, position, limit, sourceEnded, record);
     }
+    if (nulsAt <= position) {
+      nulsAt = NulRuns.find(buffer, position, limit, sourceEnded);
+    }
     try {
-      return scanner.scan(buffer, position, limit, sourceEnded, record);
+      return nulsAt == limit
+          ? scanner.scan(buffer, position, limit, sourceEnded, record)
+          : scanBeforeNuls();
     } catch (BrokenInputException e) {
       throw located(e);
     }
+  }
+
+  /** No record goes on across lost text. The first NUL may be the end that its format gives it. */
+  private int scanBeforeNuls() {
+    int next = scanner.scan(buffer, position, nulsAt + 1, false, record);
+    if (next != RecordScanner.NEED_MORE) {
+      return next;
+    }
+    if (LineEnds.isBreak(buffer[nulsAt - 1])) {
+      return scanner.scan(buffer, position, nulsAt, true, record);
+    }
+    record.setData(buffer, position, nulsAt, LineEnds.countBreaks(buffer, position, nulsAt));
+    record.problem = CUT_BY_NULS;
+    return nulsAt;
   }
 
   /**
@@ -158,6 +193,7 @@ public final class RecordReader implements AutoCloseable {
       return false;
     }
     makeRoom();
+    nulsAt = UNKNOWN;
     int count = source.read(buffer, limit, buffer.length - SPARE_BYTES - limit);
     sourceEnded = count == ByteSource.END;
     limit += Math.max(count, 0);
@@ -225,6 +261,7 @@ public final class RecordReader implements AutoCloseable {
     System.arraycopy(text, 0, buffer, 0, text.length);
     position = 0;
     limit = text.length;
+    nulsAt = UNKNOWN;
   }
 
   /** The line on which the next record starts. */
@@ -258,7 +295,7 @@ public final class RecordReader implements AutoCloseable {
   /** See {@link RecordScanner#excuse}. */
   public @Nullable String excuse() {
     try {
-      return scanner.excuse(buffer, record);
+      return CUT_BY_NULS.equals(record.problem) ? null : scanner.excuse(buffer, record);
     } catch (BrokenInputException e) {
       throw located(e);
     }

@@ -1,7 +1,10 @@
 package dev.tidemark.formats.records;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.formats.bytes.ByteSource;
 import dev.tidemark.formats.bytes.Previewable;
+import dev.tidemark.formats.bytes.WithoutPadding;
 import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.Texts;
 import java.util.Arrays;
@@ -22,16 +25,27 @@ public record Sample(String name, Bytes bytes, boolean isWhole) {
   public static Sample of(Previewable input) {
     Bytes bytes = new Bytes();
     byte[] chunk = new byte[LEAST_BYTES];
-    try (ByteSource preview = input.preview()) {
+    try (ByteSource preview = new WithoutPadding(input.preview())) {
       while (!isEnough(bytes)) {
         int count = preview.read(chunk, 0, chunk.length);
         if (count <= 0) {
           return new Sample(input.name(), bytes, count == ByteSource.END);
         }
         bytes.append(chunk, 0, count);
+        breakLinesAfterJson(bytes, bytes.length() - count);
       }
     }
     return new Sample(input.name(), bytes, false);
+  }
+
+  /** A NUL after an object ends a record as a line break does. */
+  private static void breakLinesAfterJson(Bytes bytes, int from) {
+    byte[] text = bytes.array();
+    for (int at = Math.max(from, 1); text[0] == '{' && at < bytes.length(); at++) {
+      if (text[at] == 0 && text[at - 1] == '}') {
+        text[at] = '\n';
+      }
+    }
   }
 
   private static boolean isEnough(Bytes bytes) {
@@ -47,6 +61,10 @@ public record Sample(String name, Bytes bytes, boolean isWhole) {
 
   /** The first whole lines: few enough for a checkpoint, and enough to tell the layout again. */
   public byte[] firstText(Layout layout) {
+    if (layout instanceof JsonLayout json && json.records() != null && !json.onePerLine()) {
+      // Half a document would spoil the text that a preview puts after it.
+      return "{\n}\n".getBytes(UTF_8);
+    }
     int end = 0;
     for (int line = 0; line < layout.firstLine() + KEPT_LINES; line++) {
       if (endOfLine(end) == bytes.length()) {

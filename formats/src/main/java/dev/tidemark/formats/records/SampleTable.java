@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SampleTable {
   /** A row that is not blank, which takes the lines from {@code line} up to {@code nextLine}. */
-  record Row(List<String> cells, int width, long line, long nextLine) {
+  record Row(List<String> cells, int width, long line, long nextLine, boolean startsWithQuote) {
     boolean isComment() {
       return cells.get(0).startsWith("# ") || (cells.get(0).startsWith("#") && filled() == 1);
     }
@@ -27,16 +27,16 @@ final class SampleTable {
 
   final char separator;
   private final Sample sample;
-  private final DelimitedCells cells;
+  private final DelimitedRows splitter;
   private final List<Row> rows = new ArrayList<>();
   private final long firstLine;
   private int position;
   private long line = 1;
 
-  SampleTable(Sample sample, char separator, long firstLine) {
+  SampleTable(Sample sample, char separator, Quoting quoting, long firstLine) {
     this.sample = sample;
     this.separator = separator;
-    this.cells = new DelimitedCells(separator);
+    this.splitter = new DelimitedRows(separator, quoting, false);
     this.firstLine = firstLine;
   }
 
@@ -62,13 +62,18 @@ final class SampleTable {
   private void splitNext() {
     byte[] bytes = sample.bytes().array();
     int limit = sample.bytes().length();
-    int next = cells.split(bytes, position, limit, true);
+    // Until there is a header, the row before is the best guess at the table's width.
+    int width = rows.isEmpty() ? 0 : rows.get(rows.size() - 1).width();
+    int next = splitter.split(bytes, position, limit, true, width, 0);
+    DelimitedCells cells = splitter.cells;
     if (cells.end == limit && !sample.isWhole()) {
       position = limit;
       return;
     }
     long nextLine = line + 1 + LineEnds.countBreaks(bytes, position, cells.end);
-    Row row = new Row(cells.texts(bytes), cells.count, line, nextLine);
+    Row row =
+        new Row(
+            cells.texts(bytes), cells.count, line, nextLine, cells.count > 0 && cells.isQuoted(0));
     if (row.filled() > 0 && line >= firstLine) {
       rows.add(row);
     }

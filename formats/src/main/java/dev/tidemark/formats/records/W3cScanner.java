@@ -102,7 +102,7 @@ final class W3cScanner implements RecordScanner {
       anyEscaped |= record.escaped[field];
     }
     if (anyEscaped) {
-      record.unescape(DelimitedCells::undouble);
+      record.unescape(cells::unescape);
     }
   }
 

@@ -20,6 +20,11 @@ public record WantedField(String askedBy, String reference, List<String> path, i
     this(askedBy, reference, List.of(), -1);
   }
 
+  /** What a column is called that has no name of its own in the input. */
+  public static String nameAt(int position) {
+    return "column" + (position + 1);
+  }
+
   boolean isDeclared() {
     return !path.isEmpty();
   }

@@ -79,6 +79,11 @@ final class WantedPlace {
     return path != null && path.declaredBelow.length > 0;
   }
 
+  /** Its path, if a wanted one goes on into a string here. */
+  @Nullable JsonPath pathIntoString() {
+    return path != null && path.entersStrings ? path : null;
+  }
+
   String text() {
     return path == null ? "" : path.text();
   }

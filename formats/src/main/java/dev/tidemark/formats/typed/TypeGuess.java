@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.formats.number.NumberReader;
+import dev.tidemark.formats.records.WantedField;
 import dev.tidemark.formats.time.TimeParser;
 import dev.tidemark.formats.time.Timestamps;
 import dev.tidemark.job.internal.Texts;
@@ -72,11 +73,19 @@ public final class TypeGuess {
     widen(time == Type.STRING && numbers.offerCell(text, reader) ? Type.DECIMAL : time);
   }
 
-  /** Takes the members of a JSON object. What is not well-formed is for the real read to report. */
+  /**
+   * Takes the members of a JSON object, or the items of an array as columns. What is not
+   * well-formed is for the real read to report.
+   */
   public void offerRecord(String json) {
     try (JsonParser parser = NestedReader.JSON.createParser(ObjectReadContext.empty(), json)) {
-      parser.nextToken();
-      offer(parser);
+      if (parser.nextToken() == JsonToken.START_ARRAY) {
+        for (int item = 0; parser.nextToken() != JsonToken.END_ARRAY; item++) {
+          part(WantedField.nameAt(item)).offer(parser);
+        }
+      } else {
+        offer(parser);
+      }
     } catch (JacksonException beyondItsLimits) {
       // The members up to there have been taken.
     }

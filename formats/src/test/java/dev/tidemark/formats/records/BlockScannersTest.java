@@ -25,7 +25,8 @@ class BlockScannersTest {
         8,"",""
         """;
 
-    assertThat(scan(new DelimitedBlockScanner(',', 3, new int[] {0, 2}, false), text))
+    assertThat(
+            scan(new DelimitedBlockScanner(',', Quoting.DEFAULT, 3, new int[] {0, 2}, false), text))
         .containsExactly("1|plain", "2|say \"hi\", Zoë", "4|padded", "8|");
   }
 

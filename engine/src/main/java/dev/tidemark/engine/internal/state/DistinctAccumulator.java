@@ -1,7 +1,6 @@
 package dev.tidemark.engine.internal.state;
 
 import dev.tidemark.job.internal.Stored;
-import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.DecimalVector;
 import dev.tidemark.job.internal.data.KeyEncoder;
@@ -13,7 +12,10 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 
-/** Counts different texts, or values of a declared type, with a {@link HyperLogLog} sketch. */
+/**
+ * Counts different texts, or values of a declared type, with a {@link HyperLogLog} sketch. Only an
+ * empty text is missing, since {@code NA} may be Namibia.
+ */
 final class DistinctAccumulator implements Accumulator {
   /** Stored sketches have hashed each text as the bytes of a key. */
   private final KeyEncoder text;
@@ -30,10 +32,7 @@ final class DistinctAccumulator implements Accumulator {
   @Override
   public void add(Cells cells, int cell, Batch batch, int row) {
     text.encode(batch, row);
-    boolean isMissing =
-        text.isTyped()
-            ? batch.vector(column).isNull(row)
-            : Texts.isMissing(text.array(), text.start(), text.length());
+    boolean isMissing = text.isTyped() ? batch.vector(column).isNull(row) : text.length() == 0;
     if (!isMissing) {
       HyperLogLog sketch = sketch(cells, cell);
       long before = sketch.estimatedBytes();

@@ -7,6 +7,7 @@ import dev.tidemark.formats.records.FlinkDialect;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LayoutOptions;
 import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.records.Quoting;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.PartitionTable;
@@ -47,6 +48,8 @@ public final class InputConfig {
   public @Nullable LinePattern pattern;
   public boolean multiline;
   public @Nullable Character separator;
+  public Quoting.@Nullable Mark quote;
+  public Quoting.@Nullable Mark escape;
   public boolean noHeader;
   public boolean shortRows;
   public @Nullable DecimalMark decimalMark;
@@ -110,7 +113,22 @@ public final class InputConfig {
     checkLayout();
   }
 
+  public Quoting quoting() {
+    return new Quoting(quote, escape);
+  }
+
   private void checkLayout() {
+    if ((quote != null || escape != null)
+        && (pattern != null || (format != null && format != Format.CSV))) {
+      throw new UsageException(
+          "%s and %s are for delimited text, such as CSV; leave them out"
+              .formatted(Setting.QUOTE, Setting.ESCAPE));
+    }
+    if (separator != null && quoting().uses(separator)) {
+      throw new UsageException(
+          "%s must differ from %s and %s"
+              .formatted(Setting.SEPARATOR, Setting.QUOTE, Setting.ESCAPE));
+    }
     if (pattern != null && (format != null || separator != null)) {
       throw new UsageException(
           "%s says all about the layout; leave out %s and %s"
@@ -145,6 +163,8 @@ public final class InputConfig {
     settings.put("pattern", pattern);
     settings.put("multiline", multiline);
     settings.put("separator", separator);
+    settings.put("quote", quote);
+    settings.put("escape", escape);
     settings.put("no-header", noHeader);
     settings.put("short-rows", shortRows);
     settings.put("decimal", decimalMark);
@@ -167,7 +187,8 @@ public final class InputConfig {
     ReadOptions reading =
         new ReadOptions(
             new Columns(time, arrival, partition, null, keys, List.of()),
-            new LayoutOptions(format, pattern, separator, noHeader, shortRows, multiline, dialect),
+            new LayoutOptions(format, pattern, separator, noHeader, shortRows, multiline, dialect)
+                .withQuoting(quoting()),
             timeFormat,
             arrivalFormat,
             zone,

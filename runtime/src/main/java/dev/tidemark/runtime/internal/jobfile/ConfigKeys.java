@@ -8,6 +8,7 @@ import dev.tidemark.formats.number.DecimalMark;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.records.Quoting;
 import dev.tidemark.formats.staged.TimePartitioning;
 import dev.tidemark.formats.time.TimeFormat;
 import dev.tidemark.job.UsageException;
@@ -69,6 +70,8 @@ public final class ConfigKeys {
     text("pattern", LinePattern::parse, value -> config.pattern = value);
     flag("multiline", value -> config.multiline = value);
     text("separator", InputConfig::parseSeparator, value -> config.separator = value);
+    text("quote", Quoting.Mark::parse, value -> config.quote = value);
+    text("escape", Quoting.Mark::parse, value -> config.escape = value);
     flag("no-header", value -> config.noHeader = value);
     flag("short-rows", value -> config.shortRows = value);
     text("decimal", DecimalMark::parse, value -> config.decimalMark = value);

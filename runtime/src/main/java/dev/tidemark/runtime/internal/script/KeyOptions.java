@@ -90,7 +90,8 @@ final class KeyOptions {
     return with(
         key.connectorOptions.with(
             Setting.FORMAT,
-            new LayoutOptions(key.format, null, key.separator, false, false, key.dialect)));
+            new LayoutOptions(key.format, null, key.separator, false, false, key.dialect)
+                .withQuoting(key.quoting())));
   }
 
   private Optional<String> valueFormat() {

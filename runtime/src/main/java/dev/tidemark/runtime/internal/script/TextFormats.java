@@ -4,6 +4,7 @@ import dev.tidemark.formats.output.FlinkConventions;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.formats.records.FlinkDialect;
 import dev.tidemark.formats.records.Format;
+import dev.tidemark.formats.records.Quoting;
 import dev.tidemark.job.internal.Nearest;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.connect.Options;
@@ -77,6 +78,7 @@ final class TextFormats {
       case "csv" -> {
         reading.format = Format.CSV;
         reading.separator = separator().orElse(null);
+        readQuoting(reading);
         reading.dialect =
             new FlinkDialect(
                 nullLiteral().orElse(null),
@@ -175,6 +177,7 @@ final class TextFormats {
     return switch (format.value()) {
       case "csv" -> {
         options.allowOnly(prefix + "write-bigdecimal-in-scientific-notation", "false");
+        checkQuotingToWrite();
         yield written(
             OutputFormat.CSV,
             new FlinkConventions(
@@ -229,12 +232,22 @@ final class TextFormats {
     return new Written(format, Options.NONE.with(Setting.FORMAT, conventions));
   }
 
-  /** Also checks the rest of what tells CSV's cells apart. */
-  private Optional<Character> separator() {
+  private void readQuoting(InputConfig reading) {
+    reading.quote = options.parse(prefix + "quote-character", Quoting.Mark::parse).orElse(null);
+    if (options.isOn(prefix + "disable-quote-character")) {
+      reading.quote = Quoting.Mark.NONE;
+    }
+    reading.escape = options.parse(prefix + "escape-character", Quoting.Mark::parse).orElse(null);
+  }
+
+  private void checkQuotingToWrite() {
     options.allowOnly(prefix + "quote-character", "\"");
     options.allowOnly(prefix + "disable-quote-character", "false");
     options.refuse(
         "a quote in a cell is written twice; remove the option", prefix + "escape-character");
+  }
+
+  private Optional<Character> separator() {
     return options.parse(
         prefix + "field-delimiter",
         text ->

@@ -1,0 +1,75 @@
+package dev.tidemark.formats.records;
+
+import dev.tidemark.formats.records.DelimitedCells.Fault;
+
+/**
+ * Splits the rows of a table whose writer may never quote, as is usual with tabs. A cell may then
+ * start with a quote that is plain text, and that must not swallow the rows up to the next quote.
+ * The table's width tells the two kinds apart, row by row.
+ */
+final class DelimitedRows {
+  private final DelimitedCells quoted;
+  private final DelimitedCells bare;
+  private final boolean mayHaveBareQuotes;
+
+  /** Those of the last row. */
+  DelimitedCells cells;
+
+  /**
+   * @param keepsSpaces see {@link DelimitedCells}
+   */
+  DelimitedRows(char separator, Quoting quoting, boolean keepsSpaces) {
+    quoted = new DelimitedCells(separator, quoting, keepsSpaces);
+    bare = new DelimitedCells(separator, quoting.withoutQuote(), keepsSpaces);
+    mayHaveBareQuotes = quoting.mayHaveBareQuotes(separator);
+    cells = quoted;
+  }
+
+  /**
+   * Returns as a scanner does.
+   *
+   * @param width the table's; with less than 2, any line could be a row, so quotes always count
+   * @param filledCell one that every row fills
+   */
+  int split(byte[] buffer, int start, int limit, boolean atEnd, int width, int filledCell) {
+    int next = quoted.split(buffer, start, limit, atEnd);
+    cells = quoted;
+    if (quoted.hasQuotes && mayHaveBareQuotes && width > 1) {
+      boolean isWhole = next != RecordScanner.NEED_MORE;
+      int reach = isWhole ? next : limit;
+      if ((isWhole && isMisquoted(buffer, start, reach, width))
+          || holdsTwoRows(buffer, start, reach, isWhole, width, filledCell)) {
+        cells = bare;
+        return bare.split(buffer, start, limit, atEnd);
+      }
+    }
+    return next;
+  }
+
+  /** Whether the quotes do not enclose cells, or hide separators that the row needs. */
+  private boolean isMisquoted(byte[] buffer, int start, int end, int width) {
+    if (quoted.fault != Fault.NONE || quoted.count == width) {
+      return quoted.fault != Fault.NONE;
+    }
+    bare.split(buffer, start, end, true);
+    return bare.count == width;
+  }
+
+  /** The lines of one quoted row share its separators, so at most one of them has them all. */
+  private boolean holdsTwoRows(
+      byte[] buffer, int start, int end, boolean isWhole, int width, int filledCell) {
+    if (LineEnds.end(buffer, start, end) >= end - 1) {
+      return false;
+    }
+    int rows = 0;
+    for (int at = start; at < end && rows < 2; ) {
+      at = bare.split(buffer, at, end, isWhole);
+      if (at == RecordScanner.NEED_MORE) {
+        break;
+      }
+      boolean isFilled = filledCell < bare.count && bare.start(filledCell) < bare.end(filledCell);
+      rows += bare.count >= width && isFilled ? 1 : 0;
+    }
+    return rows == 2;
+  }
+}
