@@ -62,14 +62,18 @@ class JobOptionTest {
     String options =
         "run ~/orders.csv --time t --time-format epoch-s --key shop,id --window tumbling:10s --raw-text --delay ";
 
-    assertThat(run(job, "")).isEqualTo(withKeys(Call.of(folder, "", options + "2s")));
+    assertThat(withKeys(run(job, ""))).isEqualTo(withKeys(Call.of(folder, "", options + "2s")));
     assertThat(run(job, "--delay 1m"))
         .isEqualTo(withKeys(Call.of(folder, "", options + "1m")))
         .isNotEqualTo(run(job, ""));
   }
 
-  private static Call withKeys(Call byOptions) {
-    return new Call(byOptions.status(), byOptions.out(), byOptions.err().replace("--", ""));
+  /** With settings spelled as keys, and without the command that repairs the loss. */
+  private static Call withKeys(Call call) {
+    return new Call(
+        call.status(),
+        call.out(),
+        call.err().replace("--", "").replaceFirst("  tidemark run .*", ""));
   }
 
   @Test

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.TimestampExtractor;
 import dev.tidemark.job.TransactionalSink;
+import dev.tidemark.job.internal.rules.WindowRange;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Describes one {@link Dataflow}. Stages are added to the streams that its inputs give. */
@@ -12,12 +14,30 @@ public final class DataflowBuilder {
   private final Assembly assembly = new Assembly();
   private @Nullable Path checkpoints;
   private @Nullable TransactionalSink transactions;
+  private @Nullable WindowRange range;
+  private boolean hasInputs;
 
   DataflowBuilder() {}
 
+  /**
+   * Limits the job to the windows that lie wholly in {@code [start, end)}, and computes them from
+   * all events, however late. Other events are filtered. The inputs then need no strategy and have
+   * no watermark, so the results come when the job is finished.
+   *
+   * @throws IllegalStateException if an input has been described already
+   */
+  public DataflowBuilder between(Instant start, Instant end) {
+    if (hasInputs) {
+      throw new IllegalStateException("a range applies to all inputs; call between before input");
+    }
+    range = WindowRange.of(start, end);
+    return this;
+  }
+
   /** Starts to describe an input whose events have their time there. */
   public <E> DataflowInputBuilder<E> input(String name, TimestampExtractor<E> times) {
-    return new DataflowInputBuilder<>(assembly, name, times);
+    hasInputs = true;
+    return new DataflowInputBuilder<>(assembly, name, times, range);
   }
 
   /**

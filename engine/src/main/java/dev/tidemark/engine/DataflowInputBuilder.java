@@ -3,6 +3,8 @@ package dev.tidemark.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.TimestampExtractor;
+import dev.tidemark.job.internal.rules.WindowRange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes an {@link Input} of a {@link Dataflow}.
@@ -12,9 +14,15 @@ import dev.tidemark.core.TimestampExtractor;
 public final class DataflowInputBuilder<E> extends InputBuilder<E, DataflowInputBuilder<E>> {
   private final Assembly assembly;
   private final String name;
+  private final @Nullable WindowRange range;
 
-  DataflowInputBuilder(Assembly assembly, String name, TimestampExtractor<? super E> times) {
+  DataflowInputBuilder(
+      Assembly assembly,
+      String name,
+      TimestampExtractor<? super E> times,
+      @Nullable WindowRange range) {
     super(times);
+    this.range = range;
     this.assembly = assembly;
     this.name = requireNonNull(name, "name");
   }
@@ -30,7 +38,7 @@ public final class DataflowInputBuilder<E> extends InputBuilder<E, DataflowInput
    * @throws IllegalStateException if it has no strategy, or two options conflict
    */
   public Input<E> open() {
-    TypedInput<E> input = build(name, new EventColumns<>());
+    TypedInput<E> input = build(name, new EventColumns<>(), range);
     assembly.claim(name);
     return new Input<>(assembly, assembly.inputCount(), input);
   }

@@ -12,6 +12,7 @@ import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.rules.WindowRange;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -31,6 +32,7 @@ public abstract sealed class InputBuilder<E, B> permits PipelineBuilder, Dataflo
   private final TimestampExtractor<? super E> times;
   private @Nullable WatermarkStrategy strategy;
   private @Nullable Function<? super E, @Nullable String> partitionOf;
+  private @Nullable Function<? super E, @Nullable String> senderOf;
   private List<String> declared = List.of();
   private Predicate<? super E> isMarker = event -> false;
   private @Nullable TimestampExtractor<? super E> arrivals;
@@ -62,6 +64,16 @@ public abstract sealed class InputBuilder<E, B> permits PipelineBuilder, Dataflo
   public final B partitionBy(Function<? super E, @Nullable String> partition, String... known) {
     partitionOf = requireNonNull(partition, "partition");
     declared = List.of(known);
+    return self();
+  }
+
+  /**
+   * Names the device or host that stamped each event, so that a {@link WatermarkStrategy#budget}
+   * waits only for those that may still owe events. Senders may number millions. Null or the empty
+   * text says that an event's sender is not known.
+   */
+  public final B senders(Function<? super E, @Nullable String> sender) {
+    senderOf = requireNonNull(sender, "sender");
     return self();
   }
 
@@ -129,14 +141,11 @@ public abstract sealed class InputBuilder<E, B> permits PipelineBuilder, Dataflo
   /**
    * @param columns writes what the first stage needs of an event, so that a failure there leaves
    *     the event untaken
+   * @param range null for all windows
    */
-  final TypedInput<E> build(String name, EventColumns<E> columns) {
-    if (strategy == null) {
-      throw new IllegalStateException(
-          "say how long to wait for events, as in watermarks(WatermarkStrategy.bounded(delay))");
-    }
+  final TypedInput<E> build(String name, EventColumns<E> columns, @Nullable WindowRange range) {
     WatermarkSettings settings =
-        new WatermarkSettings(strategy, declared, idleTimeout, maxFuture, advanceWhenQuiet);
+        range == null ? settings(columns) : WatermarkSettings.forRange(range, maxFuture);
     return new TypedInput<>(
         new InputSpec(name, settings, timeBase()),
         times,
@@ -148,6 +157,16 @@ public abstract sealed class InputBuilder<E, B> permits PipelineBuilder, Dataflo
         wallClock,
         codec,
         onSetAside);
+  }
+
+  private WatermarkSettings settings(EventColumns<E> columns) {
+    if (strategy == null) {
+      throw new IllegalStateException(
+          "say how long to wait for events, as in watermarks(WatermarkStrategy.bounded(delay))");
+    }
+    String sender = senderOf == null ? null : columns.addText(senderOf);
+    return new WatermarkSettings(
+        strategy, declared, idleTimeout, maxFuture, advanceWhenQuiet, sender, null);
   }
 
   private TimeBase timeBase() {

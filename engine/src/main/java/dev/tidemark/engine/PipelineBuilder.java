@@ -10,8 +10,10 @@ import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.rules.WindowFiring;
+import dev.tidemark.job.internal.rules.WindowRange;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
   private WindowFiring firing = WindowFiring.ON_WATERMARK;
   private Function<? super E, @Nullable String> keyOf = event -> "";
   private Consumer<? super Watermark> onWatermark = watermark -> {};
+  private @Nullable WindowRange range;
   private @Nullable Path checkpoints;
   private @Nullable TransactionalSink transactions;
 
@@ -71,6 +74,12 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
     return this;
   }
 
+  /** See {@link DataflowBuilder#between}. */
+  public PipelineBuilder<E> between(Instant start, Instant end) {
+    range = WindowRange.of(start, end);
+    return this;
+  }
+
   /** Hears each rise of the watermark, after the results that it fired. */
   public PipelineBuilder<E> onWatermark(Consumer<? super Watermark> consumer) {
     onWatermark = requireNonNull(consumer, "consumer");
@@ -99,7 +108,7 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
     requireNonNull(onResult, "onResult");
     AggregatePlan<E> plan = new AggregatePlan<>(keyOf);
     ResultReader<R> value = aggregate.addTo(plan);
-    TypedInput<E> input = build(Job.INPUT, plan.columns);
+    TypedInput<E> input = build(Job.INPUT, plan.columns, range);
     if (windows == null) {
       throw new IllegalStateException(
           "say how to group events, as in window(Windows.tumbling(size))");

@@ -167,7 +167,11 @@ public final class CompiledScript {
   /** The same, where the script's windows fire in that way. */
   public Plan plan(List<InputSpec> inputs, boolean isStrict, WindowFiring firing) {
     try {
-      return builder.build(inputs, isStrict, firing);
+      Plan plan = builder.build(inputs, isStrict, firing);
+      // An input's sender may be a column that no query reads.
+      sources.clear();
+      builder.inputs().forEach(this::addSource);
+      return plan;
     } catch (SqlMistake mistake) {
       throw source.text().refusal(mistake);
     }

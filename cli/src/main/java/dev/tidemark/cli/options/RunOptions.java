@@ -16,6 +16,13 @@ public final class RunOptions {
   boolean strict;
 
   @Option(
+      names = "--between",
+      paramLabel = "START,END",
+      description =
+          "Only the windows that lie wholly in this range, like 2024-01-31T10:00Z,2024-01-31T12:00Z, from all rows however late.")
+  @Nullable String between;
+
+  @Option(
       names = "--checkpoint",
       paramLabel = "FOLDER",
       description = "Keep the run's state there, and resume from it after a crash or a stop.")
@@ -49,6 +56,7 @@ public final class RunOptions {
     RunConfig config = new RunConfig();
     config.follow = follow;
     config.strict = strict;
+    config.between = between;
     config.checkpoint = checkpoint;
     config.checkpointEvery = checkpointEvery;
     config.acceptChanges = acceptChanges;

@@ -72,6 +72,13 @@ public final class WatermarkOptions {
       description = "In a topic, hold back a partition that is further ahead of the slowest.")
   @Nullable Duration maxDrift;
 
+  @Option(
+      names = "--sender",
+      paramLabel = "COLUMN",
+      description =
+          "The device or host that stamped each row, so that a budget waits only for those that may still owe rows.")
+  @Nullable String sender;
+
   public WatermarkConfig config() {
     WatermarkConfig config = new WatermarkConfig();
     config.delay = delay;
@@ -84,6 +91,7 @@ public final class WatermarkOptions {
     config.maxFuture = maxFuture;
     config.advanceWhenQuiet = advanceWhenQuiet;
     config.maxDrift = maxDrift;
+    config.sender = sender;
     return config;
   }
 }

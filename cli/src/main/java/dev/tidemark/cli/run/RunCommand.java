@@ -1,5 +1,7 @@
 package dev.tidemark.cli.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.cli.help.CommonOptions;
 import dev.tidemark.cli.options.ClientOptions;
 import dev.tidemark.cli.options.InputOptions;
@@ -17,13 +19,18 @@ import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.job.internal.connect.Source;
 import dev.tidemark.runtime.internal.config.JobConfig;
 import dev.tidemark.runtime.internal.run.JobRun;
+import dev.tidemark.runtime.internal.run.Repair;
 import dev.tidemark.runtime.internal.run.RunListener;
 import dev.tidemark.runtime.internal.run.RunRequest;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 /** {@code tidemark run}. */
 @Command(
@@ -81,6 +88,8 @@ public final class RunCommand implements Callable<Integer> {
 
   @Mixin JobSourceOptions job = new JobSourceOptions();
 
+  @Spec @Nullable CommandSpec spec;
+
   private final Terminal terminal;
   private final StopSignal stop;
 
@@ -116,8 +125,9 @@ public final class RunCommand implements Callable<Integer> {
           }
 
           @Override
-          public void onEnd(Runner.Outcome outcome) {
+          public void onEnd(Runner.Outcome outcome, Optional<Repair> repair) {
             summarize(config, request, outcome);
+            repair.ifPresent(needed -> showRepair(config, needed));
           }
         };
     JobRun jobRun = new JobRun(config, request, job.file(), terminal, stop, listener);
@@ -125,6 +135,13 @@ public final class RunCommand implements Callable<Integer> {
       jobRun.run();
     }
     return ExitStatus.DONE;
+  }
+
+  private void showRepair(JobConfig config, Repair repair) {
+    new RepairCommand(
+            repair, config, requireNonNull(spec).commandLine().getParseResult(), job.isGiven())
+        .lines()
+        .forEach(terminal::say);
   }
 
   private void summarize(JobConfig config, RunRequest request, Runner.Outcome outcome) {

@@ -9,6 +9,7 @@ import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.job.Ledger;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.rules.WindowRange;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.connect.Target;
 import dev.tidemark.runtime.internal.run.RunRequest;
@@ -39,7 +40,10 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
     for (InputReport input : report.inputs()) {
       String prefix = report.inputs().size() > 1 ? input.spec().name() + ": " : "";
       input.budget().ifPresent(outcome -> sentences.add(prefix + budget(outcome)));
-      if (input.ledger().accepted() > 0 && input.hasEventTime()) {
+      WindowRange range = input.spec().watermarks().between();
+      if (range != null) {
+        sentences.add(prefix + range(input, range));
+      } else if (input.ledger().accepted() > 0 && input.hasEventTime()) {
         sentences.add(prefix + watermark(input));
       }
     }
@@ -118,6 +122,21 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
         .whyMissed()
         .map(why -> budget + " was missed: " + why + ".")
         .orElse(budget + " held.");
+  }
+
+  /** The input's own times show a range that is mistyped, or older than what a topic has kept. */
+  private static String range(InputReport input, WindowRange range) {
+    return "The range was "
+        + Texts.time(range.startMillis())
+        + " to "
+        + Texts.time(range.endMillis())
+        + (input.earliest().isEmpty()
+            ? "."
+            : ", and the input has rows from "
+                + Texts.time(input.earliest().getAsLong())
+                + " to "
+                + Texts.time(input.latest().getAsLong())
+                + ".");
   }
 
   private static String watermark(InputReport input) {

@@ -186,6 +186,8 @@ public final class Engine implements JobState {
       if (stage instanceof ReorderStage reorder) {
         total.book(Fate.FILTERED, reorder.filteredLater());
         total.book(Fate.DUPLICATE, reorder.duplicatesLater());
+      } else if (stage instanceof WindowStage window) {
+        total.book(Fate.FILTERED, window.filteredLater());
       }
     }
     return total;
@@ -242,7 +244,7 @@ public final class Engine implements JobState {
   public Map<String, Part> parts() {
     Map<String, Part> parts = new LinkedHashMap<>();
     for (InputOperator input : inputOperators) {
-      parts.put(input.out.name(), new Part(input::save, input::restore));
+      parts.putAll(input.parts());
     }
     for (Stage stage : stages) {
       if (stage.isShown()) {
@@ -256,6 +258,9 @@ public final class Engine implements JobState {
   @Override
   public void afterRestore(Set<String> restoredIds) {
     watermark = lowestWatermark();
+    for (InputOperator input : inputOperators) {
+      input.afterRestore();
+    }
     for (Stage stage : stages) {
       if (!restoredIds.contains(stage.id())) {
         stage.adoptInputWatermark();
@@ -299,6 +304,15 @@ public final class Engine implements JobState {
                 ? " (the watermark is " + status + ")"
                 : "");
     String limit = " the limit of " + (stateLimit >> 20) + " MiB for ";
+    if (slowest.spec().watermarks().between() != null) {
+      return new TidemarkException(
+          "after %s stage %s passes%sstate, as it keeps all that the range needs until the input ends; give %s a shorter range, or give Java a larger heap (-Xmx)"
+              .formatted(
+                  Texts.count(rowsRead(), "row"),
+                  Texts.quote(largest.name()),
+                  limit,
+                  Setting.BETWEEN));
+    }
     if (largest instanceof KeyedStage keyed && !keyed.forgetsKeys()) {
       return new TidemarkException(
           "after "

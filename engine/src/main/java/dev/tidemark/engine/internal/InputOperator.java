@@ -4,21 +4,20 @@ import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
+import dev.tidemark.core.strategy.Observation;
+import dev.tidemark.engine.internal.checkpoint.JobState;
 import dev.tidemark.engine.internal.stage.RowOutcome;
 import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.StageReport;
-import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.Texts;
-import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.data.EventBatch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.ledger.RowCounts;
-import dev.tidemark.job.internal.ledger.TimeRange;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
@@ -27,7 +26,9 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -39,17 +40,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class InputOperator {
   final StageOutput out;
-  final RowCounts counts = new RowCounts();
+  final RowCounts counts;
 
   private final InputSpec spec;
   private final TimeBase timeBase;
   private final PartitionTable partitions;
-  private final Sink sink;
-  private final boolean strict;
+  private final InputLedger ledger;
   private final Runnable onAdvance;
   private final ManualClock clock = new ManualClock(Long.MIN_VALUE);
   private final WatermarkGenerator generator;
-  private final TimeRange times = new TimeRange();
+  private final @Nullable SenderColumn senders;
   private final RowOutcome outcome = new RowOutcome();
   private final LossProfile losses;
   private final StallWatch stalls;
@@ -77,17 +77,19 @@ final class InputOperator {
     this.spec = input.spec();
     this.timeBase = spec.timeBase();
     this.partitions = input.partitions();
-    this.sink = sink;
-    this.strict = strict;
+    ledger = new InputLedger(spec.name(), partitions, clock, sink, strict);
+    counts = ledger.counts;
+    senders = SenderColumn.of(input.node());
     this.onAdvance = onAdvance;
     WatermarkSettings settings = spec.watermarks();
     generator = Generators.of(spec, partitions, clock);
     losses = new LossProfile(settings.strategy(), partitions);
     stalls = new StallWatch(settings, generator, out, warnings);
     silence = new InputSilence(settings, warnings);
-    order = new OrderWatch(warnings);
+    order = new OrderWatch(settings.between() == null ? warnings : orderIsFree -> {});
     rowClock = new InputClock(spec, clock, generator);
-    runs = sink.needsEveryWatermark() ? null : new RunFinder(spec, out, generator, rowClock);
+    runs =
+        sink.needsEveryWatermark() ? null : new RunFinder(spec, out, generator, rowClock, senders);
     Duration maxFuture = settings.maxFuture();
 
     lookahead =
@@ -178,7 +180,7 @@ final class InputOperator {
     if (end > from) {
       counts.addRead(end - from);
       counts.addBehind(finder.rowsBehind());
-      long highest = times.include(batch.times(), from, end);
+      long highest = ledger.times.include(batch.times(), from, end);
       highestAccepted = Math.max(highestAccepted, highest);
       out.sendRun(batch, runRows.setRange(from, end), highest);
       counts.book(Fate.FILTERED, end - from - runRows.size());
@@ -201,66 +203,33 @@ final class InputOperator {
     long time = batch.time(row);
     advance(rowClock.moveTo(batch, row));
     if (rowClock.isFuture(time)) {
-      onFuture(batch, row);
+      ledger.onFuture(batch, row, watermark);
       return;
     }
     counts.addRead(1);
-    times.include(time);
+    ledger.times.include(time);
     highestAccepted = Math.max(highestAccepted, time);
     counts.addBehind(time < watermark ? 1 : 0);
     outcome.start(true);
     Fate fate = out.send(batch, row, outcome);
-    if (fate != Fate.COUNTED) {
-      book(fate, batch, row);
+    long deadline = outcome.deadline(time);
+    if (fate == Fate.LATE) {
+      losses.onLate(counts.read(), batch.partition(row), time, deadline, highestAccepted);
     }
+    if (fate != Fate.COUNTED) {
+      ledger.book(fate, outcome, batch, row);
+    }
+    long sender = senders == null ? Observation.NO_SENDER : senders.numberAt(batch, row);
     boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
-    advance(generator.observe(time, batch.partition(row), outcome.deadline(time), marker));
+    advance(generator.observe(time, batch.partition(row), deadline, marker, sender));
     stalls.onEvent(time, batch.partition(row), watermark);
     order.onEvent(time, counts);
   }
 
-  private void book(Fate fate, EventBatch batch, int row) {
-    counts.book(fate, 1);
-    switch (fate) {
-      case MALFORMED -> setAsideByStage(SetAsideReason.MALFORMED, fate, batch, row);
-      case LATE -> {
-        losses.onLate(
-            counts.read(),
-            batch.partition(row),
-            batch.time(row),
-            outcome.deadline(batch.time(row)),
-            highestAccepted);
-        setAsideByStage(SetAsideReason.LATE, fate, batch, row);
-      }
-      case PARTIAL -> setAsideByStage(SetAsideReason.PARTIAL, fate, batch, row);
-      default -> {}
-    }
-    if (strict && outcome.failure().isPresent()) {
-      String place = batch.records().place(row);
-      throw SetAsideRow.strictFailure(
-          (place.isEmpty() ? "" : place + ": ") + outcome.failure().get());
-    }
-  }
-
-  private void setAsideByStage(SetAsideReason reason, Fate fate, EventBatch batch, int row) {
-
-    sink.setAside(
-        new SetAsideRow(
-            spec.name(),
-            outcome.missedBy().name(),
-            counts.read(),
-            reason,
-            outcome.watermarkMet(),
-            () -> outcome.cause(fate, batch.time(row)),
-            partitions,
-            batch,
-            row));
-  }
-
   private void onOtherRow(EventBatch batch, int row) {
     switch (batch.kind(row)) {
-      case FUTURE -> onFuture(batch, row);
-      case MALFORMED -> onMalformed(batch, row);
+      case FUTURE -> ledger.onFuture(batch, row, watermark);
+      case MALFORMED -> ledger.onMalformed(batch, row, watermark);
       default -> onNotice(batch.kind(row), batch.partition(row));
     }
   }
@@ -276,38 +245,6 @@ final class InputOperator {
       default -> {}
     }
     emitted.ifPresent(risen -> advance(risen.timestamp()));
-  }
-
-  private void onFuture(EventBatch batch, int row) {
-    counts.addRead(1);
-    counts.book(Fate.FUTURE, 1);
-    times.include(batch.time(row));
-    setAsideHere(SetAsideReason.FUTURE, batch, row);
-  }
-
-  private void onMalformed(EventBatch batch, int row) {
-    counts.addRead(1);
-    counts.book(Fate.MALFORMED, 1);
-    SetAsideRow malformed = setAsideHere(SetAsideReason.MALFORMED, batch, row);
-    if (strict) {
-      throw SetAsideRow.strictFailure(malformed.detail());
-    }
-  }
-
-  private SetAsideRow setAsideHere(SetAsideReason reason, EventBatch batch, int row) {
-    SetAsideRow setAside =
-        new SetAsideRow(
-            spec.name(),
-            "",
-            counts.read(),
-            reason,
-            watermark,
-            () -> SetAsideRow.usualCause(reason, clock.millis(), batch, row),
-            partitions,
-            batch,
-            row);
-    sink.setAside(setAside);
-    return setAside;
   }
 
   /** The generator is behind the input's watermark if that has followed other inputs. */
@@ -345,8 +282,9 @@ final class InputOperator {
     return new InputReport(
         spec,
         counts.copy(),
-        times.earliest(),
-        times.latest(),
+        ledger.times.earliest(),
+        ledger.times.latest(),
+        ledger.lostTimes.copy(),
         Watermark.of(TimeBase.shown(Math.max(watermark, status.watermark().timestamp()))),
         Optional.of(status),
         status.holder().isPresent() && partitions.size() > 0 && hasEventTime()
@@ -384,7 +322,24 @@ final class InputOperator {
         0);
   }
 
-  void save(DataOutput target) throws IOException {
+  /** Earlier releases stored only the first part. */
+  Map<String, JobState.Part> parts() {
+    Map<String, JobState.Part> parts = new LinkedHashMap<>();
+    parts.put(spec.name(), new JobState.Part(this::save, this::restore));
+    parts.put(
+        spec.name() + "/lost times",
+        new JobState.Part(ledger.lostTimes::save, ledger.lostTimes::restore));
+    return parts;
+  }
+
+  /** If a checkpoint has lost rows but not their times, any of the times so far may be theirs. */
+  void afterRestore() {
+    if (counts.late() + counts.partial() > 0 && ledger.lostTimes.earliest().isEmpty()) {
+      ledger.lostTimes.include(ledger.times);
+    }
+  }
+
+  private void save(DataOutput target) throws IOException {
     Stored.writeTexts(partitions.names(), target);
     target.writeLong(clock.millis());
     Stored.writeBytes(generator.snapshot(), target);
@@ -393,7 +348,7 @@ final class InputOperator {
     target.writeLong(highestAccepted);
     out.save(target);
     counts.save(target);
-    times.save(target);
+    ledger.times.save(target);
     losses.save(target);
     order.save(target);
     if (lookahead != null) {
@@ -401,7 +356,7 @@ final class InputOperator {
     }
   }
 
-  void restore(DataInput in) throws IOException {
+  private void restore(DataInput in) throws IOException {
     List<String> names = Stored.readTexts(in);
     for (int slot = 0; slot < names.size(); slot++) {
       if (partitions.slotOf(names.get(slot)) != slot) {
@@ -419,7 +374,7 @@ final class InputOperator {
     highestAccepted = in.readLong();
     out.restore(in);
     counts.restore(in);
-    times.restore(in);
+    ledger.times.restore(in);
     losses.restore(in);
     order.restore(in);
     if (lookahead != null) {

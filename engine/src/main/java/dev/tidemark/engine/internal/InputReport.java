@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal;
 import dev.tidemark.core.Watermark;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.job.internal.ledger.RowCounts;
+import dev.tidemark.job.internal.ledger.TimeRange;
 import dev.tidemark.job.internal.plan.InputSpec;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -12,6 +13,7 @@ import java.util.OptionalLong;
  *
  * @param earliest the lowest event time of a readable row
  * @param latest the highest
+ * @param lostTimes those of the late and the partial rows
  * @param status empty if the watermark was made on a cluster
  * @param heldBy the name of the partition that held the watermark, if the stream names partitions
  * @param windowSpanMillis the longest window that the input feeds, or 0
@@ -21,6 +23,7 @@ public record InputReport(
     RowCounts ledger,
     OptionalLong earliest,
     OptionalLong latest,
+    TimeRange lostTimes,
     Watermark watermark,
     Optional<WatermarkStatus> status,
     Optional<String> heldBy,

@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.InputSpec;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds an input's next <em>run</em>: consecutive events that are all on time, on which no
@@ -24,6 +25,7 @@ final class RunFinder {
   private final StageOutput stages;
   private final WatermarkGenerator generator;
   private final InputClock clock;
+  private final @Nullable SenderColumn senders;
   private final boolean learnsFromDeadlines;
   private final Selection rows = new Selection();
 
@@ -34,7 +36,13 @@ final class RunFinder {
 
   private final BitSet failing = new BitSet();
 
-  RunFinder(InputSpec input, StageOutput stages, WatermarkGenerator generator, InputClock clock) {
+  RunFinder(
+      InputSpec input,
+      StageOutput stages,
+      WatermarkGenerator generator,
+      InputClock clock,
+      @Nullable SenderColumn senders) {
+    this.senders = senders;
     this.stages = stages;
     this.generator = generator;
     this.clock = clock;
@@ -81,9 +89,23 @@ final class RunFinder {
       preparedEnd = to;
       failing.clear();
       stages.prepareRuns(batch, rows.setRange(from, to), failing);
+      if (senders != null) {
+        findSenders(senders, batch, from, to);
+      }
     }
     int nextFailing = failing.nextSetBit(from);
     return Math.min(to, nextFailing < 0 ? Math.max(from, preparedEnd) : nextFailing);
+  }
+
+  private void findSenders(SenderColumn column, EventBatch batch, int from, int to) {
+    long[] numbers = run.senders;
+    if (numbers == null || numbers.length < to) {
+      numbers = new long[batch.capacity()];
+      run.senders = numbers;
+    }
+    for (int row = from; row < to; row++) {
+      numbers[row] = column.numberAt(batch, row);
+    }
   }
 
   /** Returns false if the stages cannot tell them in advance. */

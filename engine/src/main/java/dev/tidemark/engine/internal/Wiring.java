@@ -10,6 +10,7 @@ import dev.tidemark.engine.internal.stage.JudgeStage;
 import dev.tidemark.engine.internal.stage.KeyedStage;
 import dev.tidemark.engine.internal.stage.OutputStage;
 import dev.tidemark.engine.internal.stage.ProcessStage;
+import dev.tidemark.engine.internal.stage.RangeStage;
 import dev.tidemark.engine.internal.stage.ReorderStage;
 import dev.tidemark.engine.internal.stage.Stage;
 import dev.tidemark.engine.internal.stage.StageOutput;
@@ -22,6 +23,8 @@ import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.range.NeededRows;
+import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,9 +33,13 @@ import java.util.Map;
 
 /** Makes the engine's stage for each node of a plan, and connects the stages. */
 public final class Wiring implements NodeVisitor<Stage> {
+  private final Plan plan;
+  private final RangePlan range;
   private final Sink sink;
 
-  private Wiring(Sink sink) {
+  private Wiring(Plan plan, Sink sink) {
+    this.plan = plan;
+    this.range = RangePlan.of(plan);
     this.sink = sink;
   }
 
@@ -48,11 +55,16 @@ public final class Wiring implements NodeVisitor<Stage> {
       Node.Input input = plan.inputs().get(i);
       streams.put(input.id(), graph.addInput(input, partitions.get(i)));
     }
-    Wiring stages = new Wiring(sink);
+    Wiring stages = new Wiring(plan, sink);
     for (Node step : plan.steps()) {
       List<StageOutput> from = new ArrayList<>();
       for (Node input : step.inputs()) {
-        from.add(requireNonNull(streams.get(input.id())));
+        StageOutput rows = requireNonNull(streams.get(input.id()));
+        NeededRows needed = stages.range.at(step, from.size());
+        from.add(
+            needed.isAll()
+                ? rows
+                : graph.addStage(new RangeStage(step, from.size(), needed), List.of(rows)));
       }
       streams.put(step.id(), graph.addStage(step.accept(stages), from));
     }
@@ -78,7 +90,7 @@ public final class Wiring implements NodeVisitor<Stage> {
 
   @Override
   public Stage visitDedup(Node.Dedup dedup) {
-    return new DedupStage(dedup);
+    return new DedupStage(dedup, range.of(dedup));
   }
 
   @Override
@@ -103,7 +115,9 @@ public final class Wiring implements NodeVisitor<Stage> {
 
   @Override
   public Stage visitWindow(Node.Window window) {
-    return new WindowStage(window);
+    WindowStage stage = new WindowStage(window);
+    stage.limitTo(range.of(window), RangePlan.filtersRowsAtEnd(plan, window));
+    return stage;
   }
 
   @Override

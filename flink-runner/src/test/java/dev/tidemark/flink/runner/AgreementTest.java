@@ -199,6 +199,32 @@ class AgreementTest {
   }
 
   @Test
+  void aRangeGivesTheSameWindowsAndTheSameLedger() throws IOException {
+    String range = "between: [2024-03-30T22:59:41.3Z, 2024-03-30T23:00:12Z]\n";
+    String sessions =
+        """
+        inputs:
+          a: {from: ../a.csv, time: t, time-format: epoch-ms}
+        stages:
+          once: {dedup: id, within: 300ms}
+          visits: {window: 'session:200ms', key: k, out: visits.csv}
+        """;
+    for (String job : List.of(CHAINS, sessions)) {
+      Path embedded = run("embedded" + job.length(), range + job);
+      Path flink =
+          run("flink" + job.length(), range + job, "--runner", "flink", "--parallelism", "2");
+      Files.delete(embedded.resolve("rises.csv"));
+      Files.delete(flink.resolve("rises.csv"));
+
+      assertSame(tables(flink, true), tables(embedded, true));
+      for (String fate : List.of("counted", "filtered", "duplicate", "late", "results")) {
+        assertThat(summary(flink).get(fate)).as(fate).isEqualTo(summary(embedded).get(fate));
+      }
+      assertThat(summary(flink).get("late").asLong()).isZero();
+    }
+  }
+
+  @Test
   void aFinishedJobIsNotRunAgain() throws IOException {
     String[] options = {"--runner", "flink", "--checkpoint", folder.resolve("state").toString()};
     Path outputs = run("flink", CHAINS, options);

@@ -71,6 +71,26 @@ class TopicsTest extends BrokerTest {
   }
 
   @Test
+  void aRangeReadsATopicToItsPresentEnd() throws Exception {
+    String topic = createTopic(3, Map.of());
+    send(topic, 0, 500, 11, 3, 29);
+    send(topic, 1, 12, 900, 19, 30);
+    String command =
+        "run "
+            + addressOf(topic)
+            + SECONDS
+            + " --start latest --between 1970-01-01T00:00:05Z,1970-01-01T00:00:30Z";
+
+    for (String runner : List.of("embedded", "flink --parallelism 2")) {
+      InProcess range = run(command + " --out FOLDER/range.csv --runner " + runner);
+
+      assertThat(range.err()).contains("4 counted in 2 results, 4 filtered out (50%), none lost");
+      assertThat(Files.readAllLines(folder.resolve("range.csv")))
+          .contains("1970-01-01T00:00:10Z,1970-01-01T00:00:20Z,3");
+    }
+  }
+
+  @Test
   void resultsThatWerePendingAtAFailureAreWrittenByTheNextRun() throws Exception {
     String topic = createTopic(1, Map.of());
     String results = createTopic(1, Map.of("max.message.bytes", "100"));

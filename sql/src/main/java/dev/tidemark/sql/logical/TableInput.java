@@ -1,13 +1,16 @@
 package dev.tidemark.sql.logical;
 
 import dev.tidemark.core.strategy.WatermarkStrategy;
+import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.connect.DeclaredRows;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.sql.catalog.Table;
+import dev.tidemark.sql.syntax.SqlMistake;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +39,27 @@ public final class TableInput {
   void setSpec(InputSpec given) {
     spec = given;
     node = null;
+    String sender = given.watermarks().sender();
+    if (sender != null) {
+      Expression unused = read(fieldOfSender(sender));
+    }
+  }
+
+  private DeclaredRows.Field fieldOfSender(String name) {
+    for (Table.Physical column : table.physicalColumns()) {
+      if (column.name().equals(name)) {
+        return new DeclaredRows.Field(List.of(name), column.type(), column.isNullable(), false);
+      }
+    }
+    throw new SqlMistake(
+        table.place(),
+        "%s: the records of %s have no column %s; name one of %s"
+            .formatted(
+                Setting.SENDER,
+                table.name(),
+                Texts.quote(name),
+                String.join(
+                    ", ", table.physicalColumns().stream().map(Table.Physical::name).toList())));
   }
 
   Expression read(DeclaredRows.Field field) {

@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.expr.Evaluator;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.expr.Loop;
 import dev.tidemark.job.internal.expr.ScalarFunction;
+import dev.tidemark.job.internal.range.WindowBoundFunction;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowGrid;
@@ -14,10 +15,12 @@ import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 
 /** The arithmetic of windows, for rows that carry their window's bounds as columns. */
-record WindowFunction(WindowFunction.Kind kind, WindowShape shape) implements ScalarFunction {
+record WindowFunction(WindowFunction.Kind kind, WindowShape shape)
+    implements ScalarFunction, WindowBoundFunction {
   enum Kind {
     /** From an event time to the end of its first window. */
     WINDOW_END,
@@ -54,6 +57,13 @@ record WindowFunction(WindowFunction.Kind kind, WindowShape shape) implements Sc
           }
         };
     return loop.over(arguments, resultType().kind());
+  }
+
+  @Override
+  public Optional<WindowGrid> grid() {
+    return kind == Kind.WINDOW_TIME && shape.localZone() != null
+        ? Optional.empty()
+        : WindowGrid.of(shape.windows(), shape.alignment());
   }
 
   private WindowGrid newGrid() {

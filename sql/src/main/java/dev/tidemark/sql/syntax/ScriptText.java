@@ -14,6 +14,11 @@ public record ScriptText(String name, String text) implements Serializable {
   private static final int SHOWN_BEFORE_MARK = 70;
   private static final int SHOWN_WIDTH = 120;
 
+  /** Whether the text has a password, as an option's value or in a URL. */
+  public static boolean hasSecrets(String text) {
+    return !new Secrets(text).masked().equals(text);
+  }
+
   /** Such as {@code job.sql line 12}. */
   public String place(SqlParserPos place) {
     return name + " line " + Math.max(1, place.getLineNum());

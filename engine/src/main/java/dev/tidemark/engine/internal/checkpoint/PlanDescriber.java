@@ -118,6 +118,12 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
     if (watermarks.idleTimeout() != null) {
       settings.put("idle", Durations.format(watermarks.idleTimeout().toMillis()));
     }
+    if (watermarks.sender() != null) {
+      settings.put("sender", watermarks.sender());
+    }
+    if (watermarks.between() != null) {
+      settings.put("between", watermarks.between().toString());
+    }
     if (watermarks.maxFuture() != null) {
       settings.put("max-future", Durations.format(watermarks.maxFuture().toMillis()));
       settings.put("stored-columns", storedColumns(input.schema()));

@@ -11,6 +11,7 @@ import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.range.NeededRows;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -39,6 +40,20 @@ public final class WindowStage extends Stage {
     hasTypedKey = new KeyEncoder(node.input().schema(), node.key()).isTyped();
     results = new ResultEmitter(node, keys, out::emitAll);
     windows = WindowOperator.of(node, results);
+  }
+
+  /**
+   * Emits only the needed windows.
+   *
+   * @param filtersRows whether the rows of the others are {@link #filteredLater}
+   */
+  public void limitTo(NeededRows needed, boolean filtersRows) {
+    results.limitTo(needed, filtersRows);
+  }
+
+  /** Rows that were booked as counted when they came, and whose session was not needed. */
+  public long filteredLater() {
+    return results.filteredRows();
   }
 
   @Override

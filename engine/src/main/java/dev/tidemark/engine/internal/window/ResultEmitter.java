@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.range.NeededRows;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -36,6 +37,9 @@ public final class ResultEmitter {
 
   private int keyBytesHeld;
   private long emitted;
+  private NeededRows needed = NeededRows.ALL;
+  private boolean countsFilteredRows;
+  private long filteredRows;
 
   public ResultEmitter(Node.Window window, KeyTable keys, Consumer<Batch> consumer) {
     this.keys = keys;
@@ -44,6 +48,20 @@ public final class ResultEmitter {
     aggregates = new Aggregates(window);
     results = new WindowResults(window);
     mostRowsHeld = window.schema().indexesOf(Type.OBJECT).isEmpty() ? MOST_ROWS_HELD : 1;
+  }
+
+  /** From now on it skips other windows, and if asked counts the rows of skipped sessions. */
+  public void limitTo(NeededRows windows, boolean countsRows) {
+    needed = windows;
+    countsFilteredRows = countsRows;
+  }
+
+  boolean isInRange(long start, long end) {
+    return needed.hasWindow(start, end);
+  }
+
+  public long filteredRows() {
+    return filteredRows;
   }
 
   /** As {@link KeyTable#intern}. */
@@ -57,6 +75,10 @@ public final class ResultEmitter {
   }
 
   void emit(long start, long end, int keyId, Cells cells, int cell, Change change) {
+    if (!isInRange(start, end)) {
+      filteredRows += countsFilteredRows ? cells.count(cell) : 0;
+      return;
+    }
     int row = addRow(start, end, keyId, change);
     aggregates.writeResults(cells, cell, results.batch(), row);
     emitted++;
@@ -65,6 +87,9 @@ public final class ResultEmitter {
 
   /** Emits all keys of a window that fires, in their order, and a column at a time. */
   void emitWindow(long start, long end, KeyedCells window) {
+    if (!isInRange(start, end)) {
+      return;
+    }
     int[] order = KeyOrder.cellsOf(window, keys);
     for (int from = 0; from < order.length; ) {
       int firstRow = results.batch().size();
@@ -117,6 +142,9 @@ public final class ResultEmitter {
 
   public void save(DataOutput out) throws IOException {
     out.writeLong(emitted);
+    if (countsFilteredRows) {
+      out.writeLong(filteredRows);
+    }
     if (aggregates.goesByArrival()) {
       out.writeLong(aggregates.nextArrival());
     }
@@ -124,6 +152,9 @@ public final class ResultEmitter {
 
   public void restore(DataInput in) throws IOException {
     emitted = in.readLong();
+    if (countsFilteredRows) {
+      filteredRows = in.readLong();
+    }
     if (aggregates.goesByArrival()) {
       aggregates.setNextArrival(in.readLong());
     }

@@ -118,6 +118,7 @@ public final class Account {
                 ledger,
                 figures.times().earliest(),
                 figures.times().latest(),
+                figures.lostTimes().copy(),
                 Watermark.of(shown.applyAsLong(slowest.low())),
                 Optional.empty(),
                 spec.hasEventTime() ? heldBy : Optional.empty(),

@@ -8,6 +8,8 @@ import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
+import dev.tidemark.job.internal.range.NeededRows;
+import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.job.internal.rules.DedupRule;
 import java.io.IOException;
 import org.apache.flink.api.common.state.ValueState;
@@ -21,6 +23,7 @@ final class DedupOperator extends KeyedStageOperator {
 
   private final DedupRule rule;
   @Opened private transient ValueState<Timeline> passed;
+  @Opened private transient NeededRows needed;
 
   DedupOperator(Routes routes, int stream, DedupRule rule) {
     super(routes, stream);
@@ -31,6 +34,7 @@ final class DedupOperator extends KeyedStageOperator {
   public void open() throws Exception {
     super.open();
     passed = valueState("passed", Timeline.Format.class);
+    needed = RangePlan.of(routes.plan()).of(node());
   }
 
   @Override
@@ -45,7 +49,8 @@ final class DedupOperator extends KeyedStageOperator {
     Timeline times = Timeline.in(passed);
     long last = rule.lastDuplicateTime(row.time());
     if (!times.between(rule.firstDuplicateTime(row.time()), last).isEmpty()) {
-      books.book(row.ledgerShare(), Fate.DUPLICATE, null);
+      books.book(
+          row.ledgerShare(), needed.hasTime(row.time()) ? Fate.DUPLICATE : Fate.FILTERED, null);
     } else if (!turnsDownIfBehind(row)) {
       times.add(new Timeline.Kept(row.time(), 0, RowValues.EMPTY, null));
       times.putInto(passed);

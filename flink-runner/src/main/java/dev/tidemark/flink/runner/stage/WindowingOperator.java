@@ -16,6 +16,8 @@ import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.range.NeededRows;
+import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,6 +45,9 @@ abstract class WindowingOperator extends KeyedStageOperator {
   @Opened private transient List<Due> due;
   @Opened private transient WindowResults results;
   @Opened private transient RowFormat afterBounds;
+  @Opened private transient NeededRows needed;
+  @Opened private transient NeededRows neededByTable;
+  private transient boolean filtersRowsAtEnd;
 
   WindowingOperator(Routes routes, int stream, Node.Window window) {
     super(routes, stream);
@@ -58,6 +63,13 @@ abstract class WindowingOperator extends KeyedStageOperator {
     due = new ArrayList<>();
     results = new WindowResults(window());
     afterBounds = RowFormat.ofKeysAndAggregates(window());
+    RangePlan range = RangePlan.of(routes.plan());
+    needed = range.of(window());
+    neededByTable =
+        table == Routes.NOWHERE
+            ? needed
+            : range.at(routes.plan().outputs().get(table - routes.streams()), 0);
+    filtersRowsAtEnd = RangePlan.filtersRowsAtEnd(routes.plan(), window());
   }
 
   final Node.Window window() {
@@ -105,12 +117,17 @@ abstract class WindowingOperator extends KeyedStageOperator {
   }
 
   final void emitResult(long start, long end, String key, Cells cells, Change change) {
+    if (!needed.hasWindow(start, end)) {
+      // A session does not know its rows' inputs, and only the sum over all inputs is shown.
+      books.of(0).rows().book(Fate.FILTERED, filtersRowsAtEnd ? cells.count(0) : 0);
+      return;
+    }
     books.of(address).addEmitted(1);
     Batch result = results.batch();
     result.clear();
     results.add(start, end, key.getBytes(ISO_8859_1), key.length(), change);
     aggregates.writeResults(cells, 0, result, 0);
-    if (table != Routes.NOWHERE) {
+    if (table != Routes.NOWHERE && neededByTable.hasWindow(start, end)) {
       emit(new Element.Result(table, start, end, change, RowValues.of(afterBounds, result, 0)));
     }
     if (out.isRead()) {

@@ -53,6 +53,10 @@ public final class Dispatcher {
     RowValues rowValues = RowValues.of(requireNonNull(format), batch, row);
     for (int i = 0; i < readers.length; i++) {
       LedgerShare part = ledgerShare == null ? null : ledgerShare.part(i, readers.length);
+      if (!readers[i].needed().hasRow(batch, row)) {
+        books.book(part, Fate.FILTERED, null);
+        continue;
+      }
       if (!readers[i].isStage()) {
         books.book(part, Fate.COUNTED, null);
         part = null;

@@ -34,6 +34,7 @@ public final class Figures {
 
   private final RowCounts rows = new RowCounts();
   private final TimeRange times = new TimeRange();
+  private final TimeRange lostTimes = new TimeRange();
   private long emitted;
   private long stateEntries;
   private long highMark = Long.MIN_VALUE;
@@ -50,6 +51,11 @@ public final class Figures {
   /** The event times of an input's readable rows. */
   public TimeRange times() {
     return times;
+  }
+
+  /** Those of its late and partial rows. */
+  public TimeRange lostTimes() {
+    return lostTimes;
   }
 
   public void addEmitted(long count) {
@@ -72,6 +78,7 @@ public final class Figures {
   public void add(Figures other) {
     rows.add(other.rows);
     times.include(other.times);
+    lostTimes.include(other.lostTimes);
     emitted += other.emitted;
     stateEntries += other.stateEntries;
     highMark = Math.max(highMark, other.highMark);
@@ -106,7 +113,9 @@ public final class Figures {
           rows.filtered(),
           rows.partial(),
           rows.behind(),
-          stateEntries
+          stateEntries,
+          lostTimes.earliest().orElse(Long.MAX_VALUE),
+          lostTimes.latest().orElse(Long.MIN_VALUE)
         },
         out);
     times.save(out);
@@ -125,6 +134,17 @@ public final class Figures {
     figures.rows.addBehind(counts.nextLong());
     figures.stateEntries = counts.nextLong();
     figures.times.restore(in);
+    if (counts.hasNext()) {
+      long earliest = counts.nextLong();
+      long latest = counts.nextLong();
+      if (earliest <= latest) {
+        figures.lostTimes.include(earliest);
+        figures.lostTimes.include(latest);
+      }
+    } else if (figures.rows.late() + figures.rows.partial() > 0) {
+      // Earlier releases did not store the times of lost rows.
+      figures.lostTimes.include(figures.times);
+    }
     figures.highMark = in.readLong();
     figures.standing = Standing.read(in);
     return figures;

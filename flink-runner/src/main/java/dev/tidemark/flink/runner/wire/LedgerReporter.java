@@ -62,9 +62,12 @@ public final class LedgerReporter {
     } else if (fate != Fate.COUNTED) {
       of(ledgerShare.input()).rows().book(fate, 1);
       if (miss != null) {
-        setAside(ledgerShare.input(), ledgerShare.origin(), miss.withTimeOf(ledgerShare.origin()));
+        Miss atInput = miss.withTimeOf(ledgerShare.origin());
+        setAside(ledgerShare.input(), ledgerShare.origin(), atInput);
         if (fate == Fate.MALFORMED) {
           noteMalformed(ledgerShare.detail(miss.cause()));
+        } else {
+          of(ledgerShare.input()).lostTimes().include(atInput.time());
         }
       }
     }

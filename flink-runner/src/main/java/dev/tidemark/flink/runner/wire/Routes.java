@@ -5,6 +5,8 @@ import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.range.NeededRows;
+import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.runtime.internal.cluster.ClusterJob;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -24,8 +26,13 @@ public final class Routes implements Serializable {
   public static final int TOPIC_INPUT = -3;
   public static final int NOWHERE = -4;
 
-  /** One of those that take a stream's rows. The key is empty for one that is not keyed. */
-  public record Reader(int to, int port, List<Integer> key, boolean isStage) {}
+  /**
+   * One of those that take a stream's rows.
+   *
+   * @param key empty for one that is not keyed
+   * @param needed the rows that it takes; the others are filtered out
+   */
+  public record Reader(int to, int port, List<Integer> key, boolean isStage, NeededRows needed) {}
 
   private final ClusterJob cluster;
   private final boolean isChain;
@@ -118,12 +125,14 @@ public final class Routes implements Serializable {
   /** In the order in which they take each row. A window's table takes results, and is no reader. */
   public List<Reader> readersOf(int stream) {
     List<Reader> readers = new ArrayList<>();
+    RangePlan range = RangePlan.of(plan());
     for (Plan.Reader reader : plan().readersOf(node(stream))) {
+      NeededRows needed = range.at(reader.node(), reader.port());
       if (!(reader.node() instanceof Node.Output output)) {
         List<Integer> key = reader.node().keyOf(reader.port());
-        readers.add(new Reader(stream(reader.node().id()), reader.port(), key, true));
+        readers.add(new Reader(stream(reader.node().id()), reader.port(), key, true, needed));
       } else if (!(output.input() instanceof Node.Window)) {
-        readers.add(new Reader(addressOfTable(output.index()), 0, List.of(), false));
+        readers.add(new Reader(addressOfTable(output.index()), 0, List.of(), false, needed));
       }
     }
     return readers;

@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.connect.Options;
 import dev.tidemark.job.internal.connect.OutputEndpoint;
 import dev.tidemark.job.internal.connect.OutputSession;
+import dev.tidemark.job.internal.range.ResultKeys.SessionBounds;
 import dev.tidemark.job.internal.setting.Setting;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -64,6 +65,7 @@ public final class DatabaseConnector implements Connector {
     return new TableOutputEndpoint(
         TableAddress.of(table, "TIDEMARK_TO_PASSWORD"),
         options.has(Setting.KEY),
+        options.get(Setting.BETWEEN, SessionBounds.class),
         checkpoints == null ? null : Path.of(checkpoints).toAbsolutePath().toString());
   }
 

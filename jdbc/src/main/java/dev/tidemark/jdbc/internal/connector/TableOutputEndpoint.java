@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.connect.OutputEndpoint;
 import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
+import dev.tidemark.job.internal.range.ResultKeys.SessionBounds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +19,14 @@ import org.jspecify.annotations.Nullable;
  * A table to write.
  *
  * @param hasDeclaredKey whether the results' key is a PRIMARY KEY, and so holds no null
+ * @param sessions null unless the results are recomputed sessions
  * @param checkpoints the job's folder for them, if it has one
  */
 record TableOutputEndpoint(
-    TableAddress address, boolean hasDeclaredKey, @Nullable String checkpoints)
+    TableAddress address,
+    boolean hasDeclaredKey,
+    @Nullable SessionBounds sessions,
+    @Nullable String checkpoints)
     implements OutputEndpoint {
   @Override
   public Connector connector() {
@@ -43,6 +48,7 @@ record TableOutputEndpoint(
     return ResultWriter.open(
         address,
         hasDeclaredKey ? withoutNullKeys(layout) : layout,
+        sessions,
         checkpoints == null ? null : Path.of(checkpoints),
         position,
         notices);
@@ -64,6 +70,6 @@ record TableOutputEndpoint(
 
   @Override
   public OutputEndpoint portable() {
-    return new TableOutputEndpoint(address.portable(), hasDeclaredKey, checkpoints);
+    return new TableOutputEndpoint(address.portable(), hasDeclaredKey, sessions, checkpoints);
   }
 }

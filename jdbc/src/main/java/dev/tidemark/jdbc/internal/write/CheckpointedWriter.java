@@ -11,6 +11,7 @@ import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
+import dev.tidemark.job.internal.range.ResultKeys.SessionBounds;
 import java.io.DataInput;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -55,6 +56,7 @@ final class CheckpointedWriter implements ResultWriter {
   CheckpointedWriter(
       TableAddress address,
       TableLayout layout,
+      @Nullable SessionBounds sessions,
       RetryingConnection connection,
       Path checkpoints,
       byte[] position,
@@ -72,7 +74,7 @@ final class CheckpointedWriter implements ResultWriter {
     }
     table =
         connection.transaction(
-            "", database -> ResultTable.open(database, address, layout, notices));
+            "", database -> ResultTable.open(database, address, layout, sessions, notices));
     writeUpTo(lastNumber);
     deleteFiles();
   }

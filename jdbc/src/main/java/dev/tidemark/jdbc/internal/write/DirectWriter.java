@@ -8,12 +8,14 @@ import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
+import dev.tidemark.job.internal.range.ResultKeys.SessionBounds;
 import dev.tidemark.job.internal.setting.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes results as they come, for a job without checkpoints. Each transaction takes all that has
@@ -42,14 +44,18 @@ final class DirectWriter implements ResultWriter {
   private Future<Void> next = previous;
 
   DirectWriter(
-      TableAddress address, TableLayout layout, RetryingConnection connection, Notices notices) {
+      TableAddress address,
+      TableLayout layout,
+      @Nullable SessionBounds sessions,
+      RetryingConnection connection,
+      Notices notices) {
     this.address = address;
     this.connection = connection;
     this.notices = notices;
     schema = layout.schema();
     table =
         connection.transaction(
-            "", database -> ResultTable.open(database, address, layout, notices));
+            "", database -> ResultTable.open(database, address, layout, sessions, notices));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.tidemark.jdbc.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.jdbc.internal.RejectedRow;
 import dev.tidemark.jdbc.internal.access.TableAddress;
 import dev.tidemark.jdbc.internal.sql.Column;
@@ -9,6 +11,7 @@ import dev.tidemark.jdbc.internal.sql.Sql;
 import dev.tidemark.jdbc.internal.sql.Table;
 import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.connect.TableLayout;
+import dev.tidemark.job.internal.range.ResultKeys.SessionBounds;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,6 +40,7 @@ final class ResultTable {
   private final List<Integer> keyPlaces;
   private final List<Column> key;
   private final boolean hasUniqueKey;
+  private final @Nullable SessionBounds sessions;
   private final List<ColumnValues> values = new ArrayList<>();
 
   private ResultTable(
@@ -44,7 +48,9 @@ final class ResultTable {
       Table table,
       List<Column> columns,
       TableLayout layout,
+      @Nullable SessionBounds sessions,
       Consumer<String> warnings) {
+    this.sessions = sessions;
     this.table = table;
     this.columns = database instanceof MySql ? withTimesAsText(columns, layout) : columns;
     keyPlaces = layout.key();
@@ -75,7 +81,11 @@ final class ResultTable {
 
   /** Creates the table if it is missing. */
   static ResultTable open(
-      Database database, TableAddress address, TableLayout layout, Notices notices)
+      Database database,
+      TableAddress address,
+      TableLayout layout,
+      @Nullable SessionBounds sessions,
+      Notices notices)
       throws SQLException {
     TableCheck check = new TableCheck(database, address, layout);
     check.checkResults();
@@ -88,6 +98,7 @@ final class ResultTable {
         table,
         check.columnsIn(table),
         layout,
+        sessions,
         warning -> notices.warning("in " + address + ", " + warning));
   }
 
@@ -102,6 +113,9 @@ final class ResultTable {
     List<@Nullable Object[]> deletes = new ArrayList<>();
     for (ResultRow result : hasKey() ? lastOfEachKey(page) : page) {
       @Nullable Object[] row = convert(result);
+      if (sessions != null && isKeyedByBounds(sessions)) {
+        deleteSessionsWithin(database, sessions, row);
+      }
       if (!hasKey()) {
         inserts.add(row);
       } else if (result.isRetracted()) {
@@ -193,8 +207,37 @@ final class ResultTable {
   }
 
   private void deleteWithNullKey(Database database, @Nullable Object[] row) throws SQLException {
+    deleteWhereEqual(database, keyPlaces, row).run(database.connection());
+  }
+
+  private boolean isKeyedByBounds(SessionBounds bounds) {
+    return keyPlaces.contains(bounds.start()) || keyPlaces.contains(bounds.end());
+  }
+
+  /**
+   * Further rows can only lengthen and merge sessions, so each that this one replaces lies within
+   * it. Deleting the whole range instead would lose the pieces of a session that reaches outside.
+   */
+  private void deleteSessionsWithin(Database database, SessionBounds bounds, @Nullable Object[] row)
+      throws SQLException {
+    List<Integer> others =
+        keyPlaces.stream()
+            .filter(place -> place != bounds.start() && place != bounds.end())
+            .toList();
+    Column start = columns.get(bounds.start());
+    Column end = columns.get(bounds.end());
+    Sql from = database.bind(start, requireNonNull(row[bounds.start()]));
+    Sql until = database.bind(end, requireNonNull(row[bounds.end()]));
+    // Bounding both columns on both sides lets an index on either serve.
+    deleteWhereEqual(database, others, row)
+        .and(Sql.of(start.quoted() + " BETWEEN ").then(from).then(" AND ").then(until))
+        .and(Sql.of(end.quoted() + " BETWEEN ").then(from).then(" AND ").then(until))
+        .run(database.connection());
+  }
+
+  private Sql deleteWhereEqual(Database database, List<Integer> places, @Nullable Object[] row) {
     Sql delete = Sql.of("DELETE FROM " + table.sql() + " WHERE true");
-    for (int place : keyPlaces) {
+    for (int place : places) {
       Column column = columns.get(place);
       Object value = row[place];
       delete =
@@ -203,6 +246,6 @@ final class ResultTable {
                   ? Sql.of(column.quoted() + " IS NULL")
                   : Sql.of(column.quoted() + " = ").then(database.bind(column, value)));
     }
-    delete.run(database.connection());
+    return delete;
   }
 }

@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.connect.OutputSession;
 import dev.tidemark.job.internal.connect.RowWriter;
 import dev.tidemark.job.internal.connect.TableLayout;
+import dev.tidemark.job.internal.range.ResultKeys.SessionBounds;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,7 @@ public sealed interface ResultWriter extends RowWriter permits DirectWriter, Che
   /**
    * Creates the table if it is missing.
    *
+   * @param sessions if given, each result also replaces the sessions of its key that lie within it
    * @param checkpoints the job's folder for them, if it has one
    * @param position what {@link #position} gave for the checkpoint that the job resumes from; empty
    *     for a new job
@@ -38,14 +40,16 @@ public sealed interface ResultWriter extends RowWriter permits DirectWriter, Che
   static ResultWriter open(
       TableAddress address,
       TableLayout layout,
+      @Nullable SessionBounds sessions,
       @Nullable Path checkpoints,
       byte[] position,
       Notices notices) {
     RetryingConnection connection = new RetryingConnection(address, true, notices);
     try {
       return checkpoints == null
-          ? new DirectWriter(address, layout, connection, notices)
-          : new CheckpointedWriter(address, layout, connection, checkpoints, position, notices);
+          ? new DirectWriter(address, layout, sessions, connection, notices)
+          : new CheckpointedWriter(
+              address, layout, sessions, connection, checkpoints, position, notices);
     } catch (RuntimeException e) {
       connection.close();
       throw e;

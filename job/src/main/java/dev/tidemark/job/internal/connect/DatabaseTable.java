@@ -49,6 +49,13 @@ public record DatabaseTable(
         .replaceFirst("(?is)([?;&]|password).*", "");
   }
 
+  /** The URL with all that is needed to connect, apart from passwords. */
+  public static String withoutPassword(String url) {
+    return url.replaceFirst("(?s)(?<=//)([^/=:]*):[^=]*@", "$1@")
+        .replaceAll("(?i)(?<=[?&;])[\\w.]*(password|pwd|secret|token)[\\w.]*=[^&]*&?", "")
+        .replaceFirst("[?&;]$", "");
+  }
+
   /** Empty for a server. */
   public Optional<Path> file() {
     Matcher file = SQLITE_FILE.matcher(url);

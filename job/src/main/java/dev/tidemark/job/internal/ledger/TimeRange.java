@@ -5,6 +5,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** The lowest and the highest event time of the rows seen so far. */
 public final class TimeRange {
@@ -34,6 +35,12 @@ public final class TimeRange {
     latest = Math.max(latest, other.latest);
   }
 
+  public TimeRange copy() {
+    TimeRange copy = new TimeRange();
+    copy.include(this);
+    return copy;
+  }
+
   private boolean isKnown() {
     return earliest <= latest && latest != TimeBase.NO_EVENT_TIME;
   }
@@ -44,6 +51,21 @@ public final class TimeRange {
 
   public OptionalLong latest() {
     return isKnown() ? OptionalLong.of(latest) : OptionalLong.empty();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TimeRange range && earliest == range.earliest && latest == range.latest;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(earliest) + Long.hashCode(latest);
+  }
+
+  @Override
+  public String toString() {
+    return isKnown() ? earliest + " to " + latest : "no times";
   }
 
   public void save(DataOutput out) throws IOException {

@@ -65,6 +65,12 @@ public final class Binder {
     for (OutputSpec output : job.outputs()) {
       output.resolveColumns(this);
     }
+    for (InputSpec input : job.inputs()) {
+      String sender = input.watermarks().sender();
+      if (sender != null) {
+        columns(input.name()).require(sender, Type.TEXT, new Use(input.name(), "sender"));
+      }
+    }
     return inputColumns;
   }
 

@@ -59,6 +59,13 @@ public sealed interface Node
     return inputs().stream().anyMatch(Node::emitsChanges);
   }
 
+  /** Whether its job computes only one range of windows. */
+  default boolean isLimitedToRange() {
+    return this instanceof Input input
+        ? input.spec().watermarks().between() != null
+        : inputs().stream().anyMatch(Node::isLimitedToRange);
+  }
+
   /** How the clock of the rows that it takes follows from that of the job's inputs. */
   default ClockChange clock() {
     if (inputs().isEmpty()) {
@@ -357,6 +364,11 @@ public sealed interface Node
     public static final int START_COLUMN = 0;
     public static final int END_COLUMN = 1;
     public static final int FIRST_KEY_COLUMN = 2;
+
+    /** In a run over one range of windows no row may be late, and all results come at the end. */
+    public Window {
+      firing = input.isLimitedToRange() ? WindowFiring.ON_WATERMARK : firing;
+    }
 
     /** One that only the watermark fires. */
     public Window(

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 public final class RunConfig {
   public boolean follow;
   public boolean strict;
+
+  /** As the user wrote it, since the zone of its times may be known only later. */
+  public @Nullable String between;
+
   public @Nullable Path checkpoint;
   public @Nullable CheckpointInterval checkpointEvery;
   public boolean acceptChanges;

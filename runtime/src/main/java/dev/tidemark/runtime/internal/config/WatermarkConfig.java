@@ -3,6 +3,7 @@ package dev.tidemark.runtime.internal.config;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.rules.WindowRange;
 import dev.tidemark.job.internal.setting.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +22,10 @@ public final class WatermarkConfig {
   public @Nullable Duration maxFuture;
   public boolean advanceWhenQuiet;
   public @Nullable Duration maxDrift;
+  public @Nullable String sender;
+
+  /** If the job is limited to a range, only the future guard applies of all the above. */
+  public @Nullable WindowRange between;
 
   /** Whether the delay may be left out, because it is what the user wants to learn. */
   public boolean isOptional;
@@ -38,7 +43,7 @@ public final class WatermarkConfig {
   }
 
   public boolean hasStrategy() {
-    return delay != null || budget != null || watermark != null;
+    return delay != null || budget != null || watermark != null || between != null;
   }
 
   /** Replaces the delay, the budget and the strategy. */
@@ -49,6 +54,9 @@ public final class WatermarkConfig {
   }
 
   public WatermarkStrategy strategy() {
+    if (between != null) {
+      return WatermarkSettings.forRange(between, maxFuture).strategy();
+    }
     if (isOptional && !hasStrategy()) {
       return WatermarkStrategy.bounded(Duration.ZERO);
     }
@@ -88,10 +96,14 @@ public final class WatermarkConfig {
   }
 
   public WatermarkSettings settings(List<String> declared) {
+    if (between != null) {
+      return WatermarkSettings.forRange(between, maxFuture);
+    }
     if (idle != null && idle.isZero()) {
       throw new UsageException(
           Setting.IDLE + " 0 would make every partition idle at once; give at least 1ms");
     }
-    return new WatermarkSettings(strategy(), declared, idle, maxFuture, advanceWhenQuiet);
+    return new WatermarkSettings(
+        strategy(), declared, idle, maxFuture, advanceWhenQuiet, sender, null);
   }
 }

@@ -107,6 +107,7 @@ public final class ConfigKeys {
     text("max-future", Durations::parse, value -> config.maxFuture = value);
     flag("advance-when-quiet", value -> config.advanceWhenQuiet = value);
     text("max-drift", Durations::parse, value -> config.maxDrift = value);
+    text("sender", Function.identity(), value -> config.sender = value);
     return this;
   }
 
@@ -125,6 +126,7 @@ public final class ConfigKeys {
   public ConfigKeys run(RunConfig config) {
     flag("follow", value -> config.follow = value);
     flag("strict", value -> config.strict = value);
+    list("between", Function.identity(), value -> config.between = String.join(",", value));
     path("checkpoint", Path::of, value -> config.checkpoint = value);
     text("checkpoint-every", CheckpointInterval::parse, value -> config.checkpointEvery = value);
     text("runner", RunnerChoice::parse, value -> config.runner = value);

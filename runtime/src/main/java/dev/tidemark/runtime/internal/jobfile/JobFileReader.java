@@ -144,6 +144,8 @@ public final class JobFileReader {
     input.watermarks().isOptional = config.watermarks().isOptional;
     input.reading().paths = paths(section, "from");
     section.at("time", () -> checked(input.reading()));
+    input.limitToRange(
+        config.run(), (streams().isEmpty() ? input : streams().get(0)).reading().zone);
     section.at("delay", input.watermarks()::strategy);
     section.at("idle", () -> input.watermarks().settings(List.of()));
     return input;

@@ -98,8 +98,9 @@ public final class JobRun {
         flinkJob = ended.get().jobId();
       }
     }
-    listener.onEnd(outcome);
-    writeSummary(outcome, flinkJob);
+    Optional<Repair> repair = Repair.of(config, request, outcome);
+    listener.onEnd(outcome, repair);
+    writeSummary(outcome, repair, flinkJob);
     malformed.failIfAll(outcome.report().ledger().read(), outcome.report().ledger().malformed());
     return Optional.of(outcome);
   }
@@ -120,6 +121,12 @@ public final class JobRun {
     List<String> paths = request.paths();
     if (request.inputs().size() > 1 && Collections.frequency(paths, "-") > 1) {
       throw new UsageException("standard input can feed only one input; give the others files");
+    }
+    if (run.between != null
+        && request.inputs().stream().noneMatch(input -> input.reading().hasEventTime)) {
+      throw new UsageException(
+          Setting.BETWEEN
+              + " needs an event time, and no table has one; add WATERMARK FOR to a table");
     }
     if (run.checkpoint != null) {
       for (RunRequest.In input : request.inputs()) {
@@ -200,13 +207,15 @@ public final class JobRun {
         "resuming after row " + Texts.number(rows) + ", from the checkpoint in " + run.checkpoint);
   }
 
-  private void writeSummary(Runner.Outcome outcome, @Nullable String flinkJob) {
+  private void writeSummary(
+      Runner.Outcome outcome, Optional<Repair> repair, @Nullable String flinkJob) {
     Path file = config.output().summary;
     if (file == null) {
       return;
     }
     Map<String, @Nullable Object> fields =
         SummaryFields.of(outcome.report(), request.results(outcome.report()));
+    repair.ifPresent(needed -> fields.put("repair_between", needed.range().toString()));
     if (run.checkpoint != null) {
       fields.put("resumed_at_row", outcome.resumedAtRow());
     }

@@ -3,6 +3,7 @@ package dev.tidemark.runtime.internal.run;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.job.internal.connect.Source;
 import java.util.List;
+import java.util.Optional;
 
 /** What a front end may do at the steps of a run. All calls come from the thread that runs it. */
 public interface RunListener {
@@ -20,6 +21,10 @@ public interface RunListener {
     return () -> {};
   }
 
-  /** The outputs are closed. The summary file is written after this. */
-  default void onEnd(Runner.Outcome outcome) {}
+  /**
+   * The outputs are closed. The summary file is written after this.
+   *
+   * @param repair empty unless rows were lost that a run over a range would count
+   */
+  default void onEnd(Runner.Outcome outcome, Optional<Repair> repair) {}
 }

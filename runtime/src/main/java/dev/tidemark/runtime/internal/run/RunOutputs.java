@@ -15,6 +15,8 @@ import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.range.RangePlan;
+import dev.tidemark.job.internal.range.ResultKeys;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.job.internal.setting.SettingNames;
 import dev.tidemark.runtime.internal.config.JobConfig;
@@ -80,12 +82,20 @@ final class RunOutputs implements Sink, AutoCloseable {
             .with(Setting.FOLLOW, inputs.isAnyLive())
             .with(Setting.FROM, checksumOfInputs(request));
     for (RunRequest.Out output : request.outputs()) {
-      endpoints.add(OutputTables.endpoint(output.target(), output.format(), common, console));
+      Options own = withSessionBounds(common, inputs.plan.outputs().get(endpoints.size()));
+      endpoints.add(OutputTables.endpoint(output.target(), output.format(), own, console));
     }
     for (Target account : options.accounts().values()) {
       endpoints.add(OutputTables.endpoint(account, null, common, console));
     }
     tables = new OutputTables(endpoints, console.stdout(), console);
+  }
+
+  /** Recomputed sessions may have grown, and a table must then lose the shorter ones. */
+  private Options withSessionBounds(Options options, Node.Output output) {
+    return RangePlan.rangeOf(inputs.plan).isEmpty()
+        ? options
+        : options.with(Setting.BETWEEN, ResultKeys.sessionBoundsIn(output).orElse(null));
   }
 
   /**

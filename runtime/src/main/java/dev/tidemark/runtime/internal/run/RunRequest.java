@@ -4,12 +4,14 @@ import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
 import dev.tidemark.formats.output.OutputFormat;
 import dev.tidemark.job.StageStatus;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.connect.Connector;
 import dev.tidemark.job.internal.connect.InputEndpoint;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.OutputSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.Use;
+import dev.tidemark.job.internal.rules.WindowRange;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.config.ClientConfig;
 import dev.tidemark.runtime.internal.config.InputConfig;
@@ -20,6 +22,7 @@ import dev.tidemark.runtime.internal.config.WatermarkConfig;
 import dev.tidemark.runtime.internal.config.WindowConfig;
 import dev.tidemark.runtime.internal.connect.Target;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +49,40 @@ public record RunRequest(List<In> inputs, Planner planner, List<Out> outputs) {
               .with(Setting.MAX_DRIFT, watermarks.maxDrift)
               .with(Setting.IDLE, watermarks.idle)
               .with(Setting.MAX_FUTURE, watermarks.maxFuture));
+    }
+
+    /**
+     * If the run is limited to a range of windows, makes this a replay of all that the input has
+     * now, in which nothing waits for a watermark.
+     *
+     * @param zone of the range's times, where they have no offset
+     */
+    public void limitToRange(RunConfig run, ZoneId zone) {
+      if (run.between == null || run.isRehearsal) {
+        return;
+      }
+      try {
+        watermarks.between = reading.hasEventTime ? WindowRange.parse(run.between, zone) : null;
+      } catch (IllegalArgumentException e) {
+        throw new UsageException(Setting.BETWEEN + ": " + e.getMessage(), e);
+      }
+      boolean isTopic = reading.connector().has(Connector.Capability.PARTITIONS);
+      if (isTopic ? !reading.topic.untilEnd : isFollowed(run)) {
+        // This guard went by the wall clock, and in a replay it would turn down other rows.
+        watermarks.maxFuture = null;
+      }
+      watermarks.partitions = List.of();
+      watermarks.idle = null;
+      watermarks.maxDrift = null;
+      watermarks.advanceWhenQuiet = false;
+      reading.follow = false;
+      if (reading.sampled != null && reading.sampled.isLive()) {
+        reading.sampled = null;
+      }
+      reading.topic.untilEnd |= isTopic;
+      if (reading.topic.start != null && reading.topic.start.matches("(?i)latest|.*-ago")) {
+        reading.topic.start = null;
+      }
     }
 
     boolean isFollowed(RunConfig run) {
@@ -93,9 +130,11 @@ public record RunRequest(List<In> inputs, Planner planner, List<Out> outputs) {
     WindowConfig windows = config.windows();
     OutputConfig output = config.output();
     input.check();
+    In only = new In(Job.INPUT, input, watermarks);
+    only.limitToRange(config.run(), input.zone);
     watermarks.strategy();
     return ofStages(
-        List.of(new In(Job.INPUT, input, watermarks)),
+        List.of(only),
         List.of(windows.stage(Job.WINDOW, Job.INPUT, input.keys, input.zone)),
         List.of(
             new Out(

@@ -27,6 +27,7 @@ final class GivenInput {
   GivenInput(JobConfig config, Console console, BooleanSupplier stop) {
     input = new RunRequest.In(Job.INPUT, config.input(), config.watermarks());
     InputConfig reading = input.reading();
+    input.limitToRange(config.run(), reading.zone);
     if (input.watermarks().hasStrategy()) {
       reading.check();
     } else {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.connect.DeclaredRows;
+import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.config.InputConfig;
@@ -15,6 +17,8 @@ import dev.tidemark.sql.CompiledScript;
 import dev.tidemark.sql.SourceTable;
 import dev.tidemark.sql.catalog.Property;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -97,8 +101,22 @@ final class SourceTables {
       input.reading().hasEventTime = hasEventTime(table);
       inputs.add(input);
     }
+    ZoneId zone =
+        tables.stream().anyMatch(SourceTables::hasTimeWithoutZone)
+            ? ZoneOffset.UTC
+            : given != null ? given.reading().zone : script.zone();
+    inputs.forEach(input -> input.limitToRange(context.config().run(), zone));
     applyRuntimeMode(inputs);
     return inputs;
+  }
+
+  /** Such a time is held as if it were in UTC. */
+  private static boolean hasTimeWithoutZone(SourceTable table) {
+    DeclaredRows.RowTime time = table.rows().time();
+    return time instanceof DeclaredRows.TimeField column
+        ? column.field().type().kind() == Type.TIMESTAMP
+        : time instanceof DeclaredRows.ComputedTime computed
+            && computed.expression().type() == Type.TIMESTAMP;
   }
 
   private Map<String, Property> commandLineOptions() {
