@@ -20,6 +20,7 @@ import java.util.Optional;
  *     with partitions the idle timeout.
  * @param fixed how the recommended delay does in the embedded engine
  * @param learned how the budget strategy does; both are empty if they needed too much memory
+ * @param perKey only if it serves much better than one watermark
  * @param mended the advice once the findings' remedies are applied, if they change the stream
  */
 public record Advice(
@@ -35,6 +36,7 @@ public record Advice(
     Optional<Trial> fixed,
     Optional<Trial> learned,
     Optional<Partitioned> partitioned,
+    Optional<PerKey> perKey,
     List<Finding> findings,
     StreamProfile profile,
     Optional<Mended> mended) {
@@ -54,6 +56,15 @@ public record Advice(
    */
   public record Partitioned(
       DelayChoice choice, Optional<Duration> idleTimeout, long meanLagMillis) {}
+
+  /**
+   * A delay for each key and one for the stream that together meet the budget.
+   *
+   * @param waitMillis how far a key's own time typically is past a window's end when that fires
+   * @param oneWatermarkMillis the delay that the stream needs without a watermark for each key
+   */
+  public record PerKey(
+      long perKeyMillis, long delayMillis, long lost, long waitMillis, long oneWatermarkMillis) {}
 
   /**
    * The advice for the stream with its remedies applied.

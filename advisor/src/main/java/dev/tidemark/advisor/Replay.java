@@ -10,10 +10,14 @@ import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
+import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.OutputSpec;
+import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.rules.WindowFiring;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -45,14 +49,27 @@ final class Replay implements Sink {
       WatermarkStrategy strategy,
       List<String> declared,
       PartitionTable partitions,
-      @Nullable Duration idleTimeout) {
+      @Nullable Duration idleTimeout,
+      WindowFiring firing) {
     TimeBase clock = question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
     WatermarkSettings settings =
         new WatermarkSettings(strategy, declared, idleTimeout, null, false);
     windows = question.effectiveWindows();
+    StageSpec window =
+        new StageSpec.Window(
+            Job.WINDOW,
+            Job.INPUT,
+            Spool.SCHEMA.names(),
+            windows,
+            question.lateness(),
+            List.of(),
+            firing);
     Job job =
-        Job.windowed(
-            settings, clock, Spool.SCHEMA.names(), windows, question.lateness(), List.of(), false);
+        new Job(
+            List.of(new InputSpec(Job.INPUT, settings, clock)),
+            List.of(window),
+            List.of(new OutputSpec(Job.WINDOW, List.of())),
+            false);
     engine = new Engine(job, partitions, this, STATE_LIMIT);
     horizon =
         Saturating.add(
@@ -71,10 +88,32 @@ final class Replay implements Sink {
       WatermarkStrategy strategy,
       @Nullable PartitionTable partitions,
       @Nullable Duration idleTimeout) {
+    return run(spool, question, strategy, partitions, idleTimeout, WindowFiring.ON_WATERMARK);
+  }
+
+  /** The rows that are lost with a fixed delay and a watermark for each key. */
+  static Optional<Long> lostPerKey(
+      Spool spool,
+      Question question,
+      long delayMillis,
+      long perKeyMillis,
+      @Nullable PartitionTable partitions) {
+    WatermarkStrategy strategy = WatermarkStrategy.bounded(Duration.ofMillis(delayMillis));
+    WindowFiring firing = WindowFiring.ON_WATERMARK.withPerKey(Duration.ofMillis(perKeyMillis));
+    return run(spool, question, strategy, partitions, null, firing).map(Advice.Trial::lost);
+  }
+
+  private static Optional<Advice.Trial> run(
+      Spool spool,
+      Question question,
+      WatermarkStrategy strategy,
+      @Nullable PartitionTable partitions,
+      @Nullable Duration idleTimeout,
+      WindowFiring firing) {
     Replay replay =
         partitions == null
-            ? new Replay(question, strategy, List.of(), new PartitionTable(), null)
-            : new Replay(question, strategy, question.declared(), partitions, idleTimeout);
+            ? new Replay(question, strategy, List.of(), new PartitionTable(), null, firing)
+            : new Replay(question, strategy, question.declared(), partitions, idleTimeout, firing);
     AtomicBoolean fits = new AtomicBoolean(true);
     spool.replay(
         partitions != null,

@@ -56,11 +56,13 @@ final class Spool implements AutoCloseable {
   /** Null if deadlines are kept in place of keys. */
   private final @Nullable KeyEncoder keys;
 
+  private final boolean hasKeys;
   private long size;
 
   /** For rows of that schema, whose text columns are their key. */
   Spool(Schema schema, boolean keepsDeadlines) {
     keys = keepsDeadlines ? null : new KeyEncoder(schema, schema.indexesOf(Type.TEXT));
+    hasKeys = !keepsDeadlines && !schema.indexesOf(Type.TEXT).isEmpty();
     try {
       file =
           FileChannel.open(
@@ -71,6 +73,10 @@ final class Spool implements AutoCloseable {
     } catch (IOException e) {
       throw failure(e);
     }
+  }
+
+  boolean hasKeys() {
+    return hasKeys;
   }
 
   /** Of the rows that are replayed. */
@@ -117,6 +123,11 @@ final class Spool implements AutoCloseable {
               hash ^ Words.head(keys.array(), keys.start() + done, keys.length() - done));
     }
     return hash | NO_KEY_MARKS;
+  }
+
+  /** The fingerprint of a replayed row's key. */
+  static long keyOf(EventBatch replayed, int row) {
+    return replayed.texts(0).head(row);
   }
 
   void flush() {

@@ -248,6 +248,13 @@ public final class Tuner {
                 idle));
     Optional<Advice.Mended> mended =
         roundsLeft == 0 ? Optional.empty() : mend(diagnosis.remedies(), roundsLeft - 1);
+    Optional<Advice.PerKey> perKey =
+        tryPerKey(diagnosis, oneWatermark, allowed)
+            .or(() -> mended.flatMap(known -> known.advice().perKey()));
+    List<Finding> findings =
+        mended
+            .map(known -> withLaterFindings(diagnosis.findings(), known.advice()))
+            .orElse(diagnosis.findings());
     return new Advice(
         question,
         read,
@@ -261,11 +268,21 @@ public final class Tuner {
         fixed,
         learnedTrial,
         partitioned,
-        mended
-            .map(known -> withLaterFindings(diagnosis.findings(), known.advice()))
-            .orElse(diagnosis.findings()),
+        perKey,
+        perKey.map(better -> PerKeyTrial.withFinding(findings, better)).orElse(findings),
         profile,
         mended.map(known -> new Advice.Mended(known.advice().leading(), known.pieces())));
+  }
+
+  /** Other engines have no watermark for each key, and the spool of a job's input has no keys. */
+  private Optional<Advice.PerKey> tryPerKey(
+      Diagnosis diagnosis, DelayChoice oneWatermark, long allowed) {
+    if (question.peer() != null || !spool.hasKeys() || diagnosis.isOrderMisleading()) {
+      return Optional.empty();
+    }
+    PartitionTable byPartition = question.isPartitioned() ? partitions : null;
+    return PerKeyTrial.run(
+        spool, question, byPartition, needs, oneWatermark.delayMillis(), allowed);
   }
 
   private DelayChoice choose(NeededDelays needed, long allowed, boolean byPartition) {

@@ -49,6 +49,7 @@ public final class ProcessBenchmark {
     races.put("sliding", WindowRaces::sliding);
     races.put("hot-key", JoinRaces::hotKey);
     races.put("shapes", WindowRaces::shapes);
+    races.put("per-key", WindowRaces::perKey);
     races.put("join", JoinRaces::distinctKeys);
     races.put("sql", SqlRaces::run);
     races.put("start", StartRace::run);

@@ -5,6 +5,7 @@ import static dev.tidemark.bench.Workload.EPOCH_CSV;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The races that count and sum each key of a file in windows. */
 final class WindowRaces {
@@ -102,6 +103,18 @@ final class WindowRaces {
             flink(csv, 1, window),
             flink(csv, 2, window))
         .run();
+  }
+
+  /** The delay for each key covers the rows' disorder, so both must give the same results. */
+  static void perKey() throws IOException, InterruptedException {
+    for (String window : List.of("tumbling:10m", "tumbling:1m", "session:1m")) {
+      String options = "--window " + window + " --delay 2m";
+      new Race("A million keys in `%s`", window)
+          .add(
+              tidemark("One watermark", Workload.MILLION_KEYS, ROWS, options),
+              tidemark("`--per-key 4s`", Workload.MILLION_KEYS, ROWS, options + " --per-key 4s"))
+          .run();
+    }
   }
 
   /** On the longer stream, since the standard one ends before many checkpoints are due. */

@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.PerKeyLimits;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -56,6 +57,13 @@ final class AggregatePlan<E> {
                 + Texts.quote(name)
                 + " has an aggregate of your own; give Aggregate.of a codec");
       }
+    }
+    if (firing.perKey() != null
+        && PerKeyLimits.refusal(input, List.of(EventColumns.KEY)).isPresent()) {
+      throw new IllegalArgumentException(
+          "perKeyDelay of window "
+              + Texts.quote(name)
+              + " could lose events that an earlier stage emits out of order; remove it, or reorder the stream before the window");
     }
     long latenessMillis = Durations.nonNegativeMillis(lateness, "the allowed lateness");
     Node window =

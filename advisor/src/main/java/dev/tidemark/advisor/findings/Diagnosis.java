@@ -77,6 +77,13 @@ public final class Diagnosis {
     return remedies;
   }
 
+  /** Whether the disorder comes from how the rows were read, or from times in the future. */
+  public boolean isOrderMisleading() {
+    return stream.direction.isNewestFirst()
+        || !remedies.pieces().isEmpty()
+        || remedies.maxFuture().isPresent();
+  }
+
   private boolean findNewestFirst() {
     if (stream.direction.isNewestFirst()) {
       findings.add(

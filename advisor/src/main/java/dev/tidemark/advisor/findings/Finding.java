@@ -20,6 +20,7 @@ public record Finding(
     GROWING_BACKLOG,
     STALLING_PARTITION,
     PARTITION_SKEW,
+    KEY_SKEW,
     SHORT_SAMPLE;
 
     public String label() {
@@ -32,7 +33,7 @@ public record Finding(
     }
   }
 
-  static Finding of(Kind kind, String evidence, String remedy) {
+  public static Finding of(Kind kind, String evidence, String remedy) {
     return new Finding(kind, Optional.empty(), OptionalLong.empty(), evidence, remedy);
   }
 

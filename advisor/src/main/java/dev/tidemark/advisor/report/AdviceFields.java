@@ -73,6 +73,17 @@ public record AdviceFields(AdviceText text) {
               "left_out",
               0));
     }
+    advice
+        .perKey()
+        .ifPresent(
+            option ->
+                fields.put(
+                    "per_key",
+                    fields(
+                        "per_key_ms", option.perKeyMillis(),
+                        "delay_ms", option.delayMillis(),
+                        "lost", option.lost(),
+                        "wait_ms", option.waitMillis())));
     fields.put("findings", advice.findings().stream().map(AdviceFields::finding).toList());
     LossCurve curve = advice.recommended().curve();
     NavigableSet<Long> delays = new TreeSet<>(curve.exactDelays());

@@ -82,7 +82,12 @@ public final class Engine implements JobState {
       String prefix = inputOperators.length == 1 ? "" : input.spec().name() + ": ";
       inputOperators[i] =
           new InputOperator(
-              input, sink, message -> sink.warning(prefix + message), strict, this::onAdvance);
+              input,
+              sink,
+              message -> sink.warning(prefix + message),
+              strict,
+              this::onAdvance,
+              graph.afterEachStep);
     }
     timedInputs =
         Arrays.stream(inputOperators)

@@ -19,6 +19,13 @@ public final class Graph {
 
   final List<Input> inputs = new ArrayList<>();
   final List<Stage> stages = new ArrayList<>();
+
+  /**
+   * What runs after each step, in order. A step is one row with the watermark that it causes, or a
+   * rise of the watermark without a row.
+   */
+  final List<Runnable> afterEachStep = new ArrayList<>();
+
   final FailedExpressions failures;
 
   Graph(FailedExpressions failures) {

@@ -47,6 +47,7 @@ final class InputOperator {
   private final PartitionTable partitions;
   private final InputLedger ledger;
   private final Runnable onAdvance;
+  private final Runnable[] afterEachStep;
   private final ManualClock clock = new ManualClock(Long.MIN_VALUE);
   private final WatermarkGenerator generator;
   private final @Nullable SenderColumn senders;
@@ -72,7 +73,12 @@ final class InputOperator {
    * @param onAdvance runs when the watermark has risen and the stages have acted on it
    */
   InputOperator(
-      Graph.Input input, Sink sink, Consumer<String> warnings, boolean strict, Runnable onAdvance) {
+      Graph.Input input,
+      Sink sink,
+      Consumer<String> warnings,
+      boolean strict,
+      Runnable onAdvance,
+      List<Runnable> afterEachStep) {
     this.out = input.out();
     this.spec = input.spec();
     this.timeBase = spec.timeBase();
@@ -81,6 +87,7 @@ final class InputOperator {
     counts = ledger.counts;
     senders = SenderColumn.of(input.node());
     this.onAdvance = onAdvance;
+    this.afterEachStep = afterEachStep.toArray(new Runnable[0]);
     WatermarkSettings settings = spec.watermarks();
     generator = Generators.of(spec, partitions, clock);
     losses = new LossProfile(settings.strategy(), partitions);
@@ -151,6 +158,7 @@ final class InputOperator {
       lookahead.finish();
     }
     out.advance(Long.MAX_VALUE);
+    endStep();
     order.onEnd(counts);
   }
 
@@ -182,13 +190,24 @@ final class InputOperator {
       counts.addBehind(finder.rowsBehind());
       long highest = ledger.times.include(batch.times(), from, end);
       highestAccepted = Math.max(highestAccepted, highest);
-      out.sendRun(batch, runRows.setRange(from, end), highest);
-      counts.book(Fate.FILTERED, end - from - runRows.size());
+      // The last row's step includes the rise of the watermark, so the others' must end before it.
+      int last = afterEachStep.length == 0 ? from : end - 1;
+      if (last > from) {
+        sendRun(batch, from, last, batch.highestTime(runRows.setRange(from, last)));
+        endStep();
+      }
+      sendRun(batch, last, end, highest);
       stalls.onRun(batch.partition(end - 1));
       order.onRun(batch.times(), from, end);
     }
     advance(finder.watermark());
+    endStep();
     return end;
+  }
+
+  private void sendRun(EventBatch batch, int from, int to, long highestTime) {
+    out.sendRun(batch, runRows.setRange(from, to), highestTime);
+    counts.book(Fate.FILTERED, to - from - runRows.size());
   }
 
   private void judgeRow(EventBatch batch, int row) {
@@ -214,7 +233,8 @@ final class InputOperator {
     Fate fate = out.send(batch, row, outcome);
     long deadline = outcome.deadline(time);
     if (fate == Fate.LATE) {
-      losses.onLate(counts.read(), batch.partition(row), time, deadline, highestAccepted);
+      losses.onLate(
+          counts.read(), batch.partition(row), time, deadline, highestAccepted, watermark);
     }
     if (fate != Fate.COUNTED) {
       ledger.book(fate, outcome, batch, row);
@@ -222,6 +242,7 @@ final class InputOperator {
     long sender = senders == null ? Observation.NO_SENDER : senders.numberAt(batch, row);
     boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
     advance(generator.observe(time, batch.partition(row), deadline, marker, sender));
+    endStep();
     stalls.onEvent(time, batch.partition(row), watermark);
     order.onEvent(time, counts);
   }
@@ -253,6 +274,13 @@ final class InputOperator {
       watermark = emitted;
       out.advance(emitted);
       onAdvance.run();
+      endStep();
+    }
+  }
+
+  private void endStep() {
+    for (Runnable listener : afterEachStep) {
+      listener.run();
     }
   }
 

@@ -37,6 +37,9 @@ final class LossProfile {
   private long lost;
   private long beyondMaxDelay;
 
+  /** The losses to keys' own watermarks less the other losses. A resumed run counts afresh. */
+  private long leadOfLossesByKey;
+
   LossProfile(WatermarkStrategy strategy, PartitionTable partitions) {
     this.partitions = partitions;
     this.maxDelayMillis = strategy.maxDelay().map(Duration::toMillis).orElse(Long.MAX_VALUE);
@@ -44,9 +47,11 @@ final class LossProfile {
 
   /**
    * @param highest the highest accepted event time so far
+   * @param watermark the input's
    */
-  void onLate(long row, int partition, long time, long deadline, long highest) {
+  void onLate(long row, int partition, long time, long deadline, long highest, long watermark) {
     lost++;
+    leadOfLossesByKey += deadline > watermark ? 1 : -1;
     distances.add(Saturating.subtract(highest, time));
     beyondMaxDelay += Saturating.subtract(highest, deadline) >= maxDelayMillis ? 1 : 0;
     if (partition >= byPartition.length) {
@@ -73,6 +78,10 @@ final class LossProfile {
   }
 
   private String whyMissed(long allowed, long rows) {
+    if (leadOfLossesByKey > 0) {
+      return "most late rows were behind their key's own watermark, which no delay can change; raise "
+          + Setting.PER_KEY;
+    }
     if (2 * beyondMaxDelay > lost) {
       return Texts.percent(beyondMaxDelay, lost)
           + " of the late rows needed more than the greatest delay allowed, "

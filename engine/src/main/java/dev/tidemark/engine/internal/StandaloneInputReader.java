@@ -32,6 +32,9 @@ public final class StandaloneInputReader implements AutoCloseable {
     void change(int input, EventBatch batch, int row);
 
     void inputWatermark(int input, long watermark);
+
+    /** Where keys have their own watermarks, follows each row and the watermark that it caused. */
+    void endStep();
   }
 
   /** One of the job's inputs, opened. Its source must give bookmarks. */
@@ -76,6 +79,9 @@ public final class StandaloneInputReader implements AutoCloseable {
               watermark -> listener.inputWatermark(input, watermark),
               rehearses ? null : Deadlines.of(plan, node)),
           List.of(out));
+    }
+    if (plan.steps().stream().anyMatch(Node::hasKeyWatermarks)) {
+      graph.afterEachStep.add(listener::endStep);
     }
     List<String> ids = graph.inputs.stream().map(input -> input.spec().name()).toList();
     store = new MemoryStore(saved, plan, ids, rehearses);

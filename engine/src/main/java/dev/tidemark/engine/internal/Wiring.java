@@ -66,7 +66,11 @@ public final class Wiring implements NodeVisitor<Stage> {
                 ? rows
                 : graph.addStage(new RangeStage(step, from.size(), needed), List.of(rows)));
       }
-      streams.put(step.id(), graph.addStage(step.accept(stages), from));
+      Stage stage = step.accept(stages);
+      streams.put(step.id(), graph.addStage(stage, from));
+      if (step.hasKeyWatermarks() && stage instanceof WindowStage window) {
+        graph.afterEachStep.add(window::endStep);
+      }
     }
     return graph;
   }

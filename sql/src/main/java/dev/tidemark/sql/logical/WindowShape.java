@@ -6,6 +6,7 @@ import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.PerKeyLimits;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -60,6 +61,7 @@ public record WindowShape(Windows windows, WindowAlignment alignment, @Nullable 
       List<AggregateCall> aggregates,
       WindowFiring firing) {
     List<String> keyNames = key.stream().map(input.schema().names()::get).toList();
+    boolean mayGoByKey = firing.perKey() != null && PerKeyLimits.refusal(input, key).isEmpty();
     return new Node.Window(
         id,
         input,
@@ -70,7 +72,7 @@ public record WindowShape(Windows windows, WindowAlignment alignment, @Nullable 
         WindowLateness.of(0, true),
         aggregates,
         Type.TIMESTAMP,
-        firing);
+        mayGoByKey ? firing : firing.withPerKey(null));
   }
 
   /** The start, the end and the time in the results of an {@link #aggregation}. */

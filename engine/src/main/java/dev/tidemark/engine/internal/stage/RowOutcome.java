@@ -62,7 +62,7 @@ public final class RowOutcome {
   /** Notes that the row is late or partial at that stage, and returns the fate. */
   Fate missed(Stage stage, Fate fate, long stageDeadline) {
     missedBy = stage;
-    watermarkMet = stage.onInputClock(stage.watermark());
+    watermarkMet = stage.onInputClock(stage.watermarkMet());
     miss = fate;
     bound = stageDeadline;
     return fate;

@@ -84,8 +84,8 @@ public abstract class Stage {
 
   /**
    * Computes what it can for rows that may come in runs, and marks those on which an expression
-   * fails, here or further on. Those come alone, so no run fails halfway. It leaves the selection
-   * as it is.
+   * fails or that their key's own watermark may turn down, here or further on. Those come alone, so
+   * no run fails halfway. It leaves the selection as it is.
    */
   void prepareRuns(Batch batch, Selection rows, BitSet failing) {}
 
@@ -215,6 +215,11 @@ public abstract class Stage {
   final Fate late(long deadline, RowOutcome outcome) {
     late++;
     return outcome.missed(this, Fate.LATE, deadline);
+  }
+
+  /** The watermark that the last row was judged against. */
+  long watermarkMet() {
+    return watermark;
   }
 
   String whyMissed(Fate fate, long deadline, long time) {

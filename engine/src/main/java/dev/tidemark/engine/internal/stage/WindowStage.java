@@ -16,6 +16,7 @@ import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.function.Consumer;
 
 /**
@@ -92,8 +93,25 @@ public final class WindowStage extends Stage {
   }
 
   @Override
+  void prepareRuns(Batch batch, Selection rows, BitSet failing) {
+    windows.prepareRuns(batch, rows, failing);
+  }
+
+  /** As {@link WindowOperator#endStep}. */
+  public void endStep() {
+    windows.endStep();
+    results.flush();
+  }
+
+  @Override
+  long watermarkMet() {
+    return Math.max(watermark(), lateness.inputWatermarkFor(windows.lastKeyWatermark()));
+  }
+
+  @Override
   void acceptRun(Batch batch, Selection rows) {
     windows.addRun(batch, rows);
+    results.flush();
   }
 
   @Override
@@ -104,7 +122,9 @@ public final class WindowStage extends Stage {
   @Override
   String whyMissed(Fate fate, long deadline, long time) {
     return SetAsideRow.windowCause(
-        fate == Fate.LATE ? SetAsideReason.LATE : SetAsideReason.PARTIAL, onInputClock(deadline));
+        fate == Fate.LATE ? SetAsideReason.LATE : SetAsideReason.PARTIAL,
+        onInputClock(deadline),
+        deadline > watermark());
   }
 
   @Override

@@ -5,9 +5,9 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 
 /**
- * Sorts a window's cells by their keys. Keys lie scattered in memory, so comparing them is slow.
- * This copies the first word of each key into an array and sorts that by radix, and reads the next
- * word only where many keys tie.
+ * Sorts cells by their keys. Keys lie scattered in memory, so comparing them is slow. This copies
+ * the first word of each key into an array and sorts that by radix, and reads the next word only
+ * where many keys tie.
  */
 final class KeyOrder {
   /** Fewer keys are compared whole. */
@@ -18,7 +18,7 @@ final class KeyOrder {
 
   private static final int BYTE_VALUES = 256;
 
-  private final KeyedCells window;
+  private final int[] keyOfCell;
   private final KeyTable keys;
   private final int[] cells;
   private final int[] spareCells;
@@ -30,43 +30,43 @@ final class KeyOrder {
 
   private final int[] positions = new int[BYTE_VALUES];
 
-  private KeyOrder(KeyedCells window, KeyTable keys) {
-    this.window = window;
+  private KeyOrder(int[] keyOfCell, int count, KeyTable keys) {
+    this.keyOfCell = keyOfCell;
     this.keys = keys;
-    cells = cellsInOrderOfArrival(window);
+    cells = cellsInOrderOfArrival(count);
     spareCells = new int[cells.length];
     words = new long[cells.length];
     spareWords = new long[cells.length];
   }
 
-  static int[] cellsOf(KeyedCells window, KeyTable keys) {
-    if (window.size() < LEAST_FOR_RADIX) {
-      int[] cells = cellsInOrderOfArrival(window);
-      compareWhole(cells, 0, cells.length, window, keys);
+  /** The first {@code count} positions of the array, in the order of the keys that are there. */
+  static int[] of(int[] keyOfCell, int count, KeyTable keys) {
+    if (count < LEAST_FOR_RADIX) {
+      int[] cells = cellsInOrderOfArrival(count);
+      compareWhole(cells, 0, cells.length, keyOfCell, keys);
       return cells;
     }
-    KeyOrder order = new KeyOrder(window, keys);
-    order.sort(0, window.size(), 0);
+    KeyOrder order = new KeyOrder(keyOfCell, count, keys);
+    order.sort(0, count, 0);
     return order.cells;
   }
 
-  private static int[] cellsInOrderOfArrival(KeyedCells window) {
-    int[] cells = new int[window.size()];
+  private static int[] cellsInOrderOfArrival(int count) {
+    int[] cells = new int[count];
     for (int cell = 0; cell < cells.length; cell++) {
       cells[cell] = cell;
     }
     return cells;
   }
 
-  private static void compareWhole(
-      int[] cells, int from, int to, KeyedCells window, KeyTable keys) {
-    IntArrays.quickSort(cells, from, to, (a, b) -> keys.compare(window.key(a), window.key(b)));
+  private static void compareWhole(int[] cells, int from, int to, int[] keyOfCell, KeyTable keys) {
+    IntArrays.quickSort(cells, from, to, (a, b) -> keys.compare(keyOfCell[a], keyOfCell[b]));
   }
 
   /** For a range whose keys agree in the words before that one. */
   private void sort(int from, int to, int word) {
     if (to - from < LEAST_FOR_RADIX || word == MOST_WORDS) {
-      compareWhole(cells, from, to, window, keys);
+      compareWhole(cells, from, to, keyOfCell, keys);
       return;
     }
     long varyingBits = loadWords(from, to, word);
@@ -82,7 +82,7 @@ final class KeyOrder {
   private long loadWords(int from, int to, int word) {
     long varyingBits = 0;
     for (int at = from; at < to; at++) {
-      words[at] = keys.sortWord(window.key(cells[at]), word);
+      words[at] = keys.sortWord(keyOfCell[cells[at]], word);
       varyingBits |= words[at] ^ words[from];
     }
     return varyingBits;

@@ -2,6 +2,7 @@ package dev.tidemark.engine.internal.window;
 
 import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.Cells;
+import dev.tidemark.engine.internal.state.KeyTable;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.Arrays;
 import java.util.List;
@@ -105,6 +106,10 @@ final class KeyedCells {
 
   int size() {
     return size;
+  }
+
+  int[] inOrderOfKeys(KeyTable keys) {
+    return KeyOrder.of(keyOfCell, size, keys);
   }
 
   int key(int cell) {

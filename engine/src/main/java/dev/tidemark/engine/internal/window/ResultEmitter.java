@@ -90,7 +90,7 @@ public final class ResultEmitter {
     if (!isInRange(start, end)) {
       return;
     }
-    int[] order = KeyOrder.cellsOf(window, keys);
+    int[] order = window.inOrderOfKeys(keys);
     for (int from = 0; from < order.length; ) {
       int firstRow = results.batch().size();
       int most = Math.min(order.length - from, mostRowsHeld - firstRow);

@@ -27,7 +27,7 @@ public final class SessionWindowOperator implements WindowOperator {
   private final ResultEmitter results;
   private final KeyTable keys;
   private final Aggregates aggregates;
-  private final Sessions sessions;
+  private final Intervals sessions;
   private final DeadlineHeap deadlines = new DeadlineHeap();
   private final IntArrayList due = new IntArrayList();
   private final IntComparator resultOrder = this::compareResults;
@@ -43,7 +43,7 @@ public final class SessionWindowOperator implements WindowOperator {
     this.results = results;
     this.keys = results.keys;
     this.aggregates = results.aggregates;
-    this.sessions = new Sessions(aggregates);
+    this.sessions = new Intervals(aggregates);
   }
 
   @Override
@@ -112,7 +112,7 @@ public final class SessionWindowOperator implements WindowOperator {
   }
 
   private boolean joins(long time, int session) {
-    return session != Sessions.NONE
+    return session != Intervals.NONE
         && rule.joins(time, sessions.start(session), sessions.end(session));
   }
 

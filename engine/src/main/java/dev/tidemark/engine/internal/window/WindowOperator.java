@@ -10,9 +10,11 @@ import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.BitSet;
 
 /** Keeps the open windows of all keys, and fires and closes them as {@link WindowLateness} says. */
-public sealed interface WindowOperator permits FixedWindowOperator, SessionWindowOperator {
+public sealed interface WindowOperator
+    permits FixedWindowOperator, PerKeyWindowOperator, SessionWindowOperator {
   /** What {@link #nextWindowEnd} returns when no window is waiting to fire. */
   long NO_WINDOW = Long.MAX_VALUE;
 
@@ -24,6 +26,9 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
   }
 
   static WindowOperator of(Node.Window node, ResultEmitter results) {
+    if (node.hasKeyWatermarks()) {
+      return new PerKeyWindowOperator(node, results);
+    }
     Windows windows = node.windows();
     WindowLateness lateness = node.lateness();
     WindowGrid grid = node.newGrid().orElse(null);
@@ -38,6 +43,14 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
   /** The lowest watermark at which all windows of the row last given to {@link #add} are closed. */
   long lastDeadline();
 
+  /** The watermark that this row met, if its key has one of its own. */
+  default long lastKeyWatermark() {
+    return Long.MIN_VALUE;
+  }
+
+  /** Follows each row and the watermark that it caused. Emits what the row's key has made due. */
+  default void endStep() {}
+
   /** Below this watermark no window fires or closes, whatever rows are added on time. */
   long steadyBelow();
 
@@ -46,6 +59,9 @@ public sealed interface WindowOperator permits FixedWindowOperator, SessionWindo
 
   /** Rows from this time on are only in windows that end at or after {@link #steadyBelow}. */
   long onTimeFrom();
+
+  /** Marks the rows that may miss a window although they are at or after {@link #onTimeFrom}. */
+  default void prepareRuns(Batch batch, Selection rows, BitSet alone) {}
 
   /** Adds rows that are all at or after {@link #onTimeFrom}. */
   void addRun(Batch batch, Selection rows);

@@ -57,6 +57,7 @@ final class FilesReader
   private final Queue<Element> notes = new ConcurrentLinkedQueue<>();
   private final boolean needsOrigins;
   private final int watermarkTable;
+  private final List<Element.StepEnd> stepEnds;
   private final @Nullable FollowedStart followedStart;
   private final List<Source> sources = new ArrayList<>();
 
@@ -75,6 +76,11 @@ final class FilesReader
     books = new LedgerReporter(routes, 0, 1, this::emit);
     needsOrigins = routes.needsOrigins();
     watermarkTable = routes.table(TableContents.Watermarks.class);
+    stepEnds =
+        IntStream.range(0, routes.streams())
+            .filter(stream -> routes.isChain() && routes.node(stream).hasKeyWatermarks())
+            .mapToObj(Element.StepEnd::new)
+            .toList();
     for (int input = 0; input < routes.plan().inputs().size(); input++) {
       dispatchers.add(new Dispatcher(routes, input, books, this::emit));
       partitions.add(new PartitionTable());
@@ -223,6 +229,11 @@ final class FilesReader
     if (routes.isChain()) {
       dispatchers.get(input).mark(watermark);
     }
+  }
+
+  @Override
+  public void endStep() {
+    stepEnds.forEach(this::emit);
   }
 
   /**

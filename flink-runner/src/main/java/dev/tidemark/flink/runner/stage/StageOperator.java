@@ -86,6 +86,9 @@ public abstract class StageOperator extends ElementOperator {
   /** Only a job that is one chain hears of this. The stage's watermark is up to date. */
   void onOneInputEnded() throws Exception {}
 
+  /** See {@link Element.StepEnd}. */
+  void endStep() throws Exception {}
+
   final boolean hasEnded(int port) {
     return inputWatermarks[port] == Watermarks.END;
   }
@@ -111,6 +114,10 @@ public abstract class StageOperator extends ElementOperator {
   }
 
   final void missed(Element.Row row, Fate fate, String cause) {
+    missed(row, fate, cause, watermark);
+  }
+
+  final void missed(Element.Row row, Fate fate, String cause, long watermarkMet) {
     if (fate == Fate.LATE) {
       books.of(address).rows().book(Fate.LATE, 1);
       lateRows.inc();
@@ -123,7 +130,7 @@ public abstract class StageOperator extends ElementOperator {
             reason,
             routes.name(address),
             onInputClock(row.time()),
-            onInputClock(watermark),
+            onInputClock(watermarkMet),
             cause));
   }
 
@@ -193,6 +200,8 @@ public abstract class StageOperator extends ElementOperator {
       row.rowValues().unpack(row.time(), takenFormats[row.port()], taken[row.port()]);
       taken[row.port()].setChange(0, row.change());
       accept(row, taken[row.port()]);
+    } else if (element instanceof Element.StepEnd) {
+      endStep();
     } else {
       onMark((Element.Mark) element);
     }

@@ -47,6 +47,9 @@ public final class StageOperators implements NodeVisitor<StageOperator> {
 
   @Override
   public StageOperator visitWindow(Node.Window window) {
+    if (window.hasKeyWatermarks()) {
+      return new PerKeyOperator(routes, stream, window);
+    }
     return window.windows() instanceof Windows.Session
         ? new SessionOperator(routes, stream, window)
         : new SliceOperator(routes, stream, window);

@@ -19,6 +19,7 @@ import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.range.NeededRows;
 import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.job.internal.rules.WindowLateness;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -78,10 +79,15 @@ abstract class WindowingOperator extends KeyedStageOperator {
 
   /** Adds the row that is being taken to cell 0. */
   final void add(Cells cells, Batch batch) {
+    numberArrival();
+    aggregates.add(cells, 0, batch, 0);
+  }
+
+  /** Must come before each row is added to the aggregates. */
+  final void numberArrival() {
     if (goesByArrival) {
       aggregates.setNextArrival(nextArrival());
     }
-    aggregates.add(cells, 0, batch, 0);
   }
 
   /** The watermark that the windows go by. */
@@ -90,15 +96,29 @@ abstract class WindowingOperator extends KeyedStageOperator {
   }
 
   final void missedWindow(Element.Row row, Fate fate, long end) {
+    missedWindow(row, fate, end, reached());
+  }
+
+  /** For a row that was judged against that watermark of its key. */
+  final void missedWindow(Element.Row row, Fate fate, long end, long keyWatermark) {
     SetAsideReason reason = fate == Fate.LATE ? SetAsideReason.LATE : SetAsideReason.PARTIAL;
-    missed(row, fate, SetAsideRow.windowCause(reason, onInputClock(lateness.deadlineOf(end))));
+    long deadline = lateness.deadlineOf(end);
+    missed(
+        row,
+        fate,
+        SetAsideRow.windowCause(reason, onInputClock(deadline), deadline > watermark()),
+        Math.max(watermark(), lateness.inputWatermarkFor(keyWatermark)));
   }
 
   @Override
   final long advance() throws Exception {
     fireTimersBelow(reached());
+    afterTimers();
     return reached();
   }
+
+  /** All timers that the watermark has passed have been given to {@link #onPassed}. */
+  void afterTimers() throws IOException {}
 
   final void gather(long start, long end, String key, Cells cells) {
     due.add(new Due(start, end, key, cells));
@@ -117,16 +137,20 @@ abstract class WindowingOperator extends KeyedStageOperator {
   }
 
   final void emitResult(long start, long end, String key, Cells cells, Change change) {
+    emitResult(start, end, key, cells, 0, change);
+  }
+
+  final void emitResult(long start, long end, String key, Cells cells, int cell, Change change) {
     if (!needed.hasWindow(start, end)) {
       // A session does not know its rows' inputs, and only the sum over all inputs is shown.
-      books.of(0).rows().book(Fate.FILTERED, filtersRowsAtEnd ? cells.count(0) : 0);
+      books.of(0).rows().book(Fate.FILTERED, filtersRowsAtEnd ? cells.count(cell) : 0);
       return;
     }
     books.of(address).addEmitted(1);
     Batch result = results.batch();
     result.clear();
     results.add(start, end, key.getBytes(ISO_8859_1), key.length(), change);
-    aggregates.writeResults(cells, 0, result, 0);
+    aggregates.writeResults(cells, cell, result, 0);
     if (table != Routes.NOWHERE && neededByTable.hasWindow(start, end)) {
       emit(new Element.Result(table, start, end, change, RowValues.of(afterBounds, result, 0)));
     }

@@ -50,6 +50,12 @@ public sealed interface Element {
    */
   record Mark(int to, int port, long watermark) implements Element {}
 
+  /**
+   * Tells a window whose keys have their own watermarks, in a job that is one chain, that it has
+   * had a row of an input and the watermark that this caused.
+   */
+  record StepEnd(int to) implements Element {}
+
   /** A window's result for a table. The values hold its key and its aggregates. */
   record Result(int to, long start, long end, Change change, RowValues rowValues)
       implements Element {}

@@ -77,6 +77,8 @@ public final class ElementCodec implements Codec<Element> {
       out.writeByte('G');
       Stored.writeText(gaps.source(), out);
       Stored.writeTexts(gaps.clauses(), out);
+    } else if (element instanceof Element.StepEnd) {
+      out.writeByte('S');
     } else {
       Element.Mark mark = (Element.Mark) element;
       out.writeByte('M');
@@ -118,6 +120,7 @@ public final class ElementCodec implements Codec<Element> {
       case 'F' -> new Element.Report(in.readShort(), in.readInt(), in.readInt(), Figures.read(in));
       case 'N' -> new Element.Note(in.readBoolean(), Stored.readText(in));
       case 'G' -> new Element.Gaps(Stored.readText(in), Stored.readTexts(in));
+      case 'S' -> new Element.StepEnd(to);
       case 'M' -> new Element.Mark(to, in.readShort(), in.readLong());
       default -> throw new IOException("an element of an unknown kind");
     };

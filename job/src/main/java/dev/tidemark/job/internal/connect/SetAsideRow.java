@@ -110,7 +110,7 @@ public record SetAsideRow(
   /** Why a window, the future guard or a reader sets a row aside. */
   public static String usualCause(SetAsideReason reason, long bound, EventBatch batch, int row) {
     return switch (reason) {
-      case LATE, PARTIAL -> windowCause(reason, bound);
+      case LATE, PARTIAL -> windowCause(reason, bound, false);
       case FUTURE ->
           bound == Long.MIN_VALUE
               ? "far ahead of the rows that follow it"
@@ -120,10 +120,15 @@ public record SetAsideRow(
     };
   }
 
-  /** Why a row is late or partial at a window stage. */
-  public static String windowCause(SetAsideReason reason, long closedAt) {
+  /**
+   * Why a row is late or partial at a window stage.
+   *
+   * @param isByKey whether only the key's own watermark has reached {@code closedAt}
+   */
+  public static String windowCause(SetAsideReason reason, long closedAt, boolean isByKey) {
+    String watermark = isByKey ? "its key's own watermark" : "the watermark";
     return reason == SetAsideReason.LATE
-        ? "its window closed when the watermark reached " + Texts.time(closedAt)
+        ? "its window closed when " + watermark + " reached " + Texts.time(closedAt)
         : "some of its windows had closed; it is counted in the others";
   }
 

@@ -66,6 +66,11 @@ public sealed interface Node
         : inputs().stream().anyMatch(Node::isLimitedToRange);
   }
 
+  /** Whether it is a window whose keys each have a watermark of their own. */
+  default boolean hasKeyWatermarks() {
+    return this instanceof Window window && window.firing().perKey() != null;
+  }
+
   /** How the clock of the rows that it takes follows from that of the job's inputs. */
   default ClockChange clock() {
     if (inputs().isEmpty()) {

@@ -14,6 +14,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -254,6 +255,13 @@ public sealed interface StageSpec extends Serializable {
                 aggregate instanceof AggregateSpec.OverColumn over
                     ? columns.indexOf(over.column(), over.argumentType())
                     : Schema.ABSENT));
+      }
+      if (firing.perKey() != null) {
+        Optional<String> refusal =
+            PerKeyLimits.refusal(binder.node(input), columns.indexesOfTexts(key));
+        if (refusal.isPresent()) {
+          throw new JobMistake(new Use(name, "per-key"), refusal.get());
+        }
       }
       boolean feedsStages = binder.isReadByStage(name);
       return new Node.Window(

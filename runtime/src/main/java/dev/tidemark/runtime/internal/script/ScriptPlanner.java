@@ -6,12 +6,14 @@ import dev.tidemark.engine.internal.checkpoint.Subject;
 import dev.tidemark.formats.DebeziumMetadata;
 import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.formats.records.Format;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.connect.DeclaredRows;
 import dev.tidemark.job.internal.connect.Projection;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.JobDefinition;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.rules.WindowFiring;
+import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.run.Planner;
 import dev.tidemark.runtime.internal.run.RunRequest;
 import dev.tidemark.sql.CompiledScript;
@@ -39,6 +41,13 @@ record ScriptPlanner(
 
     Plan bind(CompiledScript script) {
       Plan plan = script.plan(inputs, isStrict, firing);
+      if (firing.perKey() != null
+          && plan.steps().stream()
+              .noneMatch(step -> step.hasKeyWatermarks() || step.isLimitedToRange())) {
+        throw new UsageException(
+            Setting.PER_KEY
+                + " has no effect on this script; it needs a window aggregation that also groups by a key, and that does not follow a join");
+      }
       return new Plan(plan.inputs(), plan.steps(), isStrict, Optional.of(this), plan.uses());
     }
   }
