@@ -47,7 +47,7 @@ final class DeclaredCsvScanner implements RecordScanner {
             limit,
             atEnd,
             header.leastWidth(),
-            cellOfField.length == 0 ? 0 : cellOfField[0]);
+            DelimitedRows.UNKNOWN_CELL);
     cells = rows.cells;
     boolean neverCloses = cells.hasQuotes && cells.fault == DelimitedCells.Fault.NEVER_CLOSED;
     openQuoteLineBreaks = neverCloses ? LineEnds.countBreaks(buffer, start, cells.quoteAt) : -1;

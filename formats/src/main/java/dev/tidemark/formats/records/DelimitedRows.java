@@ -8,6 +8,8 @@ import dev.tidemark.formats.records.DelimitedCells.Fault;
  * The table's width tells the two kinds apart, row by row.
  */
 final class DelimitedRows {
+  static final int UNKNOWN_CELL = -1;
+
   private final DelimitedCells quoted;
   private final DelimitedCells bare;
   private final boolean mayHaveBareQuotes;
@@ -29,16 +31,16 @@ final class DelimitedRows {
    * Returns as a scanner does.
    *
    * @param width the table's; with less than 2, any line could be a row, so quotes always count
-   * @param filledCell one that every row fills
+   * @param timeCell or {@link #UNKNOWN_CELL}
    */
-  int split(byte[] buffer, int start, int limit, boolean atEnd, int width, int filledCell) {
+  int split(byte[] buffer, int start, int limit, boolean atEnd, int width, int timeCell) {
     int next = quoted.split(buffer, start, limit, atEnd);
     cells = quoted;
     if (quoted.hasQuotes && mayHaveBareQuotes && width > 1) {
       boolean isWhole = next != RecordScanner.NEED_MORE;
       int reach = isWhole ? next : limit;
       if ((isWhole && isMisquoted(buffer, start, reach, width))
-          || holdsTwoRows(buffer, start, reach, isWhole, width, filledCell)) {
+          || holdsTwoRows(buffer, start, reach, isWhole, width, timeCell)) {
         cells = bare;
         return bare.split(buffer, start, limit, atEnd);
       }
@@ -55,9 +57,9 @@ final class DelimitedRows {
     return bare.count == width;
   }
 
-  /** The lines of one quoted row share its separators, so at most one of them has them all. */
+  /** The lines of one quoted row share its separators, so hardly two have them all and a time. */
   private boolean holdsTwoRows(
-      byte[] buffer, int start, int end, boolean isWhole, int width, int filledCell) {
+      byte[] buffer, int start, int end, boolean isWhole, int width, int timeCell) {
     if (LineEnds.end(buffer, start, end) >= end - 1) {
       return false;
     }
@@ -67,9 +69,20 @@ final class DelimitedRows {
       if (at == RecordScanner.NEED_MORE) {
         break;
       }
-      boolean isFilled = filledCell < bare.count && bare.start(filledCell) < bare.end(filledCell);
-      rows += bare.count >= width && isFilled ? 1 : 0;
+      rows += bare.count >= width && mayHaveTime(buffer, timeCell) ? 1 : 0;
     }
     return rows == 2;
+  }
+
+  /** Every form of time has a digit. */
+  private boolean mayHaveTime(byte[] buffer, int timeCell) {
+    boolean isKnown = timeCell != UNKNOWN_CELL && timeCell < bare.count;
+    int end = isKnown ? bare.end(timeCell) : bare.end;
+    for (int at = bare.start(isKnown ? timeCell : 0); at < end; at++) {
+      if (buffer[at] >= '0' && buffer[at] <= '9') {
+        return true;
+      }
+    }
+    return false;
   }
 }

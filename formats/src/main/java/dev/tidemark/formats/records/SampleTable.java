@@ -64,7 +64,7 @@ final class SampleTable {
     int limit = sample.bytes().length();
     // Until there is a header, the row before is the best guess at the table's width.
     int width = rows.isEmpty() ? 0 : rows.get(rows.size() - 1).width();
-    int next = splitter.split(bytes, position, limit, true, width, 0);
+    int next = splitter.split(bytes, position, limit, true, width, DelimitedRows.UNKNOWN_CELL);
     DelimitedCells cells = splitter.cells;
     if (cells.end == limit && !sample.isWhole()) {
       position = limit;
