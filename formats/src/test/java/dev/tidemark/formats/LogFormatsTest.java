@@ -182,7 +182,7 @@ class LogFormatsTest {
     assertThatThrownBy(() -> rows("time", null, null, text))
         .isInstanceOf(UsageException.class)
         .hasMessageContainingAll(line, "(?<time>");
-    String pattern = ReadingHint.forUnreadable(line).replaceAll(".*'(\\(\\?<time>.*)'.*", "$1");
+    String pattern = ReadingHint.forUnreadable(line, "").replaceAll(".*'(\\(\\?<time>.*)'.*", "$1");
     LayoutOptions suggested =
         new LayoutOptions(null, LinePattern.parse(pattern), null, false, false);
 
@@ -195,7 +195,8 @@ class LogFormatsTest {
     assertThatThrownBy(() -> rows("time", null, null, "id,placed\n7," + TEN + "\n"))
         .satisfies(e -> assertThat(Texts.messageOf(e)).endsWith(Setting.TIME + " 'placed'"));
     String tabbed = TEN + "\tINFO\tserved\n";
-    assertThat(ReadingHint.forUnreadable(tabbed)).contains(Setting.FORMAT + " text-log");
+    assertThat(ReadingHint.forUnreadable(tabbed, "")).contains(Setting.FORMAT + " text-log");
+    assertThat(ReadingHint.forUnreadable(tabbed, "column 'a' has no value")).doesNotContain("try");
     LayoutOptions textLog = new LayoutOptions(Format.TEXT_LOG, null, null, false, false);
     assertThat(Read.of(Read.with(Read.options("time", "level", null), textLog), tabbed).rows)
         .containsExactly(TEN + "|INFO");

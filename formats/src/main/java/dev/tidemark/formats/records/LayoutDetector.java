@@ -108,7 +108,7 @@ final class LayoutDetector {
                   Setting.MULTILINE,
                   sample.name(),
                   Setting.PATTERN,
-                  ReadingHint.forUnreadable(lines.get(0))));
+                  ReadingHint.forUnreadable(lines.get(0), "")));
     }
   }
 

@@ -14,6 +14,11 @@ public final class ReadingHint {
   private static final int SEARCHED_LENGTH = 2000;
   private static final String SEPARATORS = "\t;|,";
 
+  /** For Google's glog and Kubernetes' klog, whose lines start like {@code I0131 10:00:00.000000}. */
+  private static final String FOR_GLOG =
+      "%s '^(?<level>[IWEF])(?<time>\\d{4} \\S+)' %s 'MMdd HH:mm:ss.SSSSSS' %s YEAR"
+          .formatted(Setting.PATTERN, Setting.TIME_FORMAT, Setting.YEAR);
+
   private ReadingHint() {}
 
   /** For an input with those first lines, in which the time column was not found. */
@@ -29,10 +34,19 @@ public final class ReadingHint {
     return shown(lines.get(0), options);
   }
 
-  /** For an input of which no row could be read, and whose first record is this. */
-  public static String forUnreadable(String record) {
+  /**
+   * For an input of which no row could be read.
+   *
+   * @param record the first one
+   * @param problem why it could not be read. If that speaks of a column, the layout was right.
+   */
+  public static String forUnreadable(String record, String problem) {
     String line = start(record.strip().lines().findFirst().orElse(""));
-    boolean hasColumns = line.startsWith("{") || asTable(line, line).isPresent();
+    boolean hasColumns =
+        problem.contains("column '")
+            || problem.contains("#Fields:")
+            || line.startsWith("{")
+            || asTable(line, line).isPresent();
     return line.isEmpty() ? "" : shown(line, hasColumns ? Optional.empty() : asLog(line));
   }
 
@@ -79,6 +93,9 @@ public final class ReadingHint {
     }
     if (LogPatterns.TEXT_LOG.matches(line)) {
       return Optional.of(withTime(Setting.FORMAT + " text-log"));
+    }
+    if (line.matches("[IWEF]\\d{4} \\d\\d:\\d\\d:\\d\\d\\.\\d{6} .*")) {
+      return Optional.of(withTime(FOR_GLOG));
     }
     Matcher time = LogPatterns.ANY_TIME.matcher(line);
     if (!time.find()) {
