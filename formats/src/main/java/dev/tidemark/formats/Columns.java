@@ -69,17 +69,22 @@ public record Columns(
 
   /** Whether the time or the arrival may be a list of columns. */
   boolean mayHaveTimeInParts() {
-    return declared == null && (time.contains(",") || (arrival != null && arrival.contains(",")));
+    if (declared != null) {
+      DeclaredRows.Field scanned = time.contains(",") ? DeclaredFields.scannedTime(this) : null;
+      return scanned != null && scanned.name().equals(time);
+    }
+    return time.contains(",") || (arrival != null && arrival.contains(","));
   }
 
   /**
-   * Splits the time and the arrival at their commas, unless the input has a column of that name.
+   * Splits the time and the arrival at their commas, unless the input has a column of that name. A
+   * declared time keeps its whole name, by which its column is known.
    */
   Columns withTimesInParts(Predicate<String> isColumn) {
     List<String> times = partsOf(time, isColumn);
     List<String> arrivals = partsOf(arrival == null ? "" : arrival, isColumn);
     return new Columns(
-        times.get(0),
+        declared == null ? times.get(0) : time,
         arrival == null ? null : arrivals.get(0),
         partition,
         marker,
@@ -125,7 +130,11 @@ public record Columns(
 
   private List<WantedField> required() {
     if (declared != null) {
-      return new ArrayList<>(new DeclaredFields(this).wanted());
+      List<WantedField> wanted = new ArrayList<>(new DeclaredFields(this).wanted());
+      if (!laterTimeParts.isEmpty()) {
+        wanted.set(TIME_FIELD, field(Setting.TIME, time.substring(0, time.indexOf(','))));
+      }
+      return wanted;
     }
     List<WantedField> wanted = new ArrayList<>();
     wanted.add(field(Setting.TIME, time));

@@ -36,7 +36,8 @@ public final class TypeSample {
   private static final int BUFFER_BYTES = 1 << 16;
 
   private ReadOptions options;
-  private final WantedField time;
+  private WantedField time;
+  private boolean isTimeInParts;
   private final TypeGuess record = new TypeGuess();
   private final Map<String, DataType> declared = new LinkedHashMap<>();
   private String timeName;
@@ -107,9 +108,16 @@ public final class TypeSample {
 
   /** Learns from the start of a file, unless that has no record yet. */
   void add(Previewable input) {
+    Sample sample = Sample.of(input);
+    Columns resolved = CommaNames.resolve(options, sample).columns();
+    if (!resolved.laterTimeParts().isEmpty()) {
+      // The parts stay columns, and the whole time becomes a further one.
+      isTimeInParts = true;
+      time = new WantedField(Setting.TIME.toString(), resolved.time());
+    }
     Layout layout =
         Layout.detect(
-                Sample.of(input),
+                sample,
                 options.layout(),
                 List.of(),
                 List.of(time),
@@ -147,7 +155,7 @@ public final class TypeSample {
       name = hasOwnName ? name : WantedField.nameAt(position);
       wanted.add(new WantedField("", name, List.of(), hasOwnName ? -1 : position));
       guesses.add(record.part(name));
-      if (isTimeInText() && position == Layout.positionAmong(names, time)) {
+      if (isTimeInText() && !isTimeInParts && position == Layout.positionAmong(names, time)) {
         timeName = name;
       }
     }
@@ -225,7 +233,7 @@ public final class TypeSample {
     }
     List<String> names = columns.stream().map(DataType.Field::name).toList();
     int position = names.indexOf(timeName);
-    for (int column = 0; position < 0 && column < names.size(); column++) {
+    for (int column = 0; position < 0 && !isTimeInParts && column < names.size(); column++) {
       position =
           Texts.composed(names.get(column).strip()).equalsIgnoreCase(time.reference())
                   && isTimeInText()

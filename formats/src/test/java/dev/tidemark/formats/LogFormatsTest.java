@@ -55,6 +55,8 @@ class LogFormatsTest {
           2024/01/31 10:00:00 [warn] 7#7: *1 upstream timed out, client: 1.1.1.1                            ¦ level         ¦ warn
           2024-01-31 11:00:00.000 CET [71] LOG:  checkpoint starting                                        ¦ message       ¦ [71] LOG:  checkpoint starting
           2024-01-31 07:00:00.000 -03 [71] FATAL:  no role                                                  ¦ level         ¦ FATAL
+          `\033[2m2024-01-31 10:00:00\033[0m \033[32mINFO\033[0m up`                                        ¦ level         ¦ INFO
+          Jan 31, 2024 10:00:00\u202FAM shop.Main run                                                       ¦ message       ¦ shop.Main run
           31-Jan-2024 10:00:00.000 SEVERE [main] failed                                                     ¦ level         ¦ SEVERE
           Jan 31, 2024 10:00:00 AM shop.Main run                                                            ¦ message       ¦ shop.Main run
           1706695200.000    180 1.1.1.1 TCP_MISS/200                                                        ¦ message       ¦ 180 1.1.1.1 TCP_MISS/200

@@ -6,9 +6,14 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.formats.records.Layout;
 import dev.tidemark.formats.records.LayoutOptions;
 import dev.tidemark.formats.records.LinePattern;
+import dev.tidemark.formats.records.MessageScanner;
+import dev.tidemark.formats.records.Sample;
+import dev.tidemark.formats.records.WantedField;
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Bytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -149,6 +154,24 @@ class RecordsOverLinesTest {
     assertThat(read.rows.get(1)).isEqualTo(TEN + "|lost\njava.io.IOException\n\n#1 \tat a.B");
     assertThat(read.records.get(1)).isEqualTo(trace);
     assertThat(read.rows.get(2)).startsWith("malformed line 7");
+  }
+
+  @Test
+  void aMessageIsOneRecordWithAllItsLines() {
+    String value = TEN + " ERROR lost\n\tat a.B\n";
+    ReadOptions options = multiline(null, "message");
+    List<WantedField> wanted = options.columns().wanted();
+    MessageSample sample = new MessageSample("t", List.of(value.getBytes(UTF_8)), List.of(), true);
+    Sample lines = Sample.of(sample.asText(wanted, options.layout()).input());
+    Layout layout =
+        Layout.detect(lines, options.layout(), List.of(), wanted, text -> false).orElseThrow();
+    MessageScanner scanner = new MessageScanner(layout, wanted.size());
+    Bytes message = new Bytes();
+
+    message.append(value);
+    assertThat(scanner.scan(message, 0).text(1)).isEqualTo("ERROR lost\n\tat a.B");
+    message.append(value);
+    assertThat(scanner.scan(message, 0).problem()).contains("more than one record");
   }
 
   @Test

@@ -3,7 +3,7 @@ package dev.tidemark.formats.records;
 /** The common and combined formats of Apache and nginx. */
 final class AccessLogPattern {
   /** A forwarded-for list starts with the client, and goes on with the proxies. */
-  private static final String ADDRESS = "[^\\s,]++";
+  private static final String ADDRESS = "[^ ,]++";
 
   private static final String PROXIES = "(?:, ?+" + ADDRESS + ")*+";
 
@@ -17,16 +17,16 @@ final class AccessLogPattern {
   private static final String QUOTE_IN_REQUEST = "(?<!\\] )\"(?! (?:\\d{3}|-) (?:\\d++|-)(?: |$))";
 
   private static final String PATH =
-      "(?:[^\\s\"\\\\]++|" + ESCAPE + "|" + QUOTE_IN_REQUEST + "| (?!HTTP/))++";
+      "(?:[^ \"\\\\]++|" + ESCAPE + "|" + QUOTE_IN_REQUEST + "| (?!HTTP/))++";
 
   static final LinePattern PATTERN =
       LinePattern.builtIn(
           "an access log",
-          "^(?:(?<vhost>[^\\s,]++"
+          "^(?:(?<vhost>[^ ,]++"
               + PROXIES
-              + ") )??\"?+(?<host>[^\\s,\"]++)"
+              + ") )??\"?+(?<host>[^ ,\"]++)"
               + PROXIES
-              + "\"?+(?: \\([^)]*+\\))?+ (?<ident>-|\\S++(?= \\S++ \\[)) (?<user>[^\\[]+?) "
+              + "\"?+(?: \\([^)]*+\\))?+ (?<ident>-|[^ ]++(?= [^ ]++ \\[)) (?<user>[^\\[]+?) "
               + "\\[(?<time>[^\\]]++)\\] "
               + "\"(?<request>(?=(?<method>[A-Z][A-Z_-]*+) (?<path>"
               + PATH
@@ -38,7 +38,7 @@ final class AccessLogPattern {
               + ")\" \"(?<agent>"
               + quoted("\"(?! |$)")
               + ")\")?(?<rest>(?s: .*))?$",
-          false);
+          LinePattern.Writer.SERVER);
 
   private AccessLogPattern() {}
 

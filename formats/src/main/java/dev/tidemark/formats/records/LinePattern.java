@@ -14,6 +14,16 @@ import java.util.regex.PatternSyntaxException;
 public final class LinePattern implements Serializable {
   private static final long serialVersionUID = 1;
 
+  /** What writes the lines. */
+  enum Writer {
+    /** A server or a runtime, with one plain line for each record. */
+    SERVER,
+    /** A program's logger, which may add colours and stack traces. */
+    LOGGER,
+    /** Not known, as the user gave the pattern. */
+    UNKNOWN
+  }
+
   /** A last group of {@code .*}, {@code .+}, {@code (?s).*} or {@code [\s\S]*}. */
   private static final Pattern OPEN_END =
       Pattern.compile("\\w>(?:\\(\\?s[:)])?(?:\\.|\\[\\\\s\\\\S])[*+][?+]?\\)[)?$]*$");
@@ -21,16 +31,16 @@ public final class LinePattern implements Serializable {
   private final String description;
   private final String regex;
   private final Pattern pattern;
-  private final boolean mayHaveStackTraces;
+  private final Writer writer;
   private final boolean endsOpen;
 
   /** The user's names in order. Java allows no underscore in one, so group n is compiled as gn. */
   private final List<String> names = new ArrayList<>();
 
-  private LinePattern(String description, String regex, boolean mayHaveStackTraces) {
+  private LinePattern(String description, String regex, Writer writer) {
     this.description = description;
     this.regex = regex;
-    this.mayHaveStackTraces = mayHaveStackTraces;
+    this.writer = writer;
     endsOpen = OPEN_END.matcher(regex).find();
     Matcher token =
         Pattern.compile("\\\\Q.*?\\\\E|\\(\\?P?<([\\p{L}_][\\p{L}\\d_]*)>|\\\\k<(\\w+)>|\\\\.")
@@ -49,7 +59,7 @@ public final class LinePattern implements Serializable {
   /** Takes {@code (?<name>...)} and {@code (?P<name>...)}. It may match anywhere in a line. */
   public static LinePattern parse(String regex) {
     try {
-      LinePattern parsed = new LinePattern("the pattern", regex, true);
+      LinePattern parsed = new LinePattern("the pattern", regex, Writer.UNKNOWN);
       if (parsed.names.isEmpty()) {
         throw new IllegalArgumentException(
             "the pattern has no named group; write each field like (?<time>\\S+)");
@@ -66,13 +76,12 @@ public final class LinePattern implements Serializable {
    *
    * @param description what a line that does not match is not, such as "a syslog"
    */
-  static LinePattern builtIn(String description, String regex, boolean mayHaveStackTraces) {
-    return new LinePattern(description, regex, mayHaveStackTraces);
+  static LinePattern builtIn(String description, String regex, Writer writer) {
+    return new LinePattern(description, regex, writer);
   }
 
-  /** Whether a line that does not match is likely to continue the record before it. */
-  boolean mayHaveStackTraces() {
-    return mayHaveStackTraces;
+  Writer writer() {
+    return writer;
   }
 
   /** Whether the pattern ends with that group, and the group takes any text, as {@code .*} does. */

@@ -16,7 +16,7 @@ final class LogPatterns {
           + ("|" + MONTH + " ++\\d\\d?(?:,? \\d{4})?)");
 
   private static final String TIME_OF_DAY =
-      "\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?(?: [AP]M\\b)?";
+      "\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?(?:\\h[AP]M\\b)?";
 
   /** After a space, a sign and two digits are an offset only before PostgreSQL's process id. */
   private static final String OFFSET =
@@ -38,7 +38,7 @@ final class LogPatterns {
 
   private static final String TIME =
       ("(?>" + YEAR_LAST)
-          + ("|" + WEEKDAY + "?" + DATE + "(?:[T:_]|,? ++| - )" + TIME_OF_DAY + ZONE)
+          + ("|" + WEEKDAY + "?" + DATE + "(?:[T:_]| - |,?\\h++)" + TIME_OF_DAY + ZONE)
           + ("|" + EPOCH + ")(?!\\w|[:.,]\\d)");
 
   private static final String LEVEL =
@@ -72,8 +72,8 @@ final class LogPatterns {
           "a log whose lines begin with their time",
           ("(?s)^" + PRIORITY + "\\[?+(?<time>" + TIME + ")\\]?+")
               + ("(?=.{0,80}?\\b(?<level>" + LEVEL + "|(?<=[\\[:])(?i:" + LEVEL + ")(?=\\]))\\b|)")
-              + "[:,]?+\\s*+(?:[-|] ++)?+(?<message>.*)",
-          true);
+              + "[:,]?+\\h*+(?:[-|] ++)?+(?<message>.*)",
+          LinePattern.Writer.LOGGER);
 
   /** RFC 3164, and the same with a whole time, as rsyslog, journalctl and Heroku write it. */
   static final LinePattern SYSLOG =
@@ -82,7 +82,7 @@ final class LogPatterns {
           ("(?s)^" + PRIORITY + "(?<time>" + TIME + "):?+ *+(?:(?<host>\\S++)(?<!:) ++)?+")
               + ("(?:(?<program>" + PROGRAM + ")(?:\\[(?<pid>[^\\]]*+)\\])?:(?: |$))?+")
               + "(?<message>.*)",
-          true);
+          LinePattern.Writer.LOGGER);
 
   /**
    * RFC 5424, perhaps after the length that frames a message. Structured data is in the message.
@@ -92,14 +92,14 @@ final class LogPatterns {
           "a syslog",
           "(?s)^(?:\\d++ )?<\\d{1,3}>1 (?<time>\\S++) (?<host>\\S++) (?<program>\\S++) (?<pid>\\S++)"
               + " \\S++ ?+(?:-(?: |$))?+\\uFEFF?+(?<message>.*)",
-          true);
+          LinePattern.Writer.LOGGER);
 
   /** A line of a container, as containerd and CRI-O write it. */
   static final LinePattern CRI =
       LinePattern.builtIn(
           "a container's log",
           "(?s)^(?<time>\\d\\S++) (?<stream>stdout|stderr) [PF](?::\\S*+)?+(?: |$)(?<log>.*)",
-          false);
+          LinePattern.Writer.SERVER);
 
   private LogPatterns() {}
 }

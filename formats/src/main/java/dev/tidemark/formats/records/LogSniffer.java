@@ -16,7 +16,7 @@ final class LogSniffer {
     this.sample = sample;
     this.options = options;
     this.wanted = wanted;
-    lines = sample.firstLines();
+    lines = sample.firstLines().stream().map(Colours::removeFrom).toList();
   }
 
   LogLayout layoutOf(Format format) {
@@ -127,6 +127,7 @@ final class LogSniffer {
 
   private static boolean isFollowedByText(Matcher time, String line) {
     return line.startsWith(" ", time.end())
+        || line.startsWith("\u00A0", time.end())
         || line.startsWith(": ", time.end())
         || (time.group().endsWith("]") && line.startsWith("[", time.end()));
   }
@@ -159,6 +160,7 @@ final class LogSniffer {
 
   private List<String> textsAfterTime() {
     return sample.keptLines().stream()
+        .map(Colours::removeFrom)
         .<String>mapMulti(
             (line, rests) -> {
               Matcher time = LogPatterns.LEADING_TIME.matcher(line);

@@ -16,8 +16,8 @@ final class LogfmtPairs {
   private int position;
   private boolean hasOpenQuote;
 
-  LogfmtPairs(String line) {
-    this.line = line;
+  LogfmtPairs(String written) {
+    line = Colours.removeFrom(written);
     // A syslog's priority stands right before the first key.
     int priorityEnd = line.startsWith("<") ? line.indexOf('>') : -1;
     position = priorityEnd <= "<191".length() ? priorityEnd + 1 : 0;
@@ -35,7 +35,7 @@ final class LogfmtPairs {
     if (startsWithPair(line)) {
       return null;
     }
-    Matcher time = LogPatterns.LEADING_TIME.matcher(line);
+    Matcher time = LogPatterns.LEADING_TIME.matcher(Colours.removeFrom(line));
     return time.lookingAt() ? time.group(1) : null;
   }
 

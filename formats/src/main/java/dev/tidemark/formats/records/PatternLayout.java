@@ -23,7 +23,10 @@ record PatternLayout(LinePattern pattern, boolean isMultiline, List<WantedField>
 
   @Override
   public RecordScanner newScanner() {
-    String remedy = isMultiline || !pattern.mayHaveStackTraces() ? "" : LineScanner.MAY_CONTINUE;
+    String remedy =
+        isMultiline || pattern.writer() == LinePattern.Writer.SERVER
+            ? ""
+            : LineScanner.MAY_CONTINUE;
     return new LineScanner(
         new PatternLineParser(pattern, wanted, remedy), wanted.size(), isMultiline);
   }

@@ -30,7 +30,7 @@ final class PatternLineParser implements LineParser {
   @Override
   public @Nullable String parse(String line, @Nullable String[] values) {
     try {
-      if (!matcher.reset(new MeteredText(line)).find()) {
+      if (!matches(line)) {
         return Texts.quote(line) + " does not match " + pattern.description() + remedy;
       }
     } catch (TooManySteps | StackOverflowError e) {
@@ -44,10 +44,23 @@ final class PatternLineParser implements LineParser {
     return null;
   }
 
+  /** The user's pattern may allow for colours, so it first gets the line as it is. */
+  private boolean matches(String line) {
+    boolean keepsColours = pattern.writer() != LinePattern.Writer.LOGGER;
+    if (find(keepsColours ? line : Colours.removeFrom(line))) {
+      return true;
+    }
+    return keepsColours && Colours.areIn(line) && find(Colours.removeFrom(line));
+  }
+
+  private boolean find(String line) {
+    return matcher.reset(new MeteredText(line)).find();
+  }
+
   @Override
   public boolean startsRecord(String line) {
     try {
-      return matcher.reset(new MeteredText(line)).find();
+      return matches(line);
     } catch (TooManySteps | StackOverflowError reportedInItsTurn) {
       return true;
     }

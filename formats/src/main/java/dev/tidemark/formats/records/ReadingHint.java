@@ -14,7 +14,9 @@ public final class ReadingHint {
   private static final int SEARCHED_LENGTH = 2000;
   private static final String SEPARATORS = "\t;|,";
 
-  /** For Google's glog and Kubernetes' klog, whose lines start like {@code I0131 10:00:00.000000}. */
+  /**
+   * For Google's glog and Kubernetes' klog, whose lines start like {@code I0131 10:00:00.000000}.
+   */
   private static final String FOR_GLOG =
       "%s '^(?<level>[IWEF])(?<time>\\d{4} \\S+)' %s 'MMdd HH:mm:ss.SSSSSS' %s YEAR"
           .formatted(Setting.PATTERN, Setting.TIME_FORMAT, Setting.YEAR);

@@ -42,7 +42,9 @@ public final class MalformedRows implements Sink {
           "no row could be read; "
               + (first.isEmpty()
                   ? "run without the checkpoint to see why"
-                  : "the first is " + first.get(0) + ReadingHint.forUnreadable(firstRecord, first.get(0))));
+                  : "the first is "
+                      + first.get(0)
+                      + ReadingHint.forUnreadable(firstRecord, first.get(0))));
     }
   }
 }
