@@ -1,5 +1,6 @@
 package dev.tidemark.flink;
 
+import dev.tidemark.core.strategy.Observation;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Durations;
@@ -59,6 +60,17 @@ public final class FlinkWatermarks<T>
     boolean isMarker(T event);
   }
 
+  /**
+   * Tells which device or host stamped an event.
+   *
+   * @param <T> the type of the events
+   */
+  @FunctionalInterface
+  public interface Senders<T> extends Serializable {
+    /** Any number that stands for the sender and is the same after a restart, such as the {@code hashCode} of its name; or {@link Observation#NO_SENDER}. */
+    long of(T event);
+  }
+
   /** Names splits. */
   @FunctionalInterface
   public interface SplitNames extends Serializable {
@@ -90,8 +102,7 @@ public final class FlinkWatermarks<T>
             requireNonNull(strategy),
             requireNonNull(timestamps),
             (event, timestamp) -> Saturating.add(timestamp, 1),
-            null,
-            null,
+null, null, null,
             id -> id));
   }
 
@@ -126,7 +137,7 @@ public final class FlinkWatermarks<T>
             recipe.strategy(),
             recipe.timestamps(),
             requireNonNull(deadlines),
-            recipe.markers(),
+            recipe.markers(), recipe.senders(),
             recipe.maxFuture(),
             recipe.splitNames()));
   }
@@ -138,9 +149,14 @@ public final class FlinkWatermarks<T>
             recipe.strategy(),
             recipe.timestamps(),
             recipe.deadlines(),
-            requireNonNull(markers),
+            requireNonNull(markers), recipe.senders(),
             recipe.maxFuture(),
             recipe.splitNames()));
+  }
+
+  /** Says who sent each event, so that a budget waits only for the senders that may still owe events. Each split learns about the senders that it sees. */
+  public FlinkWatermarks<T> withSenders(Senders<T> senders) {
+    return new FlinkWatermarks<>(new Recipe<>(recipe.strategy(), recipe.timestamps(), recipe.deadlines(), recipe.markers(), requireNonNull(senders), recipe.maxFuture(), recipe.splitNames()));
   }
 
   /**
@@ -154,7 +170,7 @@ public final class FlinkWatermarks<T>
             recipe.strategy(),
             recipe.timestamps(),
             recipe.deadlines(),
-            recipe.markers(),
+            recipe.markers(), recipe.senders(),
             limit,
             recipe.splitNames()));
   }
@@ -169,7 +185,7 @@ public final class FlinkWatermarks<T>
             recipe.strategy(),
             recipe.timestamps(),
             recipe.deadlines(),
-            recipe.markers(),
+            recipe.markers(), recipe.senders(),
             recipe.maxFuture(),
             requireNonNull(names)));
   }

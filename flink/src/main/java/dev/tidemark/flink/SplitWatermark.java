@@ -1,5 +1,6 @@
 package dev.tidemark.flink;
 
+import dev.tidemark.core.strategy.Observation;
 import dev.tidemark.core.GeneratorBuilder;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.internal.Saturating;
@@ -58,9 +59,10 @@ final class SplitWatermark<T>
     }
     long deadline = recipe.deadlines().of(event, timestamp);
     boolean isMarker = recipe.markers() != null && recipe.markers().isMarker(event);
+    long sender = recipe.senders() == null ? Observation.NO_SENDER : recipe.senders().of(event);
     late += deadline <= watermark ? 1 : 0;
     highest = Math.max(highest, timestamp);
-    watermark = Math.max(watermark, generator.observe(timestamp, 0, deadline, isMarker));
+    watermark = Math.max(watermark, generator.observe(timestamp, 0, deadline, isMarker, sender));
     hasNews = true;
     if (isMarker) {
       emit(output);

@@ -53,6 +53,10 @@ final class InputOperator {
   private final @Nullable SenderColumn senders;
   private final RowOutcome outcome = new RowOutcome();
   private final LossProfile losses;
+
+  /** Null without a budget. */
+  private final @Nullable WaitProfile waits;
+
   private final StallWatch stalls;
   private final InputSilence silence;
   private final OrderWatch order;
@@ -91,6 +95,7 @@ final class InputOperator {
     WatermarkSettings settings = spec.watermarks();
     generator = Generators.of(spec, partitions, clock);
     losses = new LossProfile(settings.strategy(), partitions);
+    waits = settings.strategy().lossBudget().isPresent() ? new WaitProfile(senders) : null;
     stalls = new StallWatch(settings, generator, out, warnings);
     silence = new InputSilence(settings, warnings);
     order = new OrderWatch(settings.between() == null ? warnings : orderIsFree -> {});
@@ -183,12 +188,18 @@ final class InputOperator {
   /** Does for a run what {@link #onEvent} does for one row, and returns where the run ends. */
   private int judgeRun(RunFinder finder, EventBatch batch, int from, int to) {
     int limit = from + order.eventsBeforeLook(Math.min(to - from, backoff.longestRun()));
+    if (waits != null) {
+      limit = (int) Math.min(limit, from + waits.rowsBeforeSample(counts.read()));
+    }
     int end = finder.find(batch, from, limit, stalls.nextLook(), watermark);
     backoff.onRun(end - from);
     if (end > from) {
       counts.addRead(end - from);
       counts.addBehind(finder.rowsBehind());
       long highest = ledger.times.include(batch.times(), from, end);
+      if (waits != null && senders != null) {
+        waits.onRun(batch, from, end, finder.senderNumbers(), highestAccepted);
+      }
       highestAccepted = Math.max(highestAccepted, highest);
       // The last row's step includes the rise of the watermark, so the others' must end before it.
       int last = afterEachStep.length == 0 ? from : end - 1;
@@ -243,6 +254,10 @@ final class InputOperator {
     boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
     advance(generator.observe(time, batch.partition(row), deadline, marker, sender));
     endStep();
+    if (waits != null) {
+      waits.countSender(batch, row, sender, highestAccepted, fate == Fate.LATE);
+      waits.afterRow(counts.read(), highestAccepted, watermark);
+    }
     stalls.onEvent(time, batch.partition(row), watermark);
     order.onEvent(time, counts);
   }
@@ -320,9 +335,14 @@ final class InputOperator {
             : Optional.empty(),
         partitions.size(),
         out.windowSpanMillis(),
-        spec.watermarks().strategy().lossBudget().stream()
-            .mapToObj(budget -> losses.judge(budget, counts))
-            .findAny());
+        Optional.ofNullable(waits).map(this::judgeBudget));
+  }
+
+  private BudgetOutcome judgeBudget(WaitProfile waited) {
+    double budget = spec.watermarks().strategy().lossBudget().orElseThrow();
+    List<BudgetOutcome.Sender> lateSenders = waited.lateSenders();
+    Optional<String> whyMissed = losses.whyMissed(budget, counts, lateSenders);
+    return new BudgetOutcome(budget, whyMissed, whyMissed.isEmpty() ? List.of() : lateSenders, waited.longWait(out.windowSpanMillis(), counts.read()));
   }
 
   List<PartitionReport> partitions() {
@@ -357,6 +377,9 @@ final class InputOperator {
     parts.put(
         spec.name() + "/lost times",
         new JobState.Part(ledger.lostTimes::save, ledger.lostTimes::restore));
+    if (waits != null) {
+      parts.put(spec.name() + "/waits", new JobState.Part(waits::save, waits::restore));
+    }
     return parts;
   }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal;
 
+import java.util.List;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.core.internal.Shares;
@@ -70,14 +71,17 @@ final class LossProfile {
     }
   }
 
-  BudgetOutcome judge(double budget, RowCounts ledger) {
+  /**
+   * Empty if the budget held.
+   *
+   * @param senders those with an outstanding share of the late rows
+   */
+  Optional<String> whyMissed(double budget, RowCounts ledger, List<BudgetOutcome.Sender> senders) {
     long allowed = Shares.of(budget, ledger.accepted());
-    return new BudgetOutcome(
-        budget,
-        lost <= allowed ? Optional.empty() : Optional.of(whyMissed(allowed, ledger.read())));
+    return lost <= allowed ? Optional.empty() : Optional.of(cause(allowed, ledger.read(), source(senders)));
   }
 
-  private String whyMissed(long allowed, long rows) {
+  private String cause(long allowed, long rows, String source) {
     if (leadOfLossesByKey > 0) {
       return "most late rows were behind their key's own watermark, which no delay can change; raise "
           + Setting.PER_KEY;
@@ -86,7 +90,7 @@ final class LossProfile {
       return Texts.percent(beyondMaxDelay, lost)
           + " of the late rows needed more than the greatest delay allowed, "
           + Durations.format(maxDelayMillis)
-          + "; raise "
+          + source + "; raise "
           + Setting.MAX_DELAY;
     }
     if (allowed < LEAST_ALLOWANCE && lost < 2 * LEAST_ALLOWANCE) {
@@ -97,7 +101,7 @@ final class LossProfile {
           + " gives a safer start";
     }
     return where(rows)
-        + source()
+        + source
         + ", and half of them were over "
         + Durations.formatRoughly(distances.boundExceededBy(0.5) * 15 / 16)
         + " behind the newest row. A watermark cannot go back for rows that are later than all"
@@ -111,11 +115,9 @@ final class LossProfile {
     long[] sorted = byStretch.clone();
     Arrays.sort(sorted);
     int few = (int) Math.ceil(BURSTS_SHARE * (double) rows / (double) stretchRows);
-    if (2 * Arrays.stream(sorted, STRETCHES - few, STRETCHES).sum() <= lost) {
-      return "rows kept getting later than what had been learned, as when a backlog grows";
-    }
+    boolean isSpread = 2 * Arrays.stream(sorted, STRETCHES - few, STRETCHES).sum() <= lost;
     long start = stretchRows * indexOfMost(byStretch);
-    return "the late rows came in bursts, the worst with "
+    return (isSpread ? "rows kept getting later than what had been learned, as when a backlog grows, at worst with " : "the late rows came in bursts, the worst with ")
         + Texts.number(sorted[STRETCHES - 1])
         + " among rows "
         + Texts.number(start + 1)
@@ -123,7 +125,10 @@ final class LossProfile {
         + Texts.number(Math.min(rows, start + stretchRows));
   }
 
-  private String source() {
+  private String source(List<BudgetOutcome.Sender> senders) {
+    if (!senders.isEmpty()) {
+      return ", above all " + BudgetOutcome.from(senders);
+    }
     int worst = indexOfMost(byPartition);
     return partitions.size() > 1 && 3 * byPartition[worst] > 2 * lost
         ? ", mostly from partition " + partitions.name(worst)

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal;
 
+import static java.util.Objects.requireNonNull;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.internal.EventRun;
 import dev.tidemark.engine.internal.stage.Deadlines;
@@ -132,6 +133,11 @@ final class RunFinder {
       row++;
     }
     return row;
+  }
+
+  /** By row, for the last run of an input that names its senders. */
+  long[] senderNumbers() {
+    return requireNonNull(run.senders);
   }
 
   /** The input's watermark after the last run. */

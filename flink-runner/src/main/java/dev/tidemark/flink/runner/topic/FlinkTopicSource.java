@@ -112,6 +112,7 @@ public final class FlinkTopicSource
                         : TimestampAssigner.NO_TIMESTAMP)
             .withDeadlines((element, time) -> ((Element.Decoded) element).deadline())
             .withMarkers(element -> ((Element.Decoded) element).isMarker())
+            .withSenders(element -> ((Element.Decoded) element).sender())
             .withSplitNames(split -> split.substring(split.lastIndexOf('-') + 1));
     return env.fromSource(
             watermarks.keptIn(this),

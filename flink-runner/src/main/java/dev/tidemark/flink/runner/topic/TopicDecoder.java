@@ -1,5 +1,7 @@
 package dev.tidemark.flink.runner.topic;
 
+import dev.tidemark.engine.internal.SenderColumn;
+import dev.tidemark.core.strategy.Observation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -35,6 +37,7 @@ final class TopicDecoder {
   private final boolean needsOrigins;
   private final TextDecoder decoder;
   private final Deadlines deadlines;
+  private final @Nullable SenderColumn senders;
   private final RowFormat format;
   private final EventBatch batch;
 
@@ -50,6 +53,7 @@ final class TopicDecoder {
       decoder.restore(layout);
     }
     deadlines = Deadlines.of(routes.plan(), routes.node(input));
+    senders = SenderColumn.of(routes.plan().inputs().get(input));
     batch = new EventBatch(topic.reading().columns().schema());
     format = RowFormat.of(batch.schema());
   }
@@ -81,6 +85,7 @@ final class TopicDecoder {
         time,
         deadline == Deadlines.NONE ? Saturating.add(time, 1) : deadline,
         batch.kind(0) == EventBatch.Kind.MARKER,
+ senders == null ? Observation.NO_SENDER : senders.numberAt(batch, 0),
         RowValues.of(format, batch, 0),
         new LedgerShare(input, LedgerShare.WHOLE, needsOrigins ? origin(record) : null));
   }

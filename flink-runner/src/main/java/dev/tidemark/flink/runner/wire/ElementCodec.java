@@ -57,6 +57,7 @@ public final class ElementCodec implements Codec<Element> {
       out.writeLong(row.time());
       out.writeLong(row.deadline());
       out.writeBoolean(row.isMarker());
+      out.writeLong(row.sender());
       row.rowValues().write(out);
       LedgerShare.write(row.ledgerShare(), out);
     } else if (element instanceof Element.Rise rise) {
@@ -114,6 +115,7 @@ public final class ElementCodec implements Codec<Element> {
               in.readLong(),
               in.readLong(),
               in.readBoolean(),
+              in.readLong(),
               RowValues.read(in),
               requireNonNull(LedgerShare.read(in)));
       case 'U' -> new Element.Rise(to, in.readLong(), in.readLong());

@@ -34,6 +34,7 @@ public final class Rehearsal {
     this.request = request;
     this.client = client;
     this.console = console;
+    run.isRehearsal = true;
     for (RunRequest.In input : request.inputs()) {
       input.reading().follow = false;
       input.reading().topic.untilEnd = true;

@@ -1,5 +1,6 @@
 package dev.tidemark.runtime.internal.run;
 
+import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.Checkpointer;
@@ -69,6 +70,12 @@ final class RunInputs implements AutoCloseable {
               : endpoints.get(index).declaredPartitions(named));
     }
     plan = planWith(declared);
+    for (Node.Input input : plan.inputs()) {
+      WatermarkSettings watermarks = input.spec().watermarks();
+      if (watermarks.sender() != null && watermarks.strategy().lossBudget().isEmpty() && !run.isRehearsal) {
+        console.warning("%s has no effect without %s".formatted(Setting.SENDER, Setting.BUDGET));
+      }
+    }
     if (isAnyLive()) {
       refreshTables();
     }

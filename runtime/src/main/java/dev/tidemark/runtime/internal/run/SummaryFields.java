@@ -99,7 +99,23 @@ public final class SummaryFields {
       fields.put("budget", outcome.budget());
       fields.put("budget_held", outcome.held());
       fields.put("budget_missed_because", outcome.whyMissed().orElse(null));
+      fields.put("long_wait_because", outcome.longWait().map(BudgetOutcome.LongWait::cause).orElse(null));
+      if (input.spec().watermarks().sender() != null) {
+        fields.put("late_senders", senders(outcome.lateSenders()));
+        fields.put("slow_senders", senders(outcome.longWait().map(BudgetOutcome.LongWait::senders).orElse(List.of())));
+      }
     }
+  }
+
+  private static List<Map<String, Object>> senders(List<BudgetOutcome.Sender> senders) {
+    List<Map<String, Object>> all = new ArrayList<>();
+    for (BudgetOutcome.Sender sender : senders) {
+      Map<String, Object> fields = new LinkedHashMap<>();
+      fields.put("sender", sender.name());
+      fields.put("share", Math.floor(1000 * sender.share()) / 1000);
+      all.add(fields);
+    }
+    return all;
   }
 
   private static @Nullable String heldBecause(InputReport input) {
