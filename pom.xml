@@ -51,6 +51,7 @@
     <surefire.printSummary>false</surefire.printSummary>
     <failsafe.printSummary>${surefire.printSummary}</failsafe.printSummary>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <avro.version>1.12.2</avro.version>
     <flink.version>2.2.1</flink.version>
     <jackson.version>3.3.0</jackson.version>
     <kafka.version>4.4.0</kafka.version>

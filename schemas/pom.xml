@@ -24,7 +24,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
-      <version>1.12.2</version>
+      <version>${avro.version}</version>
     </dependency>
     <!-- Only its parser of .proto files is used, and not its code generators. -->
     <dependency>

@@ -34,11 +34,13 @@
         <include>LICENSE</include>
         <include>monitor/alerts.yml</include>
         <include>docs/*</include>
-        <include>examples/*.csv</include>
-        <include>examples/*.yaml</include>
-        <include>examples/*.sql</include>
-        <include>examples/README.md</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>examples/pom.xml</exclude>
+        <exclude>examples/src/test/**</exclude>
+        <exclude>examples/target/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </component>

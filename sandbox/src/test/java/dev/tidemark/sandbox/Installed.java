@@ -32,10 +32,15 @@ record Installed(Path home, Path folder) {
         .isZero();
     Path home = programs.resolve(archive.getFileName().toString().replace(".tar.gz", ""));
     assertThat(programs.toFile().list()).containsExactly(home.getFileName().toString());
+    return new Installed(home, folder).linkedInto(folder);
+  }
+
+  /** The same installation, with another folder to work in. */
+  Installed linkedInto(Path other) throws IOException {
     Files.createSymbolicLink(
-        folder.resolve("tidemark"), folder.relativize(home.resolve("bin/tidemark")));
-    Files.createSymbolicLink(folder.resolve("examples"), home.resolve("examples"));
-    return new Installed(home, folder);
+        other.resolve("tidemark"), other.relativize(home.resolve("bin/tidemark")));
+    Files.createSymbolicLink(other.resolve("examples"), home.resolve("examples"));
+    return new Installed(home, other);
   }
 
   /** Starts a line of shell. All that it prints goes to {@link #printed}. */

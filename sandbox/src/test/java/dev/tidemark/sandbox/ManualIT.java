@@ -26,12 +26,11 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the manual's commands, job files and Java against the release archive. */
 class ManualIT extends KafkaTest {
-  private static final Path DOCS = Path.of("..", "docs");
-  private static final Pattern COMMAND =
-      Pattern.compile("(?m)^    ((?:\\./tidemark|sqlite3) (?:.*\\\\\\n)*.*)");
+  private static final Pattern LINK = Pattern.compile("]\\(([\\w./-]*)(?:#([\\w-]+))?\\)");
   private static final Pattern PLACE = Pattern.compile("SNIPPET(?: (.*) => (.*))?");
 
   @TempDir static Path shared;
@@ -63,60 +62,48 @@ class ManualIT extends KafkaTest {
         .replace("--listen 9464", "--listen " + FreePort.find());
   }
 
-  private static List<String> blocks(String page, String language) throws IOException {
-    return Pattern.compile("(?s)```" + language + "\\n(.*?)```")
-        .matcher(Files.readString(DOCS.resolve(page)))
-        .results()
-        .map(block -> block.group(1))
-        .toList();
-  }
-
-  private static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(DOCS)) {
-      return Stream.concat(
-              Stream.of(Path.of("..", "README.md")),
-              docs.filter(page -> page.toString().endsWith(".md")).sorted())
-          .toList();
+  /** Each page's commands run in order, in a folder of their own. */
+  @ParameterizedTest
+  @MethodSource("pagesWithCommands")
+  void commandsPrintWhatThePageShows(ManualPage page) throws Exception {
+    Installed here = installed.linkedInto(folder);
+    for (ManualPage.Command command : page.commands()) {
+      String printed = runCommand(here, onThisBroker(command.line()));
+      for (Pattern shown : command.shownPatterns()) {
+        assertThat(printed).as(command.line()).containsPattern(shown);
+      }
     }
   }
 
-  @TestFactory
-  List<DynamicTest> commandsRun() throws IOException {
-    List<DynamicTest> tests = new ArrayList<>();
-    for (Path page : pages()) {
-      COMMAND
-          .matcher(Files.readString(page))
-          .results()
-          .map(found -> found.group(1))
-          .forEach(
-              command ->
-                  tests.add(
-                      DynamicTest.dynamicTest(
-                          page.getFileName() + ": " + command, () -> runCommand(command))));
-    }
-    assertThat(tests).hasSizeGreaterThan(10);
-    return tests;
+  static List<ManualPage> pagesWithCommands() throws IOException {
+    return ManualPage.all().stream().filter(page -> !page.commands().isEmpty()).toList();
   }
 
-  private static void runCommand(String command) throws Exception {
+  private String runCommand(Installed here, String command) throws Exception {
     if (command.startsWith("sqlite3")) {
-      Databases.execute(
-          "jdbc:sqlite:" + shared.resolve(command.split(" ", -1)[1]),
-          command.replaceAll(".*\"(.*)\"", "$1").split(";", -1));
-    } else if (command.matches("(?s)./tidemark (run|watch) kafka.*")) {
-      // It would go on for ever. Several pages have a folder called state.
-      Process live = installed.start(onThisBroker(command).replace(" state", " topic-state"));
-      Tidemark.await(live, () -> installed.printed().contains("ISO 8601"));
-      live.destroy();
-      assertThat(live.waitFor()).as(installed.printed()).isZero();
-    } else {
-      assertThat(installed.run(onThisBroker(command))).isNotBlank();
+      // The driver stands in for the program, which few machines have.
+      String[] words = command.split(" ", 3);
+      String statements =
+          words[2].startsWith("< ")
+              ? Files.readString(folder.resolve(words[2].substring(2)))
+              : words[2].replace("\"", "");
+      Databases.execute("jdbc:sqlite:" + folder.resolve(words[1]), statements.strip().split(";", 0));
+      return "";
     }
+    if (command.matches("(?s)./tidemark (run|watch) kafka.*")) {
+      // It would go on for ever.
+      Process live = here.start(command);
+      Tidemark.await(live, () -> here.printed().contains("ISO 8601"));
+      live.destroy();
+      assertThat(live.waitFor()).as(here.printed()).isZero();
+      return here.printed();
+    }
+    return here.run(command);
   }
 
   @Test
   void theJobFileRuns() throws Exception {
-    Files.writeString(shared.resolve("job.yaml"), blocks("jobs.md", "yaml").get(0));
+    Files.writeString(shared.resolve("job.yaml"), ManualPage.read("docs/jobs.md").blocks("yaml").get(0));
     Files.writeString(shared.resolve("orders.csv"), "placed,id,shop\n2024-01-31T10:00:00Z,1,a\n");
     Files.writeString(
         shared.resolve("payments.jsonl"),
@@ -135,7 +122,7 @@ class ManualIT extends KafkaTest {
     "load,orders at 1970-01-01T00:00:01Z"
   })
   void javaRuns(String page, String expected) throws Exception {
-    Iterator<String> blocks = blocks(page + ".md", "java").iterator();
+    Iterator<String> blocks = ManualPage.read("docs/" + page + ".md").blocks("java").iterator();
     String program =
         PLACE
             .matcher(Files.readString(Path.of("src/test/resources/snippets", page + ".txt")))
@@ -166,30 +153,18 @@ class ManualIT extends KafkaTest {
 
   @Test
   void noOtherPageHasJavaAndAllLinksLeadSomewhere() throws IOException {
-    for (Path page : pages()) {
-      String text = Files.readString(page);
-      assertThat(text.contains("```java"))
+    for (ManualPage page : ManualPage.all()) {
+      String frame = page.file().getFileName().toString().replace(".md", ".txt");
+      assertThat(!page.blocks("java").isEmpty())
           .as("%s has a frame for its Java", page)
-          .isEqualTo(
-              Files.exists(
-                  Path.of(
-                      "src/test/resources/snippets",
-                      page.getFileName().toString().replace(".md", ".txt"))));
-      for (MatchResult link :
-          Pattern.compile("]\\(([\\w./-]*)(?:#([\\w-]+))?\\)").matcher(text).results().toList()) {
-        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-        assertThat(target).exists();
+          .isEqualTo(Files.exists(Path.of("src/test/resources/snippets", frame)));
+      for (MatchResult link : LINK.matcher(page.text()).results().toList()) {
+        Path target =
+            link.group(1).isEmpty() ? page.file() : page.file().resolveSibling(link.group(1));
+        assertThat(target).as("a link in %s", page).exists();
         if (link.group(2) != null) {
-          assertThat(
-                  Files.readAllLines(target).stream()
-                      .filter(line -> line.startsWith("#"))
-                      .map(
-                          heading ->
-                              heading
-                                  .toLowerCase(Locale.ROOT)
-                                  .replaceAll("^#+ |[^\\w -]", "")
-                                  .replace(' ', '-')))
-              .as("%s", page)
+          assertThat(new ManualPage(target, Files.readString(target)).anchors())
+              .as("a link in %s", page)
               .contains(link.group(2));
         }
       }
