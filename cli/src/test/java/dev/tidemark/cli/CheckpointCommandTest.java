@@ -177,6 +177,38 @@ class CheckpointCommandTest {
     assertThat(refused.status()).isEqualTo(2);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1", "format-2"})
+  void aSampleTakesChangesAndKeepsTheRest(String format, @TempDir Path copy) throws IOException {
+    copySample(format, copy);
+    Path job = copy.resolve("job.yaml");
+    Files.writeString(
+        job,
+        Files.readString(job)
+            .replaceFirst("  days: .*\n", "")
+            .replace("p90:lines.v]", "sum:lines.t], out: sliding.csv")
+            .replace("[count, avg:v]", "[max:v, avg:v]"));
+
+    Call resumed = Call.of(copy, "", "run --job ~/job.yaml --checkpoint ~/state --accept-changes");
+
+    assertThat(resumed.err())
+        .contains("kept: stage 'pairs'", "new: the aggregate max:v", "dropped: stage 'days'");
+    List<String> sessions = Files.readAllLines(copy.resolve("sessions.jsonl"));
+    List<String> sliding = Files.readAllLines(copy.resolve("sliding.csv"));
+    Call fresh = Call.of(copy, "", "run --job ~/job.yaml");
+    assertThat(resumed.err())
+        .contains(fresh.err().lines().filter(line -> line.startsWith("Read ")).toList());
+    assertThat(sessions).anyMatch(line -> line.contains("\"max_v\":null"));
+    assertThat(withoutChangedFields(sessions))
+        .isEqualTo(withoutChangedFields(Files.readAllLines(copy.resolve("sessions.jsonl"))));
+    assertThat(Files.readAllLines(copy.resolve("sliding.csv")))
+        .containsAll(sliding.stream().filter(line -> !line.endsWith(",")).toList());
+  }
+
+  private static List<String> withoutChangedFields(List<String> lines) {
+    return lines.stream().map(line -> line.replaceAll("\"(count|max_v)\":[^,]*", "")).toList();
+  }
+
   /** The sample of format 2 is only the checkpoint, taken at the same row of the same job. */
   private static void copySample(String format, Path copy) throws IOException {
     Path sample = Path.of("src", "test", "resources", "checkpoint-format-1");

@@ -75,6 +75,13 @@ final class SnapshotFormat {
     }
   }
 
+  /** The text form of the strategy that took the snapshot. */
+  static String strategyOf(byte[] snapshot) {
+    checkEnvelope(snapshot, snapshot.length - Integer.BYTES);
+    int length = ByteBuffer.wrap(snapshot).getInt(HEADER_BYTES);
+    return new String(snapshot, HEADER_BYTES + Integer.BYTES, length, UTF_8);
+  }
+
   private static void checkEnvelope(byte[] snapshot, int end) {
     ByteBuffer buffer = ByteBuffer.wrap(snapshot);
     if (end < HEADER_BYTES || buffer.getInt() != MAGIC) {

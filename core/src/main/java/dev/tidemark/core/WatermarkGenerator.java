@@ -297,6 +297,30 @@ public sealed class WatermarkGenerator
             }));
   }
 
+  /**
+   * For Tidemark's own engine, and no part of the API. Like {@link #restore}, but the snapshot may
+   * be from any strategy that has a text form. The watermarks and the partitions are then kept, and
+   * this generator's policies start afresh.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc allows it on methods.
+  public final void takeOver(byte[] snapshot) {
+    String savedStrategy = SnapshotFormat.strategyOf(snapshot);
+    if (savedStrategy.equals(settings.strategy().toString())) {
+      restore(snapshot);
+      return;
+    }
+    WatermarkGenerator earlier =
+        builder(WatermarkStrategy.parse(savedStrategy))
+            .partitionNames(settings.partitionNames())
+            .build();
+    earlier.restore(snapshot);
+    WatermarkMerger successor = new WatermarkMerger(settings);
+    successor.takeOver(earlier.merger);
+    install(new Saved(withDeclared(successor), earlier.emitted, 0, earlier.futureEvents));
+  }
+
   private record Saved(WatermarkMerger merger, long emitted, long sinceEmit, long futureEvents) {}
 
   private void install(Saved saved) {

@@ -374,4 +374,23 @@ final class WatermarkMerger {
       change(partition, state);
     }
   }
+
+  /** For a merger that has no partitions yet: takes all from another but its policies' state. */
+  void takeOver(WatermarkMerger earlier) {
+    watermark = earlier.watermark;
+    highestTimestamp = earlier.highestTimestamp;
+    highestPartitionWatermark = earlier.highestPartitionWatermark;
+    started = earlier.started;
+    listeningTime = earlier.listeningTime;
+    quietTime = earlier.quietTime;
+    quietBase = earlier.quietBase;
+    for (Partition saved : earlier.partitions.all()) {
+      Partition partition = create(saved.id);
+      partition.hasSpoken = saved.hasSpoken;
+      partition.watermark = saved.watermark;
+      partition.heardAt = saved.heardAt;
+      partition.pausedAt = saved.pausedAt;
+      change(partition, saved.state);
+    }
+  }
 }

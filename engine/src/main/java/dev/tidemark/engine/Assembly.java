@@ -126,6 +126,7 @@ final class Assembly {
   Driver start(
       @Nullable Path checkpoints,
       @Nullable TransactionalSink transactions,
+      @Nullable Consumer<String> onChange,
       Consumer<? super Watermark> onWatermark) {
     checkNotStarted();
     if (inputs.isEmpty()) {
@@ -145,8 +146,12 @@ final class Assembly {
       throw new IllegalStateException(
           "a checkpoint could not hold this job's state: " + missingCodecs.get(0));
     }
+    if (checkpoints == null && onChange != null) {
+      throw new IllegalStateException(
+          "there is no checkpoint to accept changes to; give the builder checkpoints(folder)");
+    }
     CallbackSink callbacks = new CallbackSink(inputs, outputs, onWatermark, transactions);
-    driver = new Driver(plan, List.copyOf(inputs), callbacks, checkpoints);
+    driver = new Driver(plan, List.copyOf(inputs), callbacks, checkpoints, onChange);
     return driver;
   }
 

@@ -3,11 +3,17 @@ package dev.tidemark.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.core.Watermark;
+import dev.tidemark.engine.internal.checkpoint.JobHistory;
+import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.data.Batch;
+import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
+import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.Plan;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,6 +32,10 @@ final class CallbackSink implements Sink {
 
   private final Consumer<? super Watermark> onWatermark;
   private final @Nullable TransactionalSink transactions;
+
+  /** By output, a column that is null in the results that cannot be handed on. */
+  private final int[] requiredColumns;
+
   private String position = "";
   private @Nullable String resumedFrom;
 
@@ -38,12 +48,31 @@ final class CallbackSink implements Sink {
     this.outputs = outputs;
     this.onWatermark = onWatermark;
     this.transactions = transactions;
+    requiredColumns = new int[outputs.size()];
+    Arrays.fill(requiredColumns, Schema.ABSENT);
+  }
+
+  /** A window that has missed rows has empty aggregates, which only an Optional could show. */
+  void withholdIncomplete(Plan plan, JobHistory history) {
+    for (Node.Output output : plan.outputs()) {
+      AggregateHistory changes = history.aggregates().get(output.input().id());
+      if (changes != null && output.input() instanceof Node.Window window) {
+        for (int index = 0; index < changes.current().size(); index++) {
+          if (!changes.current().get(index).isOptional()) {
+            requiredColumns[output.index()] = window.firstAggregateColumn() + index;
+          }
+        }
+      }
+    }
   }
 
   @Override
   public void write(int output, Batch batch, Selection rows) {
+    int required = requiredColumns[output];
     for (int i = 0; i < rows.size(); i++) {
-      outputs.get(output).accept(batch, rows.row(i));
+      if (required == Schema.ABSENT || !batch.vector(required).isNull(rows.row(i))) {
+        outputs.get(output).accept(batch, rows.row(i));
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.rules.WindowRange;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Describes one {@link Dataflow}. Stages are added to the streams that its inputs give. */
@@ -16,6 +17,7 @@ public final class DataflowBuilder {
   private @Nullable TransactionalSink transactions;
   private @Nullable WindowRange range;
   private boolean hasInputs;
+  private @Nullable Consumer<String> onChange;
 
   DataflowBuilder() {}
 
@@ -45,8 +47,9 @@ public final class DataflowBuilder {
    * latest whole checkpoint there. Falling back past a damaged one is logged as a warning, to the
    * {@link System.Logger} {@code dev.tidemark.engine}.
    *
-   * <p>A checkpoint from a job with other names, stages or settings is refused. A change within
-   * your own functions cannot be seen; rename the stage if its old state no longer fits.
+   * <p>A checkpoint from a job with other names, stages or settings is refused, unless you {@link
+   * #acceptChanges}. A change within your own functions cannot be seen; rename the stage if its old
+   * state no longer fits.
    */
   public DataflowBuilder checkpoints(Path folder) {
     checkpoints = requireNonNull(folder, "folder");
@@ -60,6 +63,19 @@ public final class DataflowBuilder {
   }
 
   /**
+   * Lets the job start from the checkpoint of an earlier form of itself, with what can be kept.
+   * Strategies and aggregates may differ, and stages may come and go; a changed window is still
+   * refused. A new aggregate is empty for the windows that already had events, and a new window
+   * stage withholds a result that would lack events and whose value cannot be empty.
+   *
+   * @param report hears one line for each thing that is kept, new or dropped, if anything changed
+   */
+  public DataflowBuilder acceptChanges(Consumer<String> report) {
+    onChange = requireNonNull(report, "report");
+    return this;
+  }
+
+  /**
    * Starts the job, after which its inputs take events.
    *
    * @throws IllegalStateException if a stream leads nowhere, or a checkpoint would need a codec
@@ -67,6 +83,6 @@ public final class DataflowBuilder {
    *     another job's
    */
   public Dataflow start() {
-    return new Dataflow(assembly.start(checkpoints, transactions, watermark -> {}));
+    return new Dataflow(assembly.start(checkpoints, transactions, onChange, watermark -> {}));
   }
 }

@@ -1,10 +1,13 @@
 package dev.tidemark.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.engine.internal.Engine;
 import dev.tidemark.engine.internal.Graph;
 import dev.tidemark.engine.internal.Wiring;
+import dev.tidemark.engine.internal.change.ChangeGate;
+import dev.tidemark.engine.internal.change.ChangingStore;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.Checkpointer;
 import dev.tidemark.engine.internal.checkpoint.JobDescription;
@@ -21,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Drives an engine for the typed API: one event at a time, on the caller's thread. */
@@ -40,7 +44,12 @@ final class Driver {
   /** Why the job takes no events, or null while it does. */
   private @Nullable String unavailable;
 
-  Driver(Plan plan, List<TypedInput<?>> inputs, CallbackSink sink, @Nullable Path checkpoints) {
+  Driver(
+      Plan plan,
+      List<TypedInput<?>> inputs,
+      CallbackSink sink,
+      @Nullable Path checkpoints,
+      @Nullable Consumer<String> onChange) {
     this.inputs = inputs;
     this.sink = sink;
     Graph graph = Wiring.of(plan, inputs.stream().map(TypedInput::partitions).toList(), sink);
@@ -50,7 +59,14 @@ final class Driver {
     listeningSince = new long[inputs.size()];
     folder = checkpoints == null ? null : CheckpointFolder.open(checkpoints, Driver::warn);
     try {
-      checkpointer = folder == null ? null : resume(plan, folder);
+      checkpointer =
+          folder == null
+              ? null
+              : resume(
+                  plan,
+                  folder,
+                  new ChangeGate(requireNonNull(checkpoints), onChange != null),
+                  requireNonNullElse(onChange, line -> {}));
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -63,12 +79,21 @@ final class Driver {
         .log(System.Logger.Level.WARNING, SettingNames.KEYS.spell(message));
   }
 
-  private Checkpointer resume(Plan plan, CheckpointFolder store) {
+  private Checkpointer resume(
+      Plan plan, CheckpointFolder opened, ChangeGate gate, Consumer<String> onChange) {
+    ChangingStore store =
+        new ChangingStore(
+            opened,
+            gate,
+            plan,
+            (change, position) -> new ChangingStore.Continuation(position, () -> {}),
+            line -> onChange.accept(SettingNames.KEYS.spell(line)));
     List<String> sinkKind = sink.transactions() == null ? List.of() : List.of("transactions");
     JobDescription job =
         PlanDescriber.describe(plan).with(Subject.JOB, Map.of("api", "java", "sink", sinkKind));
     Checkpointer started = new Checkpointer(store, job, engine, List.of(), sink);
     started.start(List.of());
+    sink.withholdIncomplete(plan, store.history());
     return started;
   }
 

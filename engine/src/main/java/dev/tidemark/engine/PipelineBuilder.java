@@ -33,6 +33,7 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
   private @Nullable WindowRange range;
   private @Nullable Path checkpoints;
   private @Nullable TransactionalSink transactions;
+  private @Nullable Consumer<String> onChange;
 
   PipelineBuilder(TimestampExtractor<? super E> times) {
     super(times);
@@ -98,6 +99,12 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
     return checkpoints(folder);
   }
 
+  /** See {@link DataflowBuilder#acceptChanges}. */
+  public PipelineBuilder<E> acceptChanges(Consumer<String> report) {
+    onChange = requireNonNull(report, "report");
+    return this;
+  }
+
   /**
    * Starts a pipeline that computes the aggregate and passes each result to {@code onResult}.
    *
@@ -125,6 +132,6 @@ public final class PipelineBuilder<E> extends InputBuilder<E, PipelineBuilder<E>
             false);
     assembly.addOutput(
         window, (results, row) -> onResult.accept(new WindowResult<>(results, row, value)));
-    return new Pipeline<>(assembly.start(checkpoints, transactions, onWatermark), input);
+    return new Pipeline<>(assembly.start(checkpoints, transactions, onChange, onWatermark), input);
   }
 }

@@ -42,6 +42,7 @@ class StoredCheckpointTest {
   private final List<Event> events = events();
   private final List<String> lines = new ArrayList<>();
   private List<Input<Event>> inputs = List.of();
+  private long delayMillis = 8;
   @TempDir Path folder;
 
   private static List<Event> events() {
@@ -94,7 +95,7 @@ class StoredCheckpointTest {
 
   private Input<Event> input(DataflowBuilder job, String name) {
     return job.input(name, Event::millis)
-        .watermarks(WatermarkStrategy.bounded(Duration.ofMillis(8)))
+        .watermarks(WatermarkStrategy.bounded(Duration.ofMillis(delayMillis)))
         .maxFuture(Duration.ofMinutes(1))
         .codec(EVENTS)
         .onSetAside(aside -> lines.add(aside.reason().label() + " " + aside.event()))
@@ -142,5 +143,20 @@ class StoredCheckpointTest {
     assertThatThrownBy(() -> start(job, "tumbling:20ms"))
         .isInstanceOf(UsageException.class)
         .hasMessageContainingAll("stage 'short'", "'sliding:20ms/10ms", "'tumbling:20ms");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dataflow-format-1", "dataflow-format-2"})
+  void theSampleTakesAnotherDelay(String sample) throws IOException {
+    delayMillis = 20;
+    List<String> report = new ArrayList<>();
+    try (Dataflow resumed =
+        start(resuming(sample).acceptChanges(report::add), "sliding:20ms/10ms")) {
+      assertThat(resumed.resumedFrom()).contains("event " + STOP);
+      feed(events.subList(STOP, events.size()));
+      assertThat(resumed.finish().read()).isEqualTo(events.size());
+    }
+    assertThat(report)
+        .contains("kept: stage 'paid'", "new: watermark 'bounded:20ms' for input 'web'");
   }
 }

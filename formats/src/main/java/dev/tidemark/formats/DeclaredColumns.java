@@ -2,6 +2,7 @@ package dev.tidemark.formats;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.formats.number.DecimalMarks;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.ScannedBlock;
 import dev.tidemark.formats.records.ScannedRecord;
@@ -23,7 +24,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +36,7 @@ final class DeclaredColumns implements ColumnsDecoder {
   private final Spelling spelling;
   private final Metadata metadata;
   private final List<ColumnHistory> histories = new ArrayList<>();
+  private final DecimalMarks marks = new DecimalMarks();
   private final Readers singly;
   private final @Nullable MetadataReader metadataTime;
   private final LongVector time = new LongVector();
@@ -56,9 +57,11 @@ final class DeclaredColumns implements ColumnsDecoder {
     for (int column = 0; column < rows.fields().size(); column++) {
       int field = fields.sourceOf(column);
       boolean isNumber = field >= 0 && rows.fields().get(column).type().kind().isNumeric();
-      histories.add(
-          new ColumnHistory(
-              isNumber && numbers != null ? numbers.apply(field) : null, texts::decode));
+      NumberReader detected = isNumber && numbers != null ? numbers.apply(field) : null;
+      histories.add(new ColumnHistory(detected, texts::decode));
+      if (detected != null) {
+        marks.add(rows.fields().get(column).name(), detected);
+      }
     }
     singly = new Readers(histories);
     metadataTime =
@@ -124,20 +127,12 @@ final class DeclaredColumns implements ColumnsDecoder {
 
   @Override
   public void save(DataOutput out) throws IOException {
-    for (NumberReader number : detectedNumbers()) {
-      number.save(out);
-    }
+    marks.save(out);
   }
 
   @Override
   public void restore(DataInput in) throws IOException {
-    for (NumberReader number : detectedNumbers()) {
-      number.restore(in);
-    }
-  }
-
-  private List<NumberReader> detectedNumbers() {
-    return histories.stream().map(ColumnHistory::numbers).filter(Objects::nonNull).toList();
+    marks.restore(in);
   }
 
   /** What one thread reads with. Each array is set for the columns that come from there. */

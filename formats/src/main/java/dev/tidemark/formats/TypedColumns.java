@@ -4,6 +4,7 @@ import dev.tidemark.core.strategy.Stateful;
 import dev.tidemark.formats.binary.Conversion;
 import dev.tidemark.formats.binary.RowProblems;
 import dev.tidemark.formats.binary.StoredColumn;
+import dev.tidemark.formats.number.DecimalMarks;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.typed.ColumnHistory;
@@ -40,7 +41,7 @@ final class TypedColumns implements Stateful {
   private final TypedFileFields fields;
   private final ZoneId zone;
   private final List<Filler> fillers = new ArrayList<>();
-  private final List<NumberReader> numbersInText = new ArrayList<>();
+  private final DecimalMarks marks = new DecimalMarks();
 
   TypedColumns(
       TypedFileFields fields,
@@ -65,7 +66,7 @@ final class TypedColumns implements Stateful {
       fillers.add(text(columns.textField(text), texts));
     }
     for (int value = 0; value < columns.values().size(); value++) {
-      fillers.add(number(columns.valueField(value), survey));
+      fillers.add(number(columns.values().get(value), columns.valueField(value), survey));
     }
   }
 
@@ -93,13 +94,13 @@ final class TypedColumns implements Stateful {
         });
   }
 
-  private Filler number(int field, ColumnSurvey survey) {
+  private Filler number(String name, int field, ColumnSurvey survey) {
     StoredColumn source = fields.use(field);
     boolean isText = source.kind() == Type.STRING || source.kind() == Type.BYTES;
     NumberReader reader =
         isText ? survey.numberReader(field) : survey.lazyNumberReader(field).withPoint();
     if (isText) {
-      numbersInText.add(reader);
+      marks.add(name, reader);
     }
     return converting(
         source,
@@ -160,15 +161,11 @@ final class TypedColumns implements Stateful {
 
   @Override
   public void save(DataOutput out) throws IOException {
-    for (NumberReader number : numbersInText) {
-      number.save(out);
-    }
+    marks.save(out);
   }
 
   @Override
   public void restore(DataInput in) throws IOException {
-    for (NumberReader number : numbersInText) {
-      number.restore(in);
-    }
+    marks.restore(in);
   }
 }

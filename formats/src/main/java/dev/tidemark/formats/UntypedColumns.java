@@ -1,5 +1,6 @@
 package dev.tidemark.formats;
 
+import dev.tidemark.formats.number.DecimalMarks;
 import dev.tidemark.formats.number.NumberReader;
 import dev.tidemark.formats.number.PlainNumbers;
 import dev.tidemark.formats.records.FieldColumn;
@@ -20,6 +21,7 @@ final class UntypedColumns implements ColumnsDecoder {
   private final IntFunction<String> labels;
   private final NumberReader[] numbers;
   private final NumberReader[] typedNumbers;
+  private final DecimalMarks marks = new DecimalMarks();
   private final TextFields texts;
   private final int textCount;
   private final int firstTextField;
@@ -31,6 +33,9 @@ final class UntypedColumns implements ColumnsDecoder {
     this.numbers = numbers;
     this.typedNumbers =
         Arrays.stream(numbers).map(NumberReader::withPoint).toArray(NumberReader[]::new);
+    for (int value = 0; value < numbers.length; value++) {
+      marks.add(columns.values().get(value), numbers[value]);
+    }
     this.texts = texts;
     textCount = columns.texts().size();
     firstTextField = columns.textField(0);
@@ -62,16 +67,12 @@ final class UntypedColumns implements ColumnsDecoder {
 
   @Override
   public void save(DataOutput out) throws IOException {
-    for (NumberReader number : numbers) {
-      number.save(out);
-    }
+    marks.save(out);
   }
 
   @Override
   public void restore(DataInput in) throws IOException {
-    for (NumberReader number : numbers) {
-      number.restore(in);
-    }
+    marks.restore(in);
   }
 
   private final class UntypedBlock implements Block {

@@ -1,13 +1,17 @@
 package dev.tidemark.engine.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.engine.internal.checkpoint.JobState;
+import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.stage.FailedExpressions;
 import dev.tidemark.engine.internal.stage.KeyedStage;
 import dev.tidemark.engine.internal.stage.ReorderStage;
 import dev.tidemark.engine.internal.stage.Stage;
 import dev.tidemark.engine.internal.stage.WindowStage;
+import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.PartitionTable;
@@ -19,6 +23,8 @@ import dev.tidemark.job.internal.ledger.RowCounts;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.setting.Setting;
+import java.io.DataInput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,6 +32,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -258,6 +265,33 @@ public final class Engine implements JobState {
     }
     parts.putAll(failures.parts());
     return parts;
+  }
+
+  /** Reads the start of an input's part. */
+  public static long savedHighestTime(DataInput in) throws IOException {
+    return InputOperator.savedHighestTime(in);
+  }
+
+  @Override
+  public void continueFrom(Map<String, AggregateHistory> aggregates) {
+    for (Stage stage : stages) {
+      Optional.ofNullable(aggregates.get(stage.id())).ifPresent(stage::continueFrom);
+    }
+  }
+
+  @Override
+  public void expect(Migration migration) {
+    for (InputOperator input : inputOperators) {
+      input.expect(requireNonNull(migration.inputs().get(input.out.name())));
+    }
+    for (Stage stage : stages) {
+      Optional.ofNullable(migration.stages().get(stage.id())).ifPresent(stage::expect);
+    }
+  }
+
+  @Override
+  public void inherit(RowCounts ofDroppedStages) {
+    inputOperators[0].counts.add(ofDroppedStages);
   }
 
   @Override

@@ -3,8 +3,10 @@ package dev.tidemark.engine.internal;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.engine.internal.state.RowFormat;
+import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.data.EventBatch;
 import dev.tidemark.job.internal.data.Schema;
+import dev.tidemark.job.internal.setting.Setting;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -109,6 +111,24 @@ public final class FutureLookahead {
     out.writeInt(waiting.size());
     for (int row = 0; row < waiting.size(); row++) {
       format.saveInputRow(waiting, row, out);
+    }
+  }
+
+  /** For a guard that a job has gained after it had accepted that time. */
+  void startAt(long highestAccepted) {
+    started = highestAccepted != Long.MIN_VALUE;
+    highest = highestAccepted;
+  }
+
+  /** Reads past the state of a guard whose waiting rows the job could not take. */
+  static void skipIfEmpty(DataInput in) throws IOException {
+    in.readBoolean();
+    in.readLong();
+    if (in.readInt() > 0) {
+      throw new UsageException(
+          ("at the checkpoint, %s was holding rows back after a jump in time, and the changed job cannot take those over;"
+                  + " run the job as it was up to its next checkpoint, and then change it")
+              .formatted(Setting.MAX_FUTURE));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.WatermarkStatus;
 import dev.tidemark.core.strategy.Observation;
 import dev.tidemark.engine.internal.checkpoint.JobState;
+import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.stage.RowOutcome;
 import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.engine.internal.stage.StageReport;
@@ -68,6 +69,10 @@ final class InputOperator {
 
   private final RunBackoff backoff = new RunBackoff();
   private final Selection runRows = new Selection();
+
+  /** Null unless its saved state is from an earlier form of the job. */
+  private Migration.@Nullable SavedInput earlier;
+
   private boolean ended;
   private long watermark = Long.MIN_VALUE;
   private long highestAccepted = Long.MIN_VALUE;
@@ -408,6 +413,21 @@ final class InputOperator {
   }
 
   private void restore(DataInput in) throws IOException {
+  /** Reads the start of what {@link #save} wrote. */
+  static long savedHighestTime(DataInput in) throws IOException {
+    Stored.readTexts(in);
+    in.readLong();
+    Stored.readBytes(in);
+    in.readBoolean();
+    in.readLong();
+    return in.readLong();
+  }
+
+  void expect(Migration.SavedInput saved) {
+    earlier = saved;
+  }
+
+  void restore(DataInput in) throws IOException {
     List<String> names = Stored.readTexts(in);
     for (int slot = 0; slot < names.size(); slot++) {
       if (partitions.slotOf(names.get(slot)) != slot) {
@@ -419,7 +439,11 @@ final class InputOperator {
     if (timeBase != TimeBase.WALL_CLOCK) {
       clock.advanceTo(savedClock);
     }
-    generator.restore(Stored.readBytes(in));
+    if (earlier == null) {
+      generator.restore(Stored.readBytes(in));
+    } else {
+      generator.takeOver(Stored.readBytes(in));
+    }
     ended = in.readBoolean();
     watermark = in.readLong();
     highestAccepted = in.readLong();
@@ -428,8 +452,20 @@ final class InputOperator {
     ledger.times.restore(in);
     losses.restore(in);
     order.restore(in);
-    if (lookahead != null) {
+    restoreLookahead(in);
+  }
+
+  private void restoreLookahead(DataInput in) throws IOException {
+    boolean isSaved = earlier == null ? lookahead != null : earlier.hadLookahead();
+    if (isSaved && lookahead != null && (earlier == null || earlier.hasSameColumns())) {
       lookahead.restore(in);
+      return;
+    }
+    if (isSaved) {
+      FutureLookahead.skipIfEmpty(in);
+    }
+    if (lookahead != null) {
+      lookahead.startAt(highestAccepted);
     }
   }
 }

@@ -3,7 +3,10 @@ package dev.tidemark.engine.internal;
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
 import dev.tidemark.engine.internal.checkpoint.JobDescription;
+import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.engine.internal.checkpoint.MemoryStore;
+import dev.tidemark.engine.internal.checkpoint.Migration;
+import dev.tidemark.engine.internal.checkpoint.Subject;
 import dev.tidemark.engine.internal.stage.Deadlines;
 import dev.tidemark.engine.internal.stage.FailedExpressions;
 import dev.tidemark.engine.internal.stage.StageOutput;
@@ -16,7 +19,9 @@ import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads inputs for stages that run somewhere else, in the order and with the guards and watermarks
@@ -60,6 +65,23 @@ public final class StandaloneInputReader implements AutoCloseable {
       Listener listener,
       Sink sink,
       byte[] saved) {
+    this(plan, inputs, rehearses, listener, sink, saved, JobHistory.NONE, null);
+  }
+
+  /**
+   * The same for a job that has changed.
+   *
+   * @param migration for state that was saved before the last of those changes
+   */
+  public StandaloneInputReader(
+      Plan plan,
+      List<Opened> inputs,
+      boolean rehearses,
+      Listener listener,
+      Sink sink,
+      byte[] saved,
+      JobHistory history,
+      @Nullable Migration migration) {
     this.inputs = inputs;
     this.listener = listener;
     Graph graph =
@@ -85,9 +107,15 @@ public final class StandaloneInputReader implements AutoCloseable {
     }
     List<String> ids = graph.inputs.stream().map(input -> input.spec().name()).toList();
     store = new MemoryStore(saved, plan, ids, rehearses);
+    if (migration != null) {
+      store.migrate(migration, history);
+    }
+    JobDescription form =
+        history.isEmpty()
+            ? JobDescription.EMPTY
+            : JobDescription.EMPTY.with(Subject.JOB, Map.of("changes", history.changes().size()));
     Checkpointing checkpointing =
-        new Checkpointing(
-            store, CheckpointInterval.NEVER, JobDescription.EMPTY, rows -> repeatWatermarks());
+        new Checkpointing(store, CheckpointInterval.NEVER, form, rows -> repeatWatermarks());
     runner =
         new Runner(
             graph,

@@ -2,6 +2,7 @@ package dev.tidemark.flink.runner;
 
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.flink.runner.ledger.Account;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.TidemarkException;
@@ -43,9 +44,11 @@ public final class FlinkRunner implements ClusterRunner {
     }
   }
 
-  private static Optional<Ended> submitAndWait(ClusterJob job, Launch launch) throws Exception {
+  private static Optional<Ended> submitAndWait(ClusterJob given, Launch launch) throws Exception {
     JobFolder folder =
-        launch.checkpoints() == null ? null : new JobFolder(launch.checkpoints(), job);
+        launch.checkpoints() == null ? null : new JobFolder(launch.checkpoints(), given);
+    ClusterJob job = folder == null ? given : given.inheriting(folder.inheritance());
+    JobHistory history = job.inheritance().history();
     if (launch.cluster() != null) {
       Clusters.check(launch.cluster(), folder == null ? Optional.empty() : folder.lastJob());
     }
@@ -60,7 +63,8 @@ public final class FlinkRunner implements ClusterRunner {
           new Ended(
               folder.lastJob().orElseThrow(),
               new Runner.Outcome(report, report.ledger().read(), false),
-              List.of()));
+              List.of(),
+              history));
     }
     JobID id = new JobID();
     StreamExecutionEnvironment env = Clusters.environment(launch, settings(id, folder, launch));
@@ -74,7 +78,7 @@ public final class FlinkRunner implements ClusterRunner {
           "a detached job has no standard output; give " + Setting.OUT + " a file or a topic");
     }
     if (folder != null) {
-      folder.record(id);
+      folder.record(id, launch.notices());
     }
     JobClient client = env.executeAsync("tidemark");
     launch.notices().note("running as Flink job " + client.getJobID());
@@ -91,7 +95,8 @@ public final class FlinkRunner implements ClusterRunner {
         new Ended(
             client.getJobID().toString(),
             new Runner.Outcome(account.report(), account.resumedAtRow(), running.wasSuspended()),
-            account.malformed()));
+            account.malformed(),
+            history));
   }
 
   private static Configuration settings(JobID id, @Nullable JobFolder folder, Launch launch) {

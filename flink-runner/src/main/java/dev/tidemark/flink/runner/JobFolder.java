@@ -3,8 +3,10 @@ package dev.tidemark.flink.runner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.JobState;
 import dev.tidemark.engine.internal.checkpoint.Snapshot;
+import dev.tidemark.engine.internal.checkpoint.Subject;
 import dev.tidemark.flink.runner.ledger.LedgerOperator;
 import dev.tidemark.flink.runner.outbox.ConnectorTransactions;
 import dev.tidemark.flink.runner.outbox.Outboxes;
@@ -15,6 +17,7 @@ import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.kafka.internal.connect.TopicOutputEndpoint;
 import dev.tidemark.runtime.internal.cluster.ClusterJob;
 import dev.tidemark.runtime.internal.cluster.ClusterRunner;
+import dev.tidemark.runtime.internal.cluster.Inheritance;
 import dev.tidemark.runtime.internal.connect.OutputTable;
 import java.io.DataInput;
 import java.io.DataInputStream;
@@ -24,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,6 +72,8 @@ final class JobFolder {
   /** The newest complete checkpoint or savepoint. */
   private final @Nullable Path latest;
 
+  private final Succession succession;
+
   /** Refuses a folder that belongs to another job, or to the embedded runner. */
   JobFolder(ClusterRunner.Checkpoints checkpoints, ClusterJob job) throws IOException {
     this.checkpoints = checkpoints;
@@ -77,10 +83,12 @@ final class JobFolder {
             .filter(TopicOutputEndpoint.class::isInstance)
             .map(TopicOutputEndpoint.class::cast)
             .toList();
+    Optional<Checkpoint> recorded = checkpoints.folder().found();
+    if (recorded.isPresent() && !isOfFlink(recorded.get())) {
+      recorded = checkpoints.folder().foundFor(checkpoints.job(), null);
+    }
     Map<String, byte[]> found =
-        checkpoints
-            .folder()
-            .foundFor(checkpoints.job(), null)
+        recorded
             .map(checkpoint -> checkpoint.positions(List.of(TRANSACTIONS, LAST_JOB, TOPIC_STARTS)))
             .orElse(null);
     transactions =
@@ -94,6 +102,20 @@ final class JobFolder {
       Stored.fromBytes(starts, this::readStarts);
     }
     latest = found == null ? null : findLatest(path());
+    long number = latest == null ? -1 : numberOf(latest.resolve("_metadata"));
+    succession = new Succession(checkpoints, job, latest, number, isFinished());
+  }
+
+  private static boolean isOfFlink(Checkpoint recorded) {
+    return recorded
+        .description()
+        .map(job -> job.get(Subject.JOB, "runner"))
+        .orElseGet(() -> recorded.sentences().getOrDefault("the runner", List.of()))
+        .contains("flink");
+  }
+
+  Inheritance inheritance() {
+    return succession.inheritance();
   }
 
   private String transactionPrefix() {
@@ -147,7 +169,7 @@ final class JobFolder {
   }
 
   /** Clears up after the last run, and notes the one that is about to start. */
-  void record(JobID job) throws IOException {
+  void record(JobID job, Notices notices) throws IOException {
     if (latest == null && !outputTopics.isEmpty()) {
       outboxes().startAfresh();
     }
@@ -159,11 +181,12 @@ final class JobFolder {
                   .abortAfter(checkpoint, transactions));
     }
     Files.createDirectories(path());
-    Map<String, byte[]> positions =
+    Map<String, byte[]> positions = new HashMap<>(succession.accept(notices));
+    positions.putAll(
         Map.of(
             TRANSACTIONS, transactions.getBytes(UTF_8),
             LAST_JOB, job.toString().getBytes(UTF_8),
-            TOPIC_STARTS, Stored.toBytes(this::writeStarts));
+            TOPIC_STARTS, Stored.toBytes(this::writeStarts)));
     checkpoints.folder().write(new Snapshot(checkpoints.job(), positions, JobState.NONE), () -> {});
     checkpoints.folder().awaitPublished();
   }
@@ -231,6 +254,9 @@ final class JobFolder {
       notices.note("resuming from " + latest);
       settings.set(StateRecoveryOptions.SAVEPOINT_PATH, "file:" + latest);
       settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
+      // A change has been checked, and has told the user whose state it leaves behind.
+      settings.set(
+          StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, inheritance().migration() != null);
     }
   }
 }

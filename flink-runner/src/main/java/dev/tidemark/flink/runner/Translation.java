@@ -150,7 +150,7 @@ final class Translation {
   private SingleOutputStreamOperator<Element> addOperator(
       String name, DataStream<Element> input, ElementOperator operator) {
     SingleOutputStreamOperator<Element> added =
-        input.transform(name, ElementType.INSTANCE, operator).uid(name);
+        input.transform(name, ElementType.INSTANCE, operator).uid(uidOf(name));
     if (routes.isChain()) {
       senders.clear();
     }
@@ -200,7 +200,7 @@ final class Translation {
       // The same parallelism keeps the corrections of a result in order.
       rows.sinkTo(TopicSinks.of(routes, index, folder == null ? null : folder.outboxes()))
           .name(name)
-          .uid(name)
+          .uid(uidOf(name))
           .setParallelism(from.size() == 1 ? rows.getParallelism() : 1);
       return null;
     }
@@ -213,9 +213,13 @@ final class Translation {
     return endpoint.isStdout() ? written : null;
   }
 
-  private static <T> void end(SingleOutputStreamOperator<T> operator, String uid) {
+  private String uidOf(String name) {
+    return routes.cluster().inheritance().operatorId(name);
+  }
+
+  private <T> void end(SingleOutputStreamOperator<T> operator, String name) {
     operator
-        .uid(uid)
+        .uid(uidOf(name))
         .setParallelism(1)
         .sinkTo(new DiscardingSink<>())
         .name("end")

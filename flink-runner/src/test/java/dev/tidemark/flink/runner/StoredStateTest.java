@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,7 +39,25 @@ class StoredStateTest {
     "savepoint-split-format-2, 1"
   })
   void aStoredSavepointResumes(String sample, String parallelism) throws IOException {
+    resumeAndCompare(sample, parallelism, UnaryOperator.identity());
+  }
+
+  @Test
+  void theReleasesSavepointTakesAChange() throws IOException {
+    resumeAndCompare(
+        "savepoint-format-1",
+        "1",
+        job ->
+            "accept-changes: true\n"
+                + job.replace("delay: 100ms", "delay: 2s")
+                    .replace("[count, 'sum:b.v']", "['max:b.v', 'sum:b.v', count]"));
+  }
+
+  private void resumeAndCompare(String sample, String parallelism, UnaryOperator<String> change)
+      throws IOException {
     copy(sample, folder);
+    String unchanged = Files.readString(folder.resolve("job.yaml"));
+    Files.writeString(folder.resolve("job.yaml"), change.apply(unchanged));
     for (String name : List.of("a.csv", "b.csv")) {
       Files.write(
           folder.resolve(name),
@@ -69,6 +89,7 @@ class StoredStateTest {
                 .get("resumed_at_row")
                 .asLong())
         .isBetween(1L, 399_999L);
+    Files.writeString(folder.resolve("job.yaml"), unchanged);
     assertThat(
             Main.execute("run", "--job", job, "--out", folder.resolve("expected.csv").toString()))
         .isZero();

@@ -7,9 +7,6 @@ import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.data.DecimalVector;
 import dev.tidemark.job.internal.data.Decimals;
 import dev.tidemark.job.internal.setting.Setting;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Predicate;
@@ -147,12 +144,11 @@ public final class NumberReader {
         : "a number";
   }
 
-  public void save(DataOutput out) throws IOException {
-    out.writeUTF(mark == null ? "" : mark.name());
+  String savedMark() {
+    return mark == null ? "" : mark.name();
   }
 
-  public void restore(DataInput in) throws IOException {
-    String saved = in.readUTF();
+  void restoreMark(String saved) {
     if (!saved.isEmpty()) {
       settle(DecimalMark.valueOf(saved));
     }

@@ -4,6 +4,7 @@ import dev.tidemark.formats.bytes.ResumePoint;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.setting.Setting;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,21 +50,26 @@ public final class OutputFile {
 
   /** Refuses a file that no longer holds what it held at the checkpoint. It changes nothing. */
   public void check(ResumePoint end) {
-    if (end.offset() == 0) {
-      return;
+    if (!holds(end)) {
+      throw new UsageException(
+          "the output "
+              + path
+              + " no longer holds the "
+              + Texts.count(end.offset(), "byte")
+              + " that had been written at the checkpoint; put it back, or give another checkpoint folder to start from the first row"
+              + (Files.exists(path)
+                  ? ""
+                  : "; " + Setting.ACCEPT_CHANGES + " goes on in a new file"));
     }
+  }
+
+  /** Whether it has the bytes that it had before that place. */
+  public boolean holds(ResumePoint end) {
     try (InputStream in =
         Files.isRegularFile(path)
             ? new FileInputStream(path.toFile())
             : InputStream.nullInputStream()) {
-      if (!end.seek(in)) {
-        throw new UsageException(
-            "the output "
-                + path
-                + " no longer holds the "
-                + Texts.count(end.offset(), "byte")
-                + " that had been written at the checkpoint; put it back, or give another checkpoint folder to start from the first row");
-      }
+      return end.seek(in);
     } catch (IOException e) {
       throw failure("read", e);
     }
@@ -74,12 +80,17 @@ public final class OutputFile {
     if (end.offset() == 0) {
       return Destination.file(path);
     }
+    cutBack(end);
+    return Destination.continued(path);
+  }
+
+  /** Removes all after a place that has been checked. */
+  public void cutBack(ResumePoint end) {
     try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
       file.truncate(end.offset());
     } catch (IOException e) {
       throw failure("write", e);
     }
-    return Destination.continued(path);
   }
 
   /** Returns when all that has been written is on disk. Any thread may call it. */

@@ -54,6 +54,10 @@ final class ResultRetyper implements RowWriter {
     target.ensureCapacity(batch.capacity());
     for (int i = 0; i < rows.size(); i++) {
       int row = rows.row(i);
+      if (batch.vector(column).isNull(row)) {
+        target.setNull(row);
+        continue;
+      }
       target.set(
           row,
           switch (column) {

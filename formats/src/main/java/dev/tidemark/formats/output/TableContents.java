@@ -18,6 +18,7 @@ import dev.tidemark.job.internal.setting.SettingNames;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** What one output table of a run holds, whatever its format and wherever it goes. */
 public sealed interface TableContents extends Serializable {
@@ -80,6 +81,19 @@ public sealed interface TableContents extends Serializable {
     public Sink writeTo(RowWriter writer, Plan plan) {
       Node.Output node = plan.outputs().get(output);
       return new OutputSink(node, new ResultRetyper(node.schema(), layout(plan).schema(), writer));
+    }
+  }
+
+  /** Results in which a change of the job leaves the columns at those places empty for a while. */
+  record WithEmptyValues(TableContents results, Set<Integer> columns) implements TableContents {
+    @Override
+    public TableLayout layout(Plan plan) {
+      return results.layout(plan).withNullable(columns);
+    }
+
+    @Override
+    public Sink writeTo(RowWriter writer, Plan plan) {
+      return results.writeTo(writer, plan);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tidemark.formats.staged;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.connect.RowWriter;
 import dev.tidemark.job.internal.connect.TableLayout;
@@ -29,6 +30,22 @@ public final class StagedOutput {
   public StagedOutput(StagedTarget target, Notices notices) {
     this.target = target;
     this.notices = notices;
+  }
+
+  /** The position of an output that a running job gains. It replaces no earlier job's files. */
+  public static byte[] newPosition() {
+    return Stored.toBytes(StagedPosition.start(null)::save);
+  }
+
+  /** Reads what {@link #savePosition} wrote, and returns those bytes. */
+  public static byte[] readPosition(DataInput in) throws IOException {
+    return Stored.toBytes(StagedPosition.read(in)::save);
+  }
+
+  /** Whether rows from before that position may still be in spools. */
+  public static boolean hasUnpublishedRows(byte[] position) {
+    StagedPosition saved = Stored.read(position, StagedPosition::read);
+    return !saved.open().isEmpty() || !saved.sealed().isEmpty();
   }
 
   /** Reads a position, and refuses an output that has lost rows since. It changes nothing. */

@@ -138,17 +138,31 @@ public final class CheckpointFolder implements CheckpointStore, AutoCloseable {
   public Optional<Checkpoint> foundFor(
       JobDescription job, @Nullable TransactionalSink transactions) {
     found().ifPresent(checkpoint -> checkSameJob(checkpoint, job));
+    inDoubt().ifPresent(checkpoint -> checkSameJob(checkpoint, job));
+    return settle(transactions);
+  }
+
+  /** The checkpoint that was being committed when the last run ended, if one was. */
+  public Optional<Checkpoint> inDoubt() {
     try {
-      Checkpoint inDoubt = Files.exists(prepared()) ? read(prepared()).orElse(null) : null;
-      if (inDoubt != null) {
-        checkSameJob(inDoubt, job);
-        if (transactions != null && transactions.wasCommitted(inDoubt.transaction())) {
-          confirm(prepared(), ++lastNumber);
-          latest = read(fileOf(lastNumber)).orElseThrow();
-        }
-      }
+      return Files.exists(prepared()) ? read(prepared()) : Optional.empty();
     } catch (IOException e) {
       throw unusable(folder, e);
+    }
+  }
+
+  /** The latest checkpoint of whatever job, which is the one in doubt if its commit happened. */
+  public Optional<Checkpoint> settle(@Nullable TransactionalSink transactions) {
+    Checkpoint inDoubt = inDoubt().orElse(null);
+    if (inDoubt != null
+        && transactions != null
+        && transactions.wasCommitted(inDoubt.transaction())) {
+      try {
+        confirm(prepared(), ++lastNumber);
+        latest = read(fileOf(lastNumber)).orElseThrow();
+      } catch (IOException e) {
+        throw unusable(folder, e);
+      }
     }
     return found();
   }

@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.checkpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.job.TransactionalSink;
 import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.connect.Source;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * on Flink alike. Its callers decide only when to save, and where checkpoints are kept.
  */
 public final class Checkpointer {
-  private static final String OUTPUTS = "outputs";
+  /** The name of the outputs' position. */
+  public static final String OUTPUTS = "outputs";
 
   private final CheckpointStore store;
   private final JobDescription job;
@@ -23,6 +26,7 @@ public final class Checkpointer {
   private final Sink sink;
   private final @Nullable TransactionalSink transactions;
   private final List<String> positionNames;
+  private JobHistory history = JobHistory.NONE;
 
   /**
    * @param sourceIds the ids of the inputs that have a source; none if the caller feeds the job
@@ -41,8 +45,14 @@ public final class Checkpointer {
     this.positionNames = positionNames(sourceIds);
   }
 
-  private static List<String> positionNames(List<String> sourceIds) {
+  /** Those of a job with these sources, in the order in which they are saved. */
+  public static List<String> positionNames(List<String> sourceIds) {
     return Stream.concat(sourceIds.stream().map(id -> "input:" + id), Stream.of(OUTPUTS)).toList();
+  }
+
+  /** Where the outputs of a job with these sources stood at that checkpoint. */
+  public static byte[] outputPosition(Checkpoint checkpoint, List<String> sourceIds) {
+    return requireNonNull(checkpoint.positions(positionNames(sourceIds)).get(OUTPUTS));
   }
 
   /** Where the sources stood at that checkpoint. A position is empty for a source's start. */
@@ -90,6 +100,8 @@ public final class Checkpointer {
   }
 
   private Start resume(SavedState checkpoint, List<? extends Source> sources) {
+    history = checkpoint.history();
+    state.continueFrom(history.aggregates());
     checkpoint.restore(state);
     Map<String, byte[]> saved = checkpoint.positions(positionNames);
     List<byte[]> positions = sourcePositions(saved, positionNames);
@@ -99,7 +111,14 @@ public final class Checkpointer {
       }
     }
     if (transactions != null) {
-      transactions.start(Optional.of(checkpoint.transaction()));
+      transactions.start(checkpoint.committedTransaction());
+    }
+    Optional<Runnable> acceptance = checkpoint.acceptance();
+    if (acceptance.isPresent()) {
+      // From here on the checkpoint is this job's own, however the run ends.
+      acceptance.get().run();
+      write(positions, requireNonNull(saved.get(OUTPUTS)), () -> {});
+      store.awaitPublished();
     }
     sink.start(saved.get(OUTPUTS));
     return new Start(positions, true);
@@ -108,21 +127,29 @@ public final class Checkpointer {
   /** Takes a checkpoint. Unless an output waits for it, it may become durable only later. */
   public void save(List<byte[]> sourcePositions) {
     sink.flush();
+    byte[] outputs = sink.position();
+    Optional<Runnable> afterwards = sink.afterCheckpoint();
+    write(sourcePositions, outputs, sink::sync);
+    if (afterwards.isPresent()) {
+      store.awaitPublished();
+      afterwards.get().run();
+    }
+  }
+
+  private void write(List<byte[]> sourcePositions, byte[] outputs, Runnable syncOutputs) {
     Map<String, byte[]> positions = new LinkedHashMap<>();
     for (int i = 0; i < sourcePositions.size(); i++) {
       positions.put(positionNames.get(i), sourcePositions.get(i));
     }
-    positions.put(OUTPUTS, sink.position());
-    Optional<Runnable> afterwards = sink.afterCheckpoint();
+    positions.put(OUTPUTS, outputs);
+    if (!history.isEmpty()) {
+      positions.put(JobHistory.POSITION, history.toBytes());
+    }
     Snapshot snapshot = new Snapshot(job, positions, state);
     if (transactions == null) {
-      store.write(snapshot, sink::sync);
+      store.write(snapshot, syncOutputs);
     } else {
-      store.commit(snapshot, sink::sync, transactions);
-    }
-    if (afterwards.isPresent()) {
-      store.awaitPublished();
-      afterwards.get().run();
+      store.commit(snapshot, syncOutputs, transactions);
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
@@ -80,9 +81,19 @@ final class FormatOne implements Checkpoint {
   }
 
   @Override
-  public boolean matchesBeforeOutputs(JobDescription job) {
-    return FormatOneSentences.of(job).entrySet().stream()
-        .allMatch(sentence -> saved(sentence.getKey()).equals(sentence.getValue()));
+  public Optional<JobDescription> description() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Map<String, List<String>> sentences() {
+    return sentences;
+  }
+
+  @Override
+  public boolean readsAlike(String input, JobDescription job) {
+    String about = "reading " + Texts.quote(input);
+    return saved(about).equals(FormatOneSentences.of(job).get(about));
   }
 
   @Override

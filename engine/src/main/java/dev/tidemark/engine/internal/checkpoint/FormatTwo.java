@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.checkpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.job.internal.Stored;
 import it.unimi.dsi.fastutil.io.FastBufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -9,6 +11,7 @@ import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes and reads checkpoint format 2.
@@ -112,8 +117,30 @@ final class FormatTwo implements Checkpoint {
   }
 
   @Override
-  public boolean matchesBeforeOutputs(JobDescription now) {
-    return job.withoutOutputs().difference(now.withoutOutputs()).isEmpty();
+  public Optional<JobDescription> description() {
+    return Optional.of(job);
+  }
+
+  @Override
+  public JobHistory history() {
+    return JobHistory.of(positions.get(JobHistory.POSITION));
+  }
+
+  @Override
+  public <T> Optional<T> peek(String id, Stored.Parser<T> parser) {
+    try {
+      return Optional.of(bytes.parseAt(requireNonNull(sectionsById.get(id)).start(), parser));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public boolean readsAlike(String input, JobDescription now) {
+    Subject subject = Subject.input(input);
+    return job.has(subject)
+        && JobDescription.CHANGEABLE_INPUT_KEYS.containsAll(
+            job.keysThatDiffer(subject, now, subject));
   }
 
   @Override
@@ -135,9 +162,14 @@ final class FormatTwo implements Checkpoint {
 
   @Override
   public void restore(JobState state) {
+    restore(state, id -> id);
+  }
+
+  @Override
+  public void restore(JobState state, Function<String, @Nullable String> savedIds) {
     Set<String> restored = new HashSet<>();
     for (Map.Entry<String, JobState.Part> part : state.parts().entrySet()) {
-      Section section = sectionsById.get(part.getKey());
+      Section section = sectionsById.get(savedIds.apply(part.getKey()));
       if (section != null) {
         bytes.restore(section.start(), section.end(), part.getValue().reader());
         restored.add(part.getKey());

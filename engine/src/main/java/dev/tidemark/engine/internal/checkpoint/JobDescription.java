@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +17,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobDescription {
   public static final JobDescription EMPTY = new JobDescription(Map.of());
+
+  /** An input's settings that say how its watermark is made. */
+  public static final Set<String> WATERMARK_KEYS =
+      Set.of("watermark", "idle", "max-future", "advance-when-quiet", "sender");
+
+  /** Those, and the settings that say only which of an input's columns the job reads. */
+  public static final Set<String> CHANGEABLE_INPUT_KEYS =
+      Stream.concat(
+              WATERMARK_KEYS.stream(),
+              Stream.of("stored-columns", "declared-columns", "declared-fields"))
+          .collect(Collectors.toUnmodifiableSet());
+
+  private static final String NOTE = "note:";
 
   /** These follow from other settings, and a change in those is the better one to report. */
   private static final Set<String> DERIVED_KEYS =
@@ -56,6 +72,21 @@ public final class JobDescription {
     return new JobDescription(all);
   }
 
+  /** The same for notes, which help to accept a change, and are never a difference themselves. */
+  public JobDescription withNotes(Subject subject, Map<String, ? extends @Nullable Object> notes) {
+    Map<String, @Nullable Object> marked = new HashMap<>();
+    notes.forEach((key, value) -> marked.put(NOTE + key, value));
+    return with(subject, marked);
+  }
+
+  public List<String> note(Subject subject, String key) {
+    return get(subject, NOTE + key);
+  }
+
+  public boolean has(Subject subject) {
+    return !settingsOf(subject).isEmpty();
+  }
+
   private static List<String> textsOf(@Nullable Object value) {
     if (value instanceof Collection<?> values) {
       return values.stream().map(String::valueOf).toList();
@@ -64,7 +95,7 @@ public final class JobDescription {
   }
 
   /** In the order in which they were first described. */
-  List<Subject> subjects(Subject.Role role) {
+  public List<Subject> subjects(Subject.Role role) {
     return settings.keySet().stream().filter(subject -> subject.role() == role).toList();
   }
 
@@ -73,19 +104,28 @@ public final class JobDescription {
   }
 
   /** Empty if the setting is off. */
-  List<String> get(Subject subject, String key) {
+  public List<String> get(Subject subject, String key) {
     return settingsOf(subject).getOrDefault(key, List.of());
   }
 
-  JobDescription withoutOutputs() {
-    Map<Subject, SortedMap<String, List<String>>> rest = new LinkedHashMap<>(settings);
-    rest.keySet()
-        .removeIf(each -> each.role() == Subject.Role.OUTPUT || each.role() == Subject.Role.REPORT);
-    return new JobDescription(rest);
+  /** The keys of the settings in which a subject here differs from one in the job that runs now. */
+  public Set<String> keysThatDiffer(Subject subject, JobDescription now, Subject subjectNow) {
+    Set<String> keys = new TreeSet<>(settingsOf(subject).keySet());
+    keys.addAll(now.settingsOf(subjectNow).keySet());
+    keys.removeIf(
+        key -> key.startsWith(NOTE) || get(subject, key).equals(now.get(subjectNow, key)));
+    return keys;
+  }
+
+  /** How they differ in those keys, as a clause. */
+  public String difference(
+      Subject subject, JobDescription now, Subject subjectNow, Set<String> keys) {
+    return "for %s it had %s, and this job has %s"
+        .formatted(subject, spell(subject, keys), now.spell(subjectNow, keys));
   }
 
   /** The first subject for which the job that runs now differs from this one, as a clause. */
-  Optional<String> difference(JobDescription now) {
+  public Optional<String> difference(JobDescription now) {
     return difference(now, false).or(() -> difference(now, true));
   }
 
@@ -93,14 +133,11 @@ public final class JobDescription {
     Set<Subject> subjects = new LinkedHashSet<>(settings.keySet());
     subjects.addAll(now.settings.keySet());
     for (Subject subject : subjects) {
-      Set<String> keys = new TreeSet<>(settingsOf(subject).keySet());
-      keys.addAll(now.settingsOf(subject).keySet());
+      Set<String> keys = keysThatDiffer(subject, now, subject);
       keys.removeIf(key -> DERIVED_KEYS.contains(key) != inDerivedKeys);
-      keys.removeIf(key -> get(subject, key).equals(now.get(subject, key)));
+
       if (!keys.isEmpty()) {
-        return Optional.of(
-            "for %s it had %s, and this job has %s"
-                .formatted(subject, spell(subject, keys), now.spell(subject, keys)));
+        return Optional.of(difference(subject, now, subject, keys));
       }
     }
     return Optional.empty();
@@ -118,7 +155,7 @@ public final class JobDescription {
     return String.join(" and ", phrases);
   }
 
-  void write(DataOutput out) throws IOException {
+  public void write(DataOutput out) throws IOException {
     out.writeInt(settings.size());
     for (Subject subject : settings.keySet()) {
       Stored.writeText(subject.role().name(), out);
@@ -131,7 +168,7 @@ public final class JobDescription {
     }
   }
 
-  static JobDescription read(DataInput in) throws IOException {
+  public static JobDescription read(DataInput in) throws IOException {
     Map<Subject, SortedMap<String, List<String>>> settings = new LinkedHashMap<>();
     for (int subjects = in.readInt(); subjects > 0; subjects--) {
       Subject subject = new Subject(Subject.Role.valueOf(Stored.readText(in)), Stored.readText(in));

@@ -1,6 +1,8 @@
 package dev.tidemark.engine.internal.checkpoint;
 
+import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.ledger.RowCounts;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,4 +19,13 @@ public interface JobState {
 
   /** Called after the parts with those ids have been read, to bring the other nodes in line. */
   default void afterRestore(Set<String> restoredIds) {}
+
+  /** Gives window stages their histories, by their ids, before any part is read. */
+  default void continueFrom(Map<String, AggregateHistory> aggregates) {}
+
+  /** Says that the parts that are about to be read are from an earlier form of the job. */
+  default void expect(Migration migration) {}
+
+  /** After those parts have been read, adds to the ledger what stages that are gone had booked. */
+  default void inherit(RowCounts ofDroppedStages) {}
 }

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ public final class MemoryStore implements CheckpointStore {
   private final List<String> inputIds;
   private final boolean hasStages;
   private byte[] latest;
+  private JobHistory history = JobHistory.NONE;
+  private @Nullable Migration migration;
 
   /**
    * The plan and what is run of it are needed only for bytes of format 1, which do not describe
@@ -34,6 +37,12 @@ public final class MemoryStore implements CheckpointStore {
     this.hasStages = hasStages;
   }
 
+  /** Has the bytes read by that migration if they were saved under another description. */
+  public void migrate(Migration earlier, JobHistory withChange) {
+    migration = earlier;
+    history = withChange;
+  }
+
   public byte[] latest() {
     return latest;
   }
@@ -47,10 +56,14 @@ public final class MemoryStore implements CheckpointStore {
     CheckpointBytes bytes = CheckpointBytes.of(latest);
     try {
       Optional<Checkpoint> checkpoint = bytes.parse();
-      return Optional.of(
+      SavedState saved =
           checkpoint.isPresent()
               ? checkpoint.get()
-              : new FormatOneSplit(bytes, plan, inputIds, hasStages));
+              : new FormatOneSplit(bytes, plan, inputIds, hasStages);
+      return Optional.of(
+          migration == null || checkpoint.filter(own -> own.difference(job).isEmpty()).isPresent()
+              ? saved
+              : new Migrated(saved, migration, history));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -71,5 +84,23 @@ public final class MemoryStore implements CheckpointStore {
   @Override
   public void commit(Snapshot snapshot, Runnable syncOutputs, TransactionalSink transactions) {
     throw new UnsupportedOperationException("only a durable checkpoint can commit a transaction");
+  }
+
+  private record Migrated(SavedState saved, Migration migration, JobHistory history)
+      implements SavedState {
+    @Override
+    public Map<String, byte[]> positions(List<String> names) {
+      return saved.positions(names);
+    }
+
+    @Override
+    public String transaction() {
+      return saved.transaction();
+    }
+
+    @Override
+    public void restore(JobState state) {
+      migration.restore(saved, state);
+    }
   }
 }

@@ -1,7 +1,9 @@
 package dev.tidemark.engine.internal.checkpoint;
 
 import dev.tidemark.core.internal.Durations;
+import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
+import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.Job;
@@ -39,6 +41,7 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
   public static JobDescription describe(Plan plan) {
     PlanDescriber describer = new PlanDescriber(plan);
     JobDescription job = JobDescription.EMPTY;
+    ScriptNotes scriptNotes = new ScriptNotes();
     for (Node.Input input : plan.inputs()) {
       job = job.with(Subject.input(input.id()), input.accept(describer));
     }
@@ -48,6 +51,12 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
         List<String> from = step.inputs().stream().map(Node::name).toList();
         job = job.with(stage, Map.of("kind", step.kind(), "from", from));
         job = describer.addSettings(job, stage, step);
+        if (plan.isScript()) {
+          job = job.withNotes(stage, scriptNotes.of(step));
+        }
+        if (step instanceof KeyedNode.TableJoin join) {
+          job = job.withNotes(stage, ScriptNotes.ofTableJoin(join));
+        }
       }
     }
     // The outputs of the Java API are callbacks, and a checkpoint holds nothing of them.
@@ -79,7 +88,7 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
     return computed;
   }
 
-  private static String described(Node.Retime retime) {
+  static String described(Node.Retime retime) {
     return "event time "
         + retime.expressions().get(0)
         + (retime.offsetMillis() == 0 ? "" : " less " + signed(retime.offsetMillis()))
@@ -257,5 +266,16 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
   /** Rows are saved without their columns' names, so a resumed job must have the same layout. */
   private static List<String> storedColumns(Schema schema) {
     return schema.columns().stream().map(column -> column.name() + " " + column.type()).toList();
+  }
+
+  /** Reads back what {@link #storedColumns} gave for the rows of a job file. */
+  static Schema schemaOf(List<String> storedColumns) {
+    List<Column> columns = new ArrayList<>();
+    for (String column : storedColumns) {
+      int space = column.lastIndexOf(' ');
+      columns.add(
+          Column.nullable(column.substring(0, space), Type.valueOf(column.substring(space + 1))));
+    }
+    return new Schema(columns);
   }
 }

@@ -1,11 +1,13 @@
 package dev.tidemark.engine.internal.stage;
 
+import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.engine.internal.state.RowStore;
 import dev.tidemark.engine.internal.state.Timelines;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.KeyEncoder;
+import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.rules.JoinRule;
@@ -38,6 +40,7 @@ public final class JoinStage extends Stage {
 
   private final RowStore rightRows;
   private final Batch joined;
+  private final String leftPrefix;
 
   public JoinStage(Node.Join node) {
     super(node);
@@ -47,6 +50,7 @@ public final class JoinStage extends Stage {
     leftRows = storeFor(node.left(), RowFormat.ofSideInPair(node, 0));
     rightRows = storeFor(node.right(), RowFormat.ofSideInPair(node, 1));
     joined = new Batch(node.schema());
+    leftPrefix = node.left().input().name() + ".";
   }
 
   private static RowStore storeFor(Node.Join.Side side, RowFormat inPair) {
@@ -154,5 +158,23 @@ public final class JoinStage extends Stage {
   void restoreState(DataInput in) throws IOException {
     leftTimes.restore(in, slot -> leftRows.restore(slot, in));
     rightTimes.restore(in, slot -> rightRows.restore(slot, in));
+  }
+
+  @Override
+  public void expect(Migration.SavedStage saved) {
+    saved
+        .schema()
+        .ifPresent(
+            pair -> {
+              leftRows.expectColumns(sideOf(pair, true), sideOf(joined.schema(), true));
+              rightRows.expectColumns(sideOf(pair, false), sideOf(joined.schema(), false));
+            });
+  }
+
+  private Schema sideOf(Schema pair, boolean isLeft) {
+    return new Schema(
+        pair.columns().stream()
+            .filter(column -> column.name().startsWith(leftPrefix) == isLeft)
+            .toList());
   }
 }

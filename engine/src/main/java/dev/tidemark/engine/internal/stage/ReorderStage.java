@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.stage;
 
+import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.engine.internal.state.RowStore;
 import dev.tidemark.engine.internal.state.TimeQueue;
@@ -24,6 +25,13 @@ public final class ReorderStage extends Stage {
   private final Batch leaving;
   private long filteredLater;
   private long duplicatesLater;
+
+  /** The start of its saved state. */
+  public record BookedLater(long filtered, long duplicates) {
+    public static BookedLater read(DataInput in) throws IOException {
+      return new BookedLater(in.readLong(), in.readLong());
+    }
+  }
 
   public ReorderStage(Node.Reorder node) {
     super(node);
@@ -90,8 +98,14 @@ public final class ReorderStage extends Stage {
 
   @Override
   void restoreState(DataInput in) throws IOException {
-    filteredLater = in.readLong();
-    duplicatesLater = in.readLong();
+    BookedLater booked = BookedLater.read(in);
+    filteredLater = booked.filtered();
+    duplicatesLater = booked.duplicates();
     waiting.restore(in, slot -> rows.restore(slot, in));
+  }
+
+  @Override
+  public void expect(Migration.SavedStage saved) {
+    saved.schema().ifPresent(columns -> rows.expectColumns(columns, leaving.schema()));
   }
 }

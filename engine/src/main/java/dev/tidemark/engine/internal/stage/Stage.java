@@ -1,6 +1,8 @@
 package dev.tidemark.engine.internal.stage;
 
 import dev.tidemark.core.Watermark;
+import dev.tidemark.engine.internal.checkpoint.Migration;
+import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.data.Batch;
@@ -139,6 +141,12 @@ public abstract class Stage {
 
   /** Reads what {@link #saveState} wrote into a new stage. It emits nothing. */
   void restoreState(DataInput in) throws IOException {}
+
+  /** For a window stage: takes up its history, before any state is restored. */
+  public void continueFrom(AggregateHistory history) {}
+
+  /** Says that the state that is about to be restored is from an earlier form of the job. */
+  public void expect(Migration.SavedStage saved) {}
 
   /** Makes the stage read those streams, and returns its own. */
   public final StageOutput reading(List<StageOutput> streams) {
@@ -288,7 +296,18 @@ public abstract class Stage {
     out.restoreWatermark(passedOn(watermark));
   }
 
+  /** What the start of a stage's saved state tells without the stage. */
+  public record Saved(long watermark, long entries) {
+    /** Reads all that comes before the stage's own state. */
+    public static Saved read(DataInput in) throws IOException {
+      Stage any = new TapStage("", (batch, row) -> {}, watermark -> {}, null);
+      any.restore(in);
+      return new Saved(any.watermark, any.watermark == END ? 0 : any.shownEntries);
+    }
+  }
+
   public final void save(DataOutput target) throws IOException {
+    updateShown();
     target.writeLong(watermark);
     target.writeLong(highMark);
     target.writeLong(received);

@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.stage;
 
+import dev.tidemark.engine.internal.checkpoint.Migration;
+import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.engine.internal.window.ResultEmitter;
 import dev.tidemark.engine.internal.window.SessionWindowOperator;
@@ -191,5 +193,15 @@ public final class WindowStage extends Stage {
   void restoreState(DataInput in) throws IOException {
     results.restore(in);
     windows.restore(in);
+  }
+
+  @Override
+  public void continueFrom(AggregateHistory history) {
+    results.aggregates().continueFrom(history);
+  }
+
+  @Override
+  public void expect(Migration.SavedStage saved) {
+    results.aggregates().expectLayouts(saved.layouts());
   }
 }

@@ -6,11 +6,13 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.DecimalVector;
 import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.ObjectVector;
+import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Vector;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that a stage holds, by the slots that a {@link TimeQueue} gives out, each with one mark for
@@ -40,6 +42,7 @@ public final class RowStore {
   private int[] lengths = {};
   private long textBytes;
   private long objectBytes;
+  private @Nullable RowConverter converter;
 
   /**
    * @param source where the batches that are {@link #put} have the columns
@@ -157,7 +160,20 @@ public final class RowStore {
     }
   }
 
+  /** Says that the rows to be restored were saved with other columns than they have now. */
+  public void expectColumns(Schema saved, Schema now) {
+    converter = new RowConverter(saved, now);
+  }
+
   public void restore(int slot, DataInput in) throws IOException {
+    if (converter == null) {
+      read(slot, in);
+    } else {
+      Stored.fromBytes(converter.convertNext(in), converted -> read(slot, converted));
+    }
+  }
+
+  private void read(int slot, DataInput in) throws IOException {
     int length = in.readInt();
     in.readFully(roomFor(slot, length), 0, length);
     for (DecimalVector column : numbers) {

@@ -42,6 +42,11 @@ public record SavedAggregate(String name, String form) implements Serializable {
     return form.equals(CUSTOM);
   }
 
+  /** Whether the Java API gives its value as an {@code Optional}, which can be empty. */
+  public boolean isOptional() {
+    return !countsRows() && !isCustom() && !form.startsWith("distinct:");
+  }
+
   /** Reads the aggregate's state in one cell, and drops it. */
   Stored.StateReader newSkipper() {
     Aggregates alone = newAlone();

@@ -140,6 +140,10 @@ public final class ResultEmitter {
     return emitted;
   }
 
+  public Aggregates aggregates() {
+    return aggregates;
+  }
+
   public void save(DataOutput out) throws IOException {
     out.writeLong(emitted);
     if (countsFilteredRows) {

@@ -148,7 +148,15 @@ final class FilesReader
               input, openFiles(input, progress.state().length > 0), partitions.get(input)));
     }
     inputReader =
-        new StandaloneInputReader(plan, opened, progress.rehearses(), this, this, progress.state());
+        new StandaloneInputReader(
+            plan,
+            opened,
+            progress.rehearses(),
+            this,
+            this,
+            progress.state(),
+            routes.cluster().inheritance().history(),
+            routes.cluster().inheritance().migration());
     inputReader.start();
     reported = inputReader.reports();
     return inputReader;

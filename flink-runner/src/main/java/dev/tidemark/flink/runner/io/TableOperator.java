@@ -40,6 +40,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class TableOperator extends AbstractStreamOperator<byte[]>
     implements OneInputStreamOperator<Element, byte[]> {
+  public static final String STATE = "end";
+
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(TableOperator.class);
   private static final long FLUSH_EVERY_MILLIS = 200;
@@ -66,7 +68,7 @@ public final class TableOperator extends AbstractStreamOperator<byte[]>
     saved =
         context
             .getOperatorStateStore()
-            .getListState(new ListStateDescriptor<>("end", BytePrimitiveArraySerializer.INSTANCE));
+            .getListState(new ListStateDescriptor<>(STATE, BytePrimitiveArraySerializer.INSTANCE));
   }
 
   @Override

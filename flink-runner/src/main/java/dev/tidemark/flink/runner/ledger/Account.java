@@ -44,8 +44,12 @@ public final class Account {
   private long resumedAtRow;
 
   Account(Routes routes) {
+    this(routes, routes.streams());
+  }
+
+  private Account(Routes routes, int streams) {
     this.routes = routes;
-    for (int stream = 0; stream < routes.streams(); stream++) {
+    for (int stream = 0; stream < streams; stream++) {
       totals.add(new Figures());
       standings.add(new TreeMap<>());
     }
@@ -92,6 +96,17 @@ public final class Account {
     return all;
   }
 
+  public Figures totalsOf(int stream) {
+    return totals.get(stream);
+  }
+
+  /** How the stream's subtask with the lowest watermark stands. */
+  public Standing slowestOf(int stream) {
+    return standings.get(stream).values().stream()
+        .min(Comparator.comparingLong(Standing::low))
+        .orElse(Standing.NONE);
+  }
+
   public RunReport report() {
     List<InputReport> inputs = new ArrayList<>();
     List<StageStatus> stages = new ArrayList<>();
@@ -103,10 +118,7 @@ public final class Account {
       ClockChange clock = routes.node(stream).clock();
       LongUnaryOperator shown = time -> clock.inputWatermarkFor(TimeBase.shown(time));
       Figures figures = totals.get(stream);
-      Standing slowest =
-          standings.get(stream).values().stream()
-              .min(Comparator.comparingLong(Standing::low))
-              .orElse(Standing.NONE);
+      Standing slowest = slowestOf(stream);
       Optional<String> heldBy = Optional.of(slowest.heldBy()).filter(name -> !name.isEmpty());
       boolean isInput = stream < routes.plan().inputs().size();
       if (isInput) {
@@ -164,6 +176,25 @@ public final class Account {
                     + "; tidemark tune on a sample of the stream shows why more were late"));
   }
 
+  /**
+   * Saves this account of an earlier form of the job as one of the job itself.
+   *
+   * @param origins for each of the job's streams, the one here that it takes over, if any
+   */
+  public byte[] saveFor(List<Optional<Integer>> origins) {
+    Account changed = new Account(routes);
+    for (int stream = 0; stream < origins.size(); stream++) {
+      if (origins.get(stream).isPresent()) {
+        changed.totals.set(stream, totals.get(origins.get(stream).get()));
+        changed.standings.set(stream, standings.get(origins.get(stream).get()));
+      }
+    }
+    changed.warnings.addAll(warnings);
+    changed.malformed.addAll(malformed);
+    changed.gapsBySource.putAll(gapsBySource);
+    return changed.save();
+  }
+
   byte[] save() {
     return Stored.toBytes(
         out -> {
@@ -188,7 +219,12 @@ public final class Account {
   }
 
   public static Account restore(Routes routes, byte[] saved) {
-    Account account = new Account(routes);
+    return restore(routes, routes.streams(), saved);
+  }
+
+  /** For the account of an earlier form of the job, which had that many streams. */
+  public static Account restore(Routes routes, int streams, byte[] saved) {
+    Account account = new Account(routes, streams);
     Stored.fromBytes(
         saved,
         in -> {
@@ -199,7 +235,7 @@ public final class Account {
           account.resumedAtRow = in.readLong();
           account.warnings.addAll(Stored.readTexts(in));
           account.malformed.addAll(Stored.readTexts(in));
-          for (int stream = 0; stream < routes.streams(); stream++) {
+          for (int stream = 0; stream < streams; stream++) {
             account.totals.set(stream, Figures.read(in));
             for (int left = in.readInt(); left > 0; left--) {
               account.standings.get(stream).put(in.readInt(), Standing.read(in));

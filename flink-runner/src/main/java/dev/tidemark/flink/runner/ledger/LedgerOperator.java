@@ -37,6 +37,7 @@ public final class LedgerOperator extends AbstractStreamOperator<Element>
 
   public static final String ACCUMULATOR = "tidemark-account";
   public static final String FINAL_ACCOUNT = "account";
+  public static final String STATE = "account";
 
   /** It holds the number of a checkpoint that was completed after the last row. */
   public static final String FINISHED = "finished";
@@ -64,9 +65,13 @@ public final class LedgerOperator extends AbstractStreamOperator<Element>
     saved =
         context
             .getOperatorStateStore()
-            .getListState(
-                new ListStateDescriptor<>("account", BytePrimitiveArraySerializer.INSTANCE));
+            .getListState(new ListStateDescriptor<>(STATE, BytePrimitiveArraySerializer.INSTANCE));
     account = new Account(routes);
+    byte[] inherited = routes.cluster().inheritance().account();
+    if (inherited.length > 0) {
+      account = Account.restore(routes, inherited);
+      account.markResumed();
+    }
     for (byte[] bytes : saved.get()) {
       account = Account.restore(routes, bytes);
       account.markResumed();

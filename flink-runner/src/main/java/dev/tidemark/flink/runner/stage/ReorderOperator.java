@@ -6,6 +6,7 @@ import dev.tidemark.flink.runner.wire.LedgerShare;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.internal.data.Batch;
+import dev.tidemark.job.internal.ledger.Fate;
 import java.io.IOException;
 import org.apache.flink.runtime.state.internal.InternalValueState;
 
@@ -62,7 +63,13 @@ final class ReorderOperator extends KeyedStageOperator {
     for (Timeline.Kept row : Timeline.removeAt(time, byTime)) {
       countEntries(-1);
       row.rowValues.unpack(time, format, leaving);
-      out.send(leaving, 0, row.ledgerShare);
+      LedgerShare share = row.ledgerShare;
+      if (share != null && share.origin() == null && routes.needsOrigins()) {
+        // The job has gained a branch or a side output since the row came.
+        books.book(share, Fate.COUNTED, null);
+        share = null;
+      }
+      out.send(leaving, 0, share);
     }
   }
 }

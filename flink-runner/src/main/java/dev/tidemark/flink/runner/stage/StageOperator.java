@@ -275,6 +275,11 @@ public abstract class StageOperator extends ElementOperator {
             .getOperatorStateStore()
             .getUnionListState(
                 new ListStateDescriptor<>("watermarks", LongPrimitiveArraySerializer.INSTANCE));
+    if (!isKeyed() && !routes.cluster().inheritance().history().isEmpty()) {
+      // A step with this id may have had another place in the job. Its inputs repeat their
+      // watermarks.
+      return;
+    }
     // Barriers are aligned, so all subtasks had seen the same watermarks.
     for (long[] subtask : saved.get()) {
       LongBuffer in = LongBuffer.wrap(subtask);

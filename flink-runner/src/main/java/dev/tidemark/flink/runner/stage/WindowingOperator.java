@@ -59,7 +59,7 @@ abstract class WindowingOperator extends KeyedStageOperator {
   @Override
   public void open() throws Exception {
     super.open();
-    aggregates = new Aggregates(window());
+    aggregates = routes.newAggregates(address);
     goesByArrival = aggregates.goesByArrival();
     due = new ArrayList<>();
     results = new WindowResults(window());

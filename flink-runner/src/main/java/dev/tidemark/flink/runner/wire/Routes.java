@@ -11,6 +11,7 @@ import dev.tidemark.runtime.internal.cluster.ClusterJob;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,10 @@ public final class Routes implements Serializable {
 
   /** For a stream that is a window stage. */
   public Aggregates newAggregates(int stream) {
-    return new Aggregates((Node.Window) node(stream));
+    Aggregates aggregates = new Aggregates((Node.Window) node(stream));
+    Optional.ofNullable(cluster.inheritance().history().aggregates().get(node(stream).id()))
+        .ifPresent(aggregates::continueFrom);
+    return aggregates;
   }
 
   public String name(int stream) {

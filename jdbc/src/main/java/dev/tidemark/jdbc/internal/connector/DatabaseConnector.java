@@ -1,7 +1,9 @@
 package dev.tidemark.jdbc.internal.connector;
 
 import dev.tidemark.jdbc.internal.access.TableAddress;
+import dev.tidemark.jdbc.internal.write.WaitingResults;
 import dev.tidemark.job.UsageException;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.connect.Connector;
 import dev.tidemark.job.internal.connect.DatabaseTable;
 import dev.tidemark.job.internal.connect.DeclaredRows;
@@ -73,5 +75,10 @@ public final class DatabaseConnector implements Connector {
   public OutputSession newSession(
       List<OutputEndpoint> outputs, OutputStream stdout, Notices notices) {
     return new TableOutputSession(outputs.size(), notices);
+  }
+
+  @Override
+  public boolean hasWaitingRows(byte[] position, Path checkpoints) {
+    return WaitingResults.exist(Stored.read(position, Stored::readBytes), checkpoints);
   }
 }

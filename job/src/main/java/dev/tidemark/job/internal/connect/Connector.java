@@ -1,6 +1,7 @@
 package dev.tidemark.job.internal.connect;
 
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,4 +66,12 @@ public interface Connector {
    * @param outputs all of a run's outputs that this connector made, in the same order in every run
    */
   OutputSession newSession(List<OutputEndpoint> outputs, OutputStream stdout, Notices notices);
+
+  /**
+   * For one that can {@link Capability#WRITE_AFTER_CHECKPOINT}: whether, at that position of one
+   * output, rows still wait in that checkpoint folder.
+   */
+  default boolean hasWaitingRows(byte[] position, Path checkpoints) {
+    return false;
+  }
 }

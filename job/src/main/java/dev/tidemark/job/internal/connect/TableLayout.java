@@ -3,7 +3,9 @@ package dev.tidemark.job.internal.connect;
 import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Type;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,13 @@ public record TableLayout(
   /** For rows that are only ever added. */
   public static TableLayout of(Schema schema) {
     return new TableLayout(schema, List.of(), null, NO_KEY, false);
+  }
+
+  /** The same, where the columns at those positions may hold null. */
+  public TableLayout withNullable(Set<Integer> positions) {
+    List<Column> columns = new ArrayList<>(schema.columns());
+    positions.forEach(position -> columns.set(position, columns.get(position).asNullable()));
+    return new TableLayout(new Schema(columns), key, changeColumn, keyCells, mayShorten);
   }
 
   public boolean hasChanges() {

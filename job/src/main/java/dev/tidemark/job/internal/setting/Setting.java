@@ -9,6 +9,7 @@ import java.util.Locale;
  * max-delay} with a job file or in Java.
  */
 public enum Setting {
+  ACCEPT_CHANGES,
   ACCEPT_GAPS,
   ADVANCE_WHEN_QUIET,
   AGG,

@@ -3,6 +3,7 @@ package dev.tidemark.runtime.internal.cluster;
 import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.JobDescription;
+import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.job.internal.connect.Notices;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -21,6 +22,9 @@ public interface ClusterRunner {
   /** The system property that says that Flink's own client chose the cluster. */
   String IN_FLINK_CLIENT = "tidemark.in.flink.client";
 
+  /** The note of a job's description that has the ids of its streams, in the order of addresses. */
+  String STREAMS_NOTE = "streams";
+
   /**
    * How to run the job.
    *
@@ -37,14 +41,19 @@ public interface ClusterRunner {
       Notices notices) {}
 
   /** Where and how often to keep the job's state. */
-  record Checkpoints(Path path, CheckpointFolder folder, JobDescription job, Duration interval) {}
+  record Checkpoints(
+      Path path,
+      CheckpointFolder folder,
+      JobDescription job,
+      Duration interval,
+      boolean acceptsChanges) {}
 
   /**
    * How the job ended.
    *
    * @param malformed what was wrong with the first few rows that could not be read
    */
-  record Ended(String jobId, Runner.Outcome outcome, List<String> malformed) {}
+  record Ended(String jobId, Runner.Outcome outcome, List<String> malformed, JobHistory history) {}
 
   /** Empty if the job was only submitted, as {@code flink run --detached} asks. */
   Optional<Ended> run(ClusterJob job, Launch launch);

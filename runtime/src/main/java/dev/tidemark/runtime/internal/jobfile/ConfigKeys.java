@@ -129,6 +129,7 @@ public final class ConfigKeys {
     list("between", Function.identity(), value -> config.between = String.join(",", value));
     path("checkpoint", Path::of, value -> config.checkpoint = value);
     text("checkpoint-every", CheckpointInterval::parse, value -> config.checkpointEvery = value);
+    flag("accept-changes", value -> config.acceptChanges = value);
     text("runner", RunnerChoice::parse, value -> config.runner = value);
     text("parallelism", ConfigKeys::parseInt, value -> config.parallelism = value);
     return this;

@@ -103,7 +103,10 @@ final class ClusterRun {
   /** Flink's state addresses streams by their place in the job, so their order counts too. */
   private static JobDescription onFlink(JobDescription job, Plan plan) {
     List<String> order = plan.nodes().stream().map(Node::name).distinct().toList();
-    return job.with(Subject.JOB, Map.of("runner", "flink", "order", order));
+    List<String> streams =
+        plan.nodes().stream().filter(node -> !(node instanceof Node.Output)).map(Node::id).toList();
+    return job.with(Subject.JOB, Map.of("runner", "flink", "order", order))
+        .withNotes(Subject.JOB, Map.of(ClusterRunner.STREAMS_NOTE, streams));
   }
 
   /**
@@ -168,7 +171,8 @@ final class ClusterRun {
                   requireNonNull(run.checkpoint).toAbsolutePath(),
                   folder,
                   onFlink(outputs.description(), inputs.plan),
-                  Duration.ofMillis(request.checkpointInterval(run).millis()));
+                  Duration.ofMillis(request.checkpointInterval(run).millis()),
+                  run.acceptChanges);
         }
       }
     }

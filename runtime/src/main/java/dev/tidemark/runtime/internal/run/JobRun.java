@@ -1,16 +1,23 @@
 package dev.tidemark.runtime.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.engine.internal.Checkpointing;
 import dev.tidemark.engine.internal.RunControl;
 import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.engine.internal.change.ChangeGate;
+import dev.tidemark.engine.internal.change.ChangingStore;
+import dev.tidemark.engine.internal.checkpoint.ChangeReport;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
+import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.formats.folder.Folder;
 import dev.tidemark.formats.folder.FolderOptions;
 import dev.tidemark.formats.output.Destination;
 import dev.tidemark.formats.output.JsonDocument;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
+import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.cluster.ClusterRunner;
 import dev.tidemark.runtime.internal.config.JobConfig;
@@ -25,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +46,7 @@ public final class JobRun {
   private final BooleanSupplier stop;
   private final RunListener listener;
   private final MalformedRows malformed;
+  private Supplier<JobHistory> history = () -> JobHistory.NONE;
 
   /**
    * @param jobFile where the job was read from, which no output may overwrite
@@ -96,6 +105,7 @@ public final class JobRun {
         }
         outcome = ended.get().outcome();
         flinkJob = ended.get().jobId();
+        history = ended.get()::history;
       }
     }
     Optional<Repair> repair = Repair.of(config, request, outcome);
@@ -133,10 +143,12 @@ public final class JobRun {
         input.endpoint(run, config.client()).checkResumable(Files.isDirectory(run.checkpoint));
       }
       checkIsOutside(paths, run.checkpoint);
-    } else if (run.checkpointEvery != null) {
+    } else if (run.checkpointEvery != null || run.acceptChanges) {
       throw new UsageException(
           "%s needs a folder; add %s FOLDER"
-              .formatted(Setting.CHECKPOINT_EVERY, Setting.CHECKPOINT));
+              .formatted(
+                  run.acceptChanges ? Setting.ACCEPT_CHANGES : Setting.CHECKPOINT_EVERY,
+                  Setting.CHECKPOINT));
     }
     if (run.parallelism != null
         && (run.parallelism < 1 || run.parallelism > ClusterRunner.MAX_PARALLELISM)) {
@@ -185,7 +197,7 @@ public final class JobRun {
             new RunControl(
                 MonotonicClock.INSTANCE,
                 stopsAtOnce ? stop : never,
-                folder == null ? null : checkpointing(folder, outputs),
+                folder == null ? null : checkpointing(folder, inputs.plan, outputs),
                 watching == null ? engine -> {} : watching.monitor::observe);
         Runner.Outcome outcome =
             Runner.run(inputs.plan, inputs.partitions(), inputs.sources(), outputs, control);
@@ -197,9 +209,14 @@ public final class JobRun {
     }
   }
 
-  private Checkpointing checkpointing(CheckpointFolder folder, RunOutputs outputs) {
+  private Checkpointing checkpointing(CheckpointFolder folder, Plan plan, RunOutputs outputs) {
+    ChangeGate gate = new ChangeGate(requireNonNull(run.checkpoint), run.acceptChanges);
+    ChangingStore store =
+        new ChangingStore(folder, gate, plan, outputs::continueAfter, console::note);
+    history = store::history;
+    outputs.history = history;
     return new Checkpointing(
-        folder, request.checkpointInterval(run), outputs.description(), this::onResume);
+        store, request.checkpointInterval(run), outputs.description(), this::onResume);
   }
 
   private void onResume(long rows) {
@@ -218,6 +235,9 @@ public final class JobRun {
     repair.ifPresent(needed -> fields.put("repair_between", needed.range().toString()));
     if (run.checkpoint != null) {
       fields.put("resumed_at_row", outcome.resumedAtRow());
+    }
+    if (!history.get().isEmpty()) {
+      fields.put("changes", history.get().changes().stream().map(ChangeReport::byOutcome).toList());
     }
     if (flinkJob != null) {
       fields.put("flink_job_id", flinkJob);

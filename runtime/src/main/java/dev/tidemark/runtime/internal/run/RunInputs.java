@@ -180,14 +180,17 @@ final class RunInputs implements AutoCloseable {
     labels.add(input.labels());
   }
 
-  /** Empty for the checkpoint of another job, which is refused later. */
+  /** Empty for the checkpoint of a job that read it differently, which is refused later. */
   private byte @Nullable [] earlierPosition(int input) {
     if (!request.inputs().get(input).isFollowed(run) || checkpoint.isEmpty()) {
       return null;
     }
-    boolean isSameJob = checkpoint.get().matchesBeforeOutputs(description());
+    boolean isReadAlike =
+        checkpoint.get().readsAlike(request.inputs().get(input).name(), description());
     List<String> ids = request.inputs().stream().map(RunRequest.In::name).toList();
-    return isSameJob ? Checkpointer.sourcePositions(checkpoint.get(), ids).get(input) : new byte[0];
+    return isReadAlike
+        ? Checkpointer.sourcePositions(checkpoint.get(), ids).get(input)
+        : new byte[0];
   }
 
   /** The rows that no longer existed when they were to be read. */

@@ -1,8 +1,12 @@
 package dev.tidemark.runtime.internal.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.engine.internal.change.ChangingStore;
+import dev.tidemark.engine.internal.change.JobChange;
 import dev.tidemark.engine.internal.checkpoint.JobDescription;
+import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.engine.internal.checkpoint.Subject;
 import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.job.TransactionalSink;
@@ -13,6 +17,7 @@ import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.data.Batch;
+import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.range.RangePlan;
@@ -22,6 +27,8 @@ import dev.tidemark.job.internal.setting.SettingNames;
 import dev.tidemark.runtime.internal.config.JobConfig;
 import dev.tidemark.runtime.internal.config.OutputConfig;
 import dev.tidemark.runtime.internal.connect.Console;
+import dev.tidemark.runtime.internal.connect.DescribedOutput;
+import dev.tidemark.runtime.internal.connect.OutputChanges;
 import dev.tidemark.runtime.internal.connect.OutputGuard;
 import dev.tidemark.runtime.internal.connect.OutputTable;
 import dev.tidemark.runtime.internal.connect.OutputTables;
@@ -36,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +62,10 @@ final class RunOutputs implements Sink, AutoCloseable {
   private final List<OutputEndpoint> endpoints = new ArrayList<>();
 
   private final OutputTables tables;
+  private final @Nullable Path checkpoints;
+
+  /** Known once the checkpoint has been found. */
+  Supplier<JobHistory> history = () -> JobHistory.NONE;
 
   /** One for each of the job's outputs, in their order. */
   private final List<Sink> writers = new ArrayList<>();
@@ -73,6 +85,7 @@ final class RunOutputs implements Sink, AutoCloseable {
     this.inputs = inputs;
     this.console = console;
     this.malformed = malformed;
+    checkpoints = config.run().checkpoint;
     Options common =
         config
             .client()
@@ -141,7 +154,35 @@ final class RunOutputs implements Sink, AutoCloseable {
       job =
           job.with(Subject.report(SettingNames.KEYS.spell(option)), endpoint.next().description());
     }
+    return withNotes(job);
+  }
+
+  private JobDescription withNotes(JobDescription described) {
+    JobDescription job = described;
+    List<@Nullable Target> targets = new ArrayList<>();
+    request.outputs().forEach(output -> targets.add(output.target()));
+    targets.addAll(options.accounts().values());
+    List<DescribedOutput> outputs = DescribedOutput.allOf(described);
+    List<OutputTable> all = listTables(JobHistory.NONE);
+    for (int i = 0; i < all.size(); i++) {
+      List<Column> columns = all.get(i).contents().layout(inputs.plan).appendedSchema().columns();
+      job = outputs.get(i).withNotes(job, columns, targets.get(i), requireNonNull(checkpoints));
+    }
     return job;
+  }
+
+  /** As {@link ChangingStore.Outputs#match}. */
+  ChangingStore.Continuation continueAfter(JobChange change, byte[] position) {
+    OutputChanges changes =
+        new OutputChanges(
+            OutputChanges.split(change.saved().description(), position),
+            description(),
+            requireNonNull(checkpoints),
+            change.report());
+    check(listTables(change.history(Map.of())));
+    byte[] continued = changes.position();
+    tables.resume(continued);
+    return new ChangingStore.Continuation(continued, changes::accept);
   }
 
   @Override
@@ -164,6 +205,23 @@ final class RunOutputs implements Sink, AutoCloseable {
 
   /** Each has been checked against its rows, and has a folder to be written in. */
   private List<OutputTable> allTables() {
+    List<OutputTable> all = listTables(history.get());
+    check(all);
+    for (RunRequest.Out output : request.outputs()) {
+      if (output.target() != null) {
+        output.target().makeFolder();
+      }
+    }
+    return all;
+  }
+
+  private void check(List<OutputTable> all) {
+    for (OutputTable table : all) {
+      table.endpoint().check(table.contents().layout(inputs.plan));
+    }
+  }
+
+  private List<OutputTable> listTables(JobHistory changes) {
     List<OutputTable> all = new ArrayList<>();
     while (all.size() < request.outputs().size()) {
       TableContents contents = request.planner().contents(all.size(), inputs.plan, inputs::label);
@@ -178,15 +236,7 @@ final class RunOutputs implements Sink, AutoCloseable {
     if (options.watermarks != null) {
       all.add(new OutputTable(new TableContents.Watermarks(), endpoints.get(all.size())));
     }
-    for (OutputTable table : all) {
-      table.endpoint().check(table.contents().layout(inputs.plan));
-    }
-    for (RunRequest.Out output : request.outputs()) {
-      if (output.target() != null) {
-        output.target().makeFolder();
-      }
-    }
-    return all;
+    return all.stream().map(table -> table.after(changes, inputs.plan)).toList();
   }
 
   @Override
