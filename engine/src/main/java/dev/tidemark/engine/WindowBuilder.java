@@ -45,7 +45,8 @@ public final class WindowBuilder<E> {
 
   /**
    * Also gives a provisional result for each open window that has changed, this often on the
-   * input's clock. Later stages see only final results.
+   * input's clock. See {@link WindowResult#isFinal}. On a wall clock, call {@code tick()} while no
+   * events come.
    */
   public WindowBuilder<E> earlyResults(Duration every) {
     firing = firing.withEarly(requireNonNull(every, "every"));
@@ -66,6 +67,10 @@ public final class WindowBuilder<E> {
    * with the last millisecond of its window as its event time.
    */
   public <R> EventStream<WindowResult<R>> aggregate(Aggregate<? super E, R> aggregate) {
+    if (firing.early() != null) {
+      throw new IllegalStateException(
+          "later stages see only final results; take the early ones with aggregate(aggregate, onResult), or leave out earlyResults");
+    }
     AggregatePlan<E> plan = new AggregatePlan<>(keyOf);
     ResultReader<R> value = aggregate.addTo(plan);
     return events.assembly.addEventsOf(

@@ -16,13 +16,16 @@ public final class WindowResult<R> {
   private final String key;
   private final R value;
   private final Change change;
+  private final boolean isFinal;
 
-  private WindowResult(Instant start, Instant end, String key, R value, Change change) {
+  private WindowResult(
+      Instant start, Instant end, String key, R value, Change change, boolean isFinal) {
     this.start = requireNonNull(start, "start");
     this.end = requireNonNull(end, "end");
     this.key = requireNonNull(key, "key");
     this.value = value;
     this.change = requireNonNull(change, "change");
+    this.isFinal = isFinal;
   }
 
   WindowResult(Batch results, int row, ResultReader<R> value) {
@@ -31,13 +34,19 @@ public final class WindowResult<R> {
         Instant.ofEpochMilli(results.longs(Node.Window.END_COLUMN).get(row)),
         results.texts(Node.Window.FIRST_KEY_COLUMN).get(row),
         value.read(results, row),
-        results.change(row));
+        results.change(row),
+        !results.isEarly());
   }
 
-  /** A result with those parts, such as one that a test expects. */
+  /** A final result with those parts, such as one that a test expects. */
   public static <R> WindowResult<R> of(
       Instant start, Instant end, String key, R value, Change change) {
-    return new WindowResult<>(start, end, key, value, change);
+    return new WindowResult<>(start, end, key, value, change, true);
+  }
+
+  /** An early result with the same parts as this one. */
+  public WindowResult<R> asEarly() {
+    return new WindowResult<>(start, end, key, value, change, false);
   }
 
   /** The window's start, which is in it. */
@@ -65,10 +74,19 @@ public final class WindowResult<R> {
     return change;
   }
 
+  /**
+   * False for one of the {@link WindowBuilder#earlyResults}, and for its retraction. With allowed
+   * lateness, a final result may still be corrected.
+   */
+  public boolean isFinal() {
+    return isFinal;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof WindowResult<?> that
         && change == that.change
+        && isFinal == that.isFinal
         && start.equals(that.start)
         && end.equals(that.end)
         && key.equals(that.key)
@@ -83,6 +101,9 @@ public final class WindowResult<R> {
   @Override
   public String toString() {
     String window = "[" + start + ", " + end + ") " + (key.isEmpty() ? "" : key + " ");
+    if (!isFinal) {
+      return window + value + " (early " + change.label() + ")";
+    }
     return window + value + (change == Change.INSERT ? "" : " (" + change.label() + ")");
   }
 }

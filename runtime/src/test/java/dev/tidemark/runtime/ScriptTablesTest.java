@@ -242,7 +242,8 @@ class ScriptTablesTest {
       quoteCharacter = '"',
       value = {
         "'table.exec.state.ttl' = '1 h' | freed by the watermark",
-        "'table.exec.emit.early-fire.enabled' = 'true' | gives its result once",
+        "'table.exec.emit.early-fire.enabled' = 'true' | need the time between them",
+        "'table.exec.emit.late-fire.enabled' = 'true' | takes no rows after",
         "'table.exec.sink.not-null-enforcer' = 'DROP' | use 'ERROR'",
         "'table.exec.source.idle-timout' = '1 s' | 'table.exec.source.idle-timeout'?",
         "'table.local-timezone' = 'UTC' | 'table.local-time-zone'?",

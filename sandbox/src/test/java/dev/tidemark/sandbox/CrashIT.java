@@ -45,7 +45,7 @@ class CrashIT {
           out: paid.csv
           columns: [id, payments.v]
         seconds: {window: "sliding:2s/1s", key: once.p, agg: [count, sum:payments.v], lateness: 1s}
-        totals: {window: "session:1500ms", key: once.p, agg: [sum:count, max:sum_payments.v], out: totals.jsonl}
+        totals: {window: "session:1500ms", key: once.p, agg: [sum:count, max:sum_payments.v], early: 2s, out: totals.jsonl}
       """;
 
   private final List<Process> started = new ArrayList<>();

@@ -150,6 +150,11 @@ public final class CompiledScript {
     return notes;
   }
 
+  /** Whether any of its results could have early rows. */
+  public boolean canGiveEarlyResults() {
+    return builder.hasWrittenGroups();
+  }
+
   /** Whether the script asks for its plan with {@code EXPLAIN}, and so is not to be run. */
   public boolean isExplain() {
     return statements.isExplain;

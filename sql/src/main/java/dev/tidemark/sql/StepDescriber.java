@@ -14,6 +14,7 @@ import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowAlignment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -109,7 +110,11 @@ final class StepDescriber implements NodeVisitor<StepDescriber.Description> {
 
   @Override
   public Description visitWindow(Node.Window window) {
-    String work = aggregates(window.aggregates(), window.input()) + by(window, 0);
+    Duration early = window.firing().early();
+    String work =
+        aggregates(window.aggregates(), window.input())
+            + by(window, 0)
+            + (early == null ? "" : ", early every " + Durations.format(early.toMillis()) + ",");
     String freed = "when the watermark reaches the window's end";
     if (window.windows() instanceof Windows.Session) {
       return Description.stateful(

@@ -262,6 +262,12 @@ public final class Engine implements JobState {
       if (stage.isShown()) {
         parts.put(stage.id(), new Part(stage::save, stage::restore));
       }
+      if (stage instanceof WindowStage window) {
+        window
+            .earlyResults()
+            .ifPresent(
+                early -> parts.put(stage.id() + "/early", new Part(early::save, early::restore)));
+      }
     }
     parts.putAll(failures.parts());
     return parts;

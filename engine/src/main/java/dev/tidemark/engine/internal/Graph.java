@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.engine.internal.stage.FailedExpressions;
 import dev.tidemark.engine.internal.stage.Stage;
 import dev.tidemark.engine.internal.stage.StageOutput;
@@ -11,7 +13,8 @@ import java.util.List;
 
 /** The inputs and stages of one run. A stage follows all that it reads. */
 public final class Graph {
-  record Input(Node.Input node, PartitionTable partitions, StageOutput out) {
+  record Input(
+      Node.Input node, PartitionTable partitions, StageOutput out, List<EarlyTimer> earlyTimers) {
     InputSpec spec() {
       return node.spec();
     }
@@ -34,8 +37,18 @@ public final class Graph {
 
   StageOutput addInput(Node.Input node, PartitionTable partitions) {
     StageOutput out = new StageOutput(node.name());
-    inputs.add(new Input(node, partitions, out));
+    inputs.add(new Input(node, partitions, out, new ArrayList<>()));
     return out;
+  }
+
+  /** Has the clocks of the window's inputs run that action whenever its early results are due. */
+  void addEarlyTimer(Node.Window window, Runnable onTick) {
+    EarlyTimer timer = new EarlyTimer(requireNonNull(window.firing().early()).toMillis(), onTick);
+    for (Input input : inputs) {
+      if (window.upstream().anyMatch(node -> node.id().equals(input.node().id()))) {
+        input.earlyTimers().add(timer);
+      }
+    }
   }
 
   /** Returns the stage's own stream. */

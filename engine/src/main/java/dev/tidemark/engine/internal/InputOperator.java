@@ -63,6 +63,7 @@ final class InputOperator {
   private final OrderWatch order;
   private final @Nullable FutureLookahead lookahead;
   private final InputClock rowClock;
+  private final EarlyTicks earlyTicks;
 
   /** Null if the sink must hear of every rise of the watermark, which a run would skip. */
   private final @Nullable RunFinder runs;
@@ -105,6 +106,7 @@ final class InputOperator {
     silence = new InputSilence(settings, warnings);
     order = new OrderWatch(settings.between() == null ? warnings : orderIsFree -> {});
     rowClock = new InputClock(spec, clock, generator);
+    earlyTicks = new EarlyTicks(spec.name(), input.earlyTimers());
     runs =
         sink.needsEveryWatermark() ? null : new RunFinder(spec, out, generator, rowClock, senders);
     Duration maxFuture = settings.maxFuture();
@@ -143,6 +145,7 @@ final class InputOperator {
     generator.excuseSilence();
     clock.advanceTo(now);
     advance(generator.advanceClock());
+    earlyTicks.onClock(clock.millis());
     silence.listen(silentMillis);
   }
 
@@ -196,6 +199,7 @@ final class InputOperator {
     if (waits != null) {
       limit = (int) Math.min(limit, from + waits.rowsBeforeSample(counts.read()));
     }
+    limit = earlyTicks.firstDueRow(rowClock.timesOf(batch), from, limit);
     int end = finder.find(batch, from, limit, stalls.nextLook(), watermark);
     backoff.onRun(end - from);
     if (end > from) {
@@ -237,6 +241,7 @@ final class InputOperator {
   private void onEvent(EventBatch batch, int row) {
     long time = batch.time(row);
     advance(rowClock.moveTo(batch, row));
+    earlyTicks.onClock(clock.millis());
     if (rowClock.isFuture(time)) {
       ledger.onFuture(batch, row, watermark);
       return;
@@ -438,6 +443,7 @@ final class InputOperator {
     // A wall clock has gone on, or even back, since; the first reading of the new run sets it.
     if (timeBase != TimeBase.WALL_CLOCK) {
       clock.advanceTo(savedClock);
+      earlyTicks.resumeAt(savedClock);
     }
     if (earlier == null) {
       generator.restore(Stored.readBytes(in));

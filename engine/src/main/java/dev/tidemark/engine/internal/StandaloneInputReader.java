@@ -40,6 +40,9 @@ public final class StandaloneInputReader implements AutoCloseable {
 
     /** Where keys have their own watermarks, follows each row and the watermark that it caused. */
     void endStep();
+
+    /** The early results of that window are due. */
+    void earlyTick(Node.Window window);
   }
 
   /** One of the job's inputs, opened. Its source must give bookmarks. */
@@ -104,6 +107,13 @@ public final class StandaloneInputReader implements AutoCloseable {
     }
     if (plan.steps().stream().anyMatch(Node::hasKeyWatermarks)) {
       graph.afterEachStep.add(listener::endStep);
+    }
+    // A rehearsal needs no early results of its own.
+    graph.inputs.forEach(input -> input.earlyTimers().clear());
+    for (Node step : plan.steps()) {
+      if (step instanceof Node.Window window && window.givesEarlyResults()) {
+        graph.addEarlyTimer(window, () -> listener.earlyTick(window));
+      }
     }
     List<String> ids = graph.inputs.stream().map(input -> input.spec().name()).toList();
     store = new MemoryStore(saved, plan, ids, rehearses);

@@ -35,11 +35,13 @@ import java.util.Map;
 public final class Wiring implements NodeVisitor<Stage> {
   private final Plan plan;
   private final RangePlan range;
+  private final Graph graph;
   private final Sink sink;
 
-  private Wiring(Plan plan, Sink sink) {
+  private Wiring(Plan plan, Graph graph, Sink sink) {
     this.plan = plan;
     this.range = RangePlan.of(plan);
+    this.graph = graph;
     this.sink = sink;
   }
 
@@ -55,7 +57,7 @@ public final class Wiring implements NodeVisitor<Stage> {
       Node.Input input = plan.inputs().get(i);
       streams.put(input.id(), graph.addInput(input, partitions.get(i)));
     }
-    Wiring stages = new Wiring(plan, sink);
+    Wiring stages = new Wiring(plan, graph, sink);
     for (Node step : plan.steps()) {
       List<StageOutput> from = new ArrayList<>();
       for (Node input : step.inputs()) {
@@ -121,6 +123,7 @@ public final class Wiring implements NodeVisitor<Stage> {
   public Stage visitWindow(Node.Window window) {
     WindowStage stage = new WindowStage(window);
     stage.limitTo(range.of(window), RangePlan.filtersRowsAtEnd(plan, window));
+    stage.earlyResults().ifPresent(early -> graph.addEarlyTimer(window, early::tick));
     return stage;
   }
 

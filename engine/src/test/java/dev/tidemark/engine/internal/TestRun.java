@@ -38,6 +38,12 @@ final class TestRun implements Sink {
   }
 
   TestRun feed(List<Row> rows) {
+    fill(batch, rows, partitions);
+    engine.process(0, batch, 0, batch.size());
+    return this;
+  }
+
+  static void fill(EventBatch batch, List<Row> rows, PartitionTable partitions) {
     batch.clear();
     for (Row given : rows) {
       int row = batch.startRow();
@@ -52,8 +58,6 @@ final class TestRun implements Sink {
       }
       batch.endRow(EventBatch.Kind.EVENT);
     }
-    engine.process(0, batch, 0, batch.size());
-    return this;
   }
 
   /** Each is {@code time}, {@code time@arrival} or {@code time@arrival/partition}, in seconds. */

@@ -4,7 +4,9 @@ import dev.tidemark.job.internal.connect.RowWriter;
 import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.connect.TableWriter;
 import dev.tidemark.job.internal.data.Batch;
+import dev.tidemark.job.internal.data.BooleanVector;
 import dev.tidemark.job.internal.data.Selection;
+import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.data.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class BatchWriter implements RowWriter {
   private final TableWriter table;
   private final boolean withChange;
+
+  /** Null if the output has no column that says whether a row is final. */
+  private final @Nullable CellWriter finalCell;
+
+  private final BooleanVector isFinal = new BooleanVector();
 
   /** Made for the first value of each column. */
   private final @Nullable CellWriter[] cells;
@@ -22,6 +29,8 @@ public final class BatchWriter implements RowWriter {
   public BatchWriter(TableWriter table, TableLayout layout) {
     this.table = table;
     withChange = layout.hasChanges();
+    finalCell = layout.hasEarlyRows() ? new ScalarWriter(Type.BOOLEAN, table) : null;
+    isFinal.ensureCapacity(1);
     cells = new CellWriter[layout.schema().size()];
   }
 
@@ -43,6 +52,10 @@ public final class BatchWriter implements RowWriter {
     }
     if (withChange) {
       table.text(batch.change(row).label());
+    }
+    if (finalCell != null) {
+      isFinal.set(0, !batch.isEarly());
+      finalCell.write(isFinal, 0);
     }
     table.endRow();
   }

@@ -1,6 +1,7 @@
 package dev.tidemark.formats.output;
 
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.connect.RowWriter;
 import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.data.Batch;
@@ -8,6 +9,7 @@ import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.rules.ClockChange;
+import java.time.Duration;
 
 /**
  * Passes the rows and the watermark of one of a plan's outputs to its writer. The watermark is put
@@ -23,8 +25,22 @@ final class OutputSink implements Sink {
   OutputSink(Node.Output output, RowWriter writer) {
     this.writer = writer;
     clock = output.clock();
-    correctionMillis =
-        output.input() instanceof Node.Window window ? window.lateness().allowedMillis() : 0;
+    correctionMillis = correctionMillisOf(output.input());
+  }
+
+  /** A session that has grown retracts its early result only at the next tick. */
+  private static long correctionMillisOf(Node node) {
+    if (node instanceof Node.Window window) {
+      Duration early = window.firing().early();
+      return Math.max(
+          window.lateness().allowedMillis(),
+          early != null && window.windows() instanceof Windows.Session ? early.toMillis() : 0);
+    }
+    long longest = 0;
+    for (Node input : node.inputs()) {
+      longest = Math.max(longest, input.emitsChanges() ? correctionMillisOf(input) : 0);
+    }
+    return longest;
   }
 
   @Override

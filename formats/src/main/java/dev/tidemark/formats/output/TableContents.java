@@ -33,8 +33,9 @@ public sealed interface TableContents extends Serializable {
     @Override
     public TableLayout layout(Plan plan) {
       Node.Output node = plan.outputs().get(output);
+      boolean isEarly = plan.writesEarlyRows(node);
       List<Column> columns = new ArrayList<>();
-      for (String name : columnNames()) {
+      for (String name : columnNames(isEarly)) {
         columns.add(written(node, columns.size()).named(name));
       }
       List<Integer> key = new ArrayList<>();
@@ -42,7 +43,12 @@ public sealed interface TableContents extends Serializable {
         key.add(key.size());
       }
       return new TableLayout(
-          new Schema(columns), key, withChange ? "change" : null, keyNames.size(), false);
+          new Schema(columns),
+          key,
+          withChange || isEarly ? "change" : null,
+          isEarly ? "final" : null,
+          keyNames.size(),
+          false);
     }
 
     private static Column written(Node.Output node, int column) {
@@ -60,10 +66,13 @@ public sealed interface TableContents extends Serializable {
     }
 
     /** A key whose name is taken, such as one called count, becomes key_count. */
-    List<String> columnNames() {
+    List<String> columnNames(boolean isEarly) {
       List<String> after = new ArrayList<>(aggregateNames);
-      if (withChange) {
+      if (withChange || isEarly) {
         after.add("change");
+      }
+      if (isEarly) {
+        after.add("final");
       }
       List<String> names = new ArrayList<>(Node.Window.BOUNDS);
       for (String key : keyNames) {
@@ -112,18 +121,19 @@ public sealed interface TableContents extends Serializable {
     public TableLayout layout(Plan plan) {
       Node.Output node = plan.outputs().get(output);
       List<String> names = node.schema().names();
-      StringBuilder change = new StringBuilder("change");
-      while (names.contains(change.toString())) {
-        change.insert(0, '_');
-      }
       return new TableLayout(
           node.schema(),
           primaryKey.isEmpty()
               ? UniqueKey.of(node)
               : primaryKey.stream().map(names::indexOf).toList(),
-          withChange ? change.toString() : null,
+          withChange ? freeName("change", names) : null,
+          plan.writesEarlyRows(node) ? freeName("final", names) : null,
           TableLayout.NO_KEY,
           false);
+    }
+
+    private static String freeName(String wanted, List<String> taken) {
+      return taken.contains(wanted) ? freeName("_" + wanted, taken) : wanted;
     }
 
     @Override

@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 
 /**
  * The rows in a spool. Each is its length in four bytes, its columns joined as {@link KeyEncoder}
- * joins them, and if the output has changes, a letter for the row's change.
+ * joins them, and if the output has changes, a letter for the row's change, which is a capital if
+ * the row is early.
  */
 final class SpoolFormat {
   private static final int BATCH_ROWS = 1024;
@@ -27,6 +28,7 @@ final class SpoolFormat {
   private static final List<Change> CHANGES = List.of(Change.INSERT, Change.UPDATE, Change.RETRACT);
 
   private final boolean hasChanges;
+  private final boolean hasEarlyRows;
   private final Schema fileSchema;
   private final KeyEncoder encoder;
 
@@ -35,6 +37,7 @@ final class SpoolFormat {
    */
   SpoolFormat(TableLayout layout, List<String> leftOut) {
     hasChanges = layout.hasChanges();
+    hasEarlyRows = layout.hasEarlyRows();
     Schema all = layout.appendedSchema();
     List<Integer> kept =
         IntStream.range(0, all.size())
@@ -46,10 +49,13 @@ final class SpoolFormat {
   }
 
   private int encodedColumns() {
-    return fileSchema.size() - (hasChanges ? 1 : 0);
+    return fileSchema.size() - (hasChanges ? 1 : 0) - (hasEarlyRows ? 1 : 0);
   }
 
-  /** The columns of the batches that are read back. The last may be the change, as text. */
+  /**
+   * The columns of the batches that are read back. The last may be the change, and whether the row
+   * is final.
+   */
   Schema fileSchema() {
     return fileSchema;
   }
@@ -60,7 +66,8 @@ final class SpoolFormat {
     spool.appendWord(Integer.toUnsignedLong(Integer.reverseBytes(encoder.length())), Integer.BYTES);
     spool.append(encoder.array(), encoder.start(), encoder.length());
     if (hasChanges) {
-      spool.append(CHANGE_LETTERS.charAt(CHANGES.indexOf(batch.change(row))));
+      char letter = CHANGE_LETTERS.charAt(CHANGES.indexOf(batch.change(row)));
+      spool.append(batch.isEarly() ? Character.toUpperCase(letter) : letter);
     }
   }
 
@@ -119,8 +126,12 @@ final class SpoolFormat {
       int row = batch.addRow(0);
       decoder.decode(encoded.array(), length, batch, row);
       if (hasChanges) {
-        Change change = CHANGES.get(CHANGE_LETTERS.indexOf(in.readByte()));
-        batch.texts(fileSchema.size() - 1).set(row, change.label());
+        int letter = in.readByte();
+        Change change = CHANGES.get(CHANGE_LETTERS.indexOf(Character.toLowerCase(letter)));
+        batch.texts(encodedColumns()).set(row, change.label());
+        if (hasEarlyRows) {
+          batch.booleans(encodedColumns() + 1).set(row, Character.isLowerCase(letter));
+        }
       }
     }
   }

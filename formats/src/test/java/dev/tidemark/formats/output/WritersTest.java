@@ -26,7 +26,7 @@ class WritersTest {
   private String write(OutputFormat format, boolean rawText, String... keys) {
     List<String> columns =
         new TableContents.Results(0, List.of("count"), List.of("count", "sum_x"), false)
-            .columnNames();
+            .columnNames(false);
     Batch results =
         new Batch(
             Schema.of(

@@ -52,4 +52,9 @@ public final class ComputeStep extends Step {
   public boolean passesFiltersTo(Step earlier) {
     return inputsPassFiltersTo(earlier);
   }
+
+  @Override
+  boolean passesChangesOn() {
+    return true;
+  }
 }

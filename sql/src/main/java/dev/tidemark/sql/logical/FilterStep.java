@@ -42,4 +42,9 @@ public final class FilterStep extends Step {
   public boolean passesFiltersTo(Step earlier) {
     return inputsPassFiltersTo(earlier);
   }
+
+  @Override
+  boolean passesChangesOn() {
+    return true;
+  }
 }

@@ -106,7 +106,12 @@ public final class GroupStep extends Step {
             place,
             id ->
                 new KeyedNode.RunningTotals(
-                    id, input, positions(keys, before.slots()), calls, emission(demand, plan)));
+                    id,
+                    input,
+                    positions(keys, before.slots()),
+                    calls,
+                    emission(demand, plan),
+                    plan.firingOf(this, demand).early() != null));
     return Rows.of(totals, concat(results, aggregations.resultsAmong(demand.slots())));
   }
 
@@ -130,7 +135,8 @@ public final class GroupStep extends Step {
         plan.addStateful(
             place,
             id ->
-                shape.aggregation(id, input, positions(by, before.slots()), calls, plan.firing()));
+                shape.aggregation(
+                    id, input, positions(by, before.slots()), calls, plan.firingOf(this, demand)));
     List<Slot> columns =
         concat(
             positions(by, keys).stream().map(results::get).toList(),

@@ -50,13 +50,29 @@ public final class PlanBuilder {
   /** The results in which an update would leave its old row behind under another key. */
   private final Set<Result> retracting = new HashSet<>();
 
+  /** The steps whose rows reach an output through nothing that keeps state. */
+  private final Set<Step> written = new HashSet<>();
+
   private WindowFiring firing = WindowFiring.ON_WATERMARK;
 
   public PlanBuilder(List<Result> results) {
     this.results = results;
+    results.forEach(result -> addWritten(result.step()));
     buildAll();
     // Inputs are known by their tables' names, so those must be taken before any stage's is chosen.
     buildAll();
+  }
+
+  private void addWritten(Step step) {
+    written.add(step);
+    if (step.passesChangesOn()) {
+      step.inputs.forEach(this::addWritten);
+    }
+  }
+
+  /** Whether any result could have early rows. */
+  public boolean hasWrittenGroups() {
+    return written.stream().anyMatch(GroupStep.class::isInstance);
   }
 
   /** Those that a join waits for come first, which is also the order in which they are read. */
@@ -145,9 +161,12 @@ public final class PlanBuilder {
     return UniqueKey.of(rows.node()).containsAll(read);
   }
 
-  /** What the run asks of the script's windows. */
-  WindowFiring firing() {
-    return firing;
+  /** What the run asks of that step. Only a GROUP BY that is written gives early results. */
+  WindowFiring firingOf(Step step, Demand demand) {
+    if (!(step instanceof GroupStep && written.contains(step))) {
+      return firing.withEarly(null);
+    }
+    return demand.isFiltered() ? firing.retracting() : firing;
   }
 
   TableInput inputFor(Table table) {

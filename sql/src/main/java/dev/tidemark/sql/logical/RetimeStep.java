@@ -49,4 +49,9 @@ final class RetimeStep extends Step {
   public boolean passesFiltersTo(Step earlier) {
     return inputsPassFiltersTo(earlier);
   }
+
+  @Override
+  boolean passesChangesOn() {
+    return true;
+  }
 }

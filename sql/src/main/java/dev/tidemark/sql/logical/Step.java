@@ -66,9 +66,14 @@ public abstract class Step {
     return inputs.stream().anyMatch(input -> input.isLive(plan));
   }
 
+  /** Whether it treats each row by itself, and so can take rows that correct earlier ones. */
+  boolean passesChangesOn() {
+    return false;
+  }
+
   /** When a result that any later row may change is emitted. */
   final Emission emission(Demand demand, PlanBuilder plan) {
-    if (!isLive(plan)) {
+    if (!isLive(plan) && plan.firingOf(this, demand).early() == null) {
       return Emission.AT_END;
     }
     return demand.isFiltered() ? Emission.RETRACTIONS : Emission.UPDATES;

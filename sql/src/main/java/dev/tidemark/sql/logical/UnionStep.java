@@ -141,4 +141,9 @@ public final class UnionStep extends Step {
   @Nullable Object eventTime() {
     return time;
   }
+
+  @Override
+  boolean passesChangesOn() {
+    return true;
+  }
 }

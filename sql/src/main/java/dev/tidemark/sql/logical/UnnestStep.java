@@ -35,4 +35,9 @@ public final class UnnestStep extends Step {
   public boolean passesFiltersTo(Step earlier) {
     return inputsPassFiltersTo(earlier);
   }
+
+  @Override
+  boolean passesChangesOn() {
+    return true;
+  }
 }

@@ -134,7 +134,9 @@ public final class WindowStep extends Step {
     Node sessions =
         plan.addStateful(
             place,
-            id -> shape.aggregation(id, input, positions(key, columns), calls, plan.firing()));
+            id ->
+                shape.aggregation(
+                    id, input, positions(key, columns), calls, plan.firingOf(this, kept)));
 
     Slot array = newSlot("rows", gathering.spec().resultColumn().dataType());
     List<Slot> ofSession = concat(bounds, List.of(array));

@@ -34,8 +34,12 @@ final class KeyedSettings {
     }
     if (node instanceof KeyedNode.RunningTotals totals) {
       return Map.of(
-          "agg", describe(totals.aggregates(), totals.input().schema()),
-          "emits", words(totals.emission()));
+          "agg",
+          describe(totals.aggregates(), totals.input().schema()),
+          "emits",
+          words(totals.emission()),
+          "early",
+          totals.givesEarlyResults());
     }
     KeyedNode.Pairing pairing = ((KeyedNode.OfPairs) node).pairing();
     return Map.of(

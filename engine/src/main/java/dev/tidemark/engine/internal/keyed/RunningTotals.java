@@ -25,6 +25,10 @@ final class RunningTotals implements KeyedOperator {
 
   private final Host host;
   private final Emission emission;
+
+  /** Whether each key has a result when the input ends. After early ones, that is an update. */
+  private final boolean emitsAtEnd;
+
   private final Aggregates aggregates;
   private final KeyEncoder keyInResult;
   private final RowCodec totalsInResult;
@@ -34,12 +38,14 @@ final class RunningTotals implements KeyedOperator {
   RunningTotals(KeyedNode.RunningTotals node, Host host) {
     this.host = host;
     emission = node.emission();
+    emitsAtEnd = emission == Emission.AT_END || node.givesEarlyResults();
     Schema schema = node.schema();
     int keyColumns = node.key().size();
     aggregates = new Aggregates(node.aggregates(), node.input().schema(), keyColumns);
     keyInResult = new KeyEncoder(schema, IntStream.range(0, keyColumns).boxed().toList());
     totalsInResult = RowCodec.ofRange(schema, keyColumns, schema.size());
     result = new Batch(schema);
+    result.setEarly(node.givesEarlyResults());
   }
 
   @Override
@@ -49,7 +55,7 @@ final class RunningTotals implements KeyedOperator {
 
   @Override
   public long watermarkLag() {
-    return emission == Emission.AT_END ? UNTIL_END : 0;
+    return emitsAtEnd ? UNTIL_END : 0;
   }
 
   @Override
@@ -104,12 +110,14 @@ final class RunningTotals implements KeyedOperator {
 
     @Override
     public long timer() {
-      return emission == Emission.AT_END && cells.count(0) > 0 ? AT_END : NO_TIMER;
+      return emitsAtEnd && cells.count(0) > 0 ? AT_END : NO_TIMER;
     }
 
     @Override
     public void onTimer(long time) {
       writeResult();
+      result.setEarly(false);
+      result.setChange(0, shown == null ? Change.INSERT : Change.UPDATE);
       host.emit(result);
       cells.clear(0);
     }

@@ -187,9 +187,12 @@ public abstract class Stage {
     return isShown() || out.readers().isEmpty() ? this : out.readers().get(0).shownAs();
   }
 
-  /** Says that an expression failed on the row that is being taken, and returns its fate. */
+  /**
+   * Says that an expression failed on the row that is being taken, and returns its fate. An early
+   * result is only left out, since its final one may not fail.
+   */
   final Fate failed(Batch batch, int row, String problem, RowOutcome outcome) {
-    return failures.onRow(this, batch, row, problem, outcome);
+    return batch.isEarly() ? Fate.FILTERED : failures.onRow(this, batch, row, problem, outcome);
   }
 
   /** Sets aside a row that this stage made, such as a pair on which a join's condition fails. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Where the rows and the watermark of an input or a stage go. */
 public final class StageOutput {
@@ -39,6 +40,18 @@ public final class StageOutput {
     ports = Arrays.copyOf(ports, stages.length);
     stages[stages.length - 1] = stage;
     ports[stages.length - 1] = port;
+  }
+
+  /** This stream as it is now, with only some of its readers. */
+  StageOutput only(Predicate<Stage> isKept) {
+    StageOutput part = new StageOutput(name);
+    part.watermark = watermark;
+    for (int i = 0; i < stages.length; i++) {
+      if (isKept.test(stages[i])) {
+        part.connect(stages[i], ports[i]);
+      }
+    }
+    return part;
   }
 
   public List<Stage> readers() {

@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.stage;
 import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.engine.internal.state.KeyTable;
+import dev.tidemark.engine.internal.window.EarlyResults;
 import dev.tidemark.engine.internal.window.ResultEmitter;
 import dev.tidemark.engine.internal.window.SessionWindowOperator;
 import dev.tidemark.engine.internal.window.WindowOperator;
@@ -19,7 +20,9 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates in windows. A result that goes on to other stages is a row at the last millisecond of
@@ -31,6 +34,7 @@ public final class WindowStage extends Stage {
   private final KeyTable keys = new KeyTable();
   private final ResultEmitter results;
   private final WindowOperator windows;
+  private final @Nullable EarlyResults early;
 
   private final long spanMillis;
   private final boolean hasTypedKey;
@@ -41,8 +45,16 @@ public final class WindowStage extends Stage {
     spanMillis = node.windows().span().toMillis();
     lateness = node.lateness();
     hasTypedKey = new KeyEncoder(node.input().schema(), node.key()).isTyped();
-    results = new ResultEmitter(node, keys, out::emitAll);
+    results =
+        new ResultEmitter(
+            node, keys, node.givesEarlyResults() ? new EarlyReaders(out) : out::emitAll);
     windows = WindowOperator.of(node, results);
+    early = EarlyResults.of(node, windows, results);
+  }
+
+  /** Empty if the window gives none. */
+  public Optional<EarlyResults> earlyResults() {
+    return Optional.ofNullable(early);
   }
 
   /**
@@ -62,6 +74,9 @@ public final class WindowStage extends Stage {
   @Override
   Fate accept(int port, Batch batch, int row, RowOutcome outcome) {
     WindowOperator.AddedTo addedTo = windows.add(batch, row);
+    if (early != null && addedTo != WindowOperator.AddedTo.NONE) {
+      early.onRow(batch, row);
+    }
     results.flush();
     long deadline = lateness.inputWatermarkFor(windows.lastDeadline());
     outcome.limitDeadline(deadline);
@@ -113,6 +128,9 @@ public final class WindowStage extends Stage {
   @Override
   void acceptRun(Batch batch, Selection rows) {
     windows.addRun(batch, rows);
+    if (early != null) {
+      early.onRun(batch, rows);
+    }
     results.flush();
   }
 
@@ -168,7 +186,9 @@ public final class WindowStage extends Stage {
 
   @Override
   public long estimatedBytes() {
-    return windows.estimatedBytes() + keys.estimatedBytes();
+    return windows.estimatedBytes()
+        + keys.estimatedBytes()
+        + (early == null ? 0 : early.estimatedBytes());
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns cells into result rows, and hands them on a batch at a time. It also holds the key table
@@ -34,6 +35,9 @@ public final class ResultEmitter {
 
   /** A user's aggregator may return its accumulator, which the next merge would change. */
   private final int mostRowsHeld;
+
+  /** Null if the window gives no early results. */
+  @Nullable EarlyResults early;
 
   private int keyBytesHeld;
   private long emitted;
@@ -79,6 +83,28 @@ public final class ResultEmitter {
       filteredRows += countsFilteredRows ? cells.count(cell) : 0;
       return;
     }
+    if (early == null) {
+      write(start, end, keyId, cells, cell, change);
+    } else {
+      Change afterEarly = early.beforeFinal(keyId, start, end, change);
+      switchTo(false);
+      write(start, end, keyId, cells, cell, afterEarly);
+    }
+  }
+
+  void emitEarly(int keyId, EarlyRule.Row row) {
+    switchTo(true);
+    write(row.start(), row.end(), keyId, row.cells(), row.cell(), row.change());
+  }
+
+  private void switchTo(boolean isEarly) {
+    if (results.batch().isEarly() != isEarly) {
+      flush();
+      results.batch().setEarly(isEarly);
+    }
+  }
+
+  private void write(long start, long end, int keyId, Cells cells, int cell, Change change) {
     int row = addRow(start, end, keyId, change);
     aggregates.writeResults(cells, cell, results.batch(), row);
     emitted++;
@@ -91,6 +117,12 @@ public final class ResultEmitter {
       return;
     }
     int[] order = window.inOrderOfKeys(keys);
+    if (early != null) {
+      for (int cell : order) {
+        emit(start, end, window.key(cell), window.cells, cell, Change.INSERT);
+      }
+      return;
+    }
     for (int from = 0; from < order.length; ) {
       int firstRow = results.batch().size();
       int most = Math.min(order.length - from, mostRowsHeld - firstRow);

@@ -23,6 +23,7 @@ import dev.tidemark.job.internal.connect.Source;
 import dev.tidemark.job.internal.data.EventBatch;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.ledger.RowCounts;
+import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.runtime.internal.cluster.ClusterJob;
 import java.io.IOException;
@@ -242,6 +243,13 @@ final class FilesReader
   @Override
   public void endStep() {
     stepEnds.forEach(this::emit);
+  }
+
+  @Override
+  public void earlyTick(Node.Window window) {
+    if (routes.isChain()) {
+      emit(new Element.EarlyTick(routes.stream(window.id())));
+    }
   }
 
   /**

@@ -42,6 +42,7 @@ final class OutputFeeder {
 
   void write(Element.Result result) {
     batch.clear();
+    batch.setEarly(result.isEarly());
     int row = requireNonNull(results).add(result.start(), result.end(), result.change());
     result.rowValues().copyTo(format, batch, row);
     sink.write(index, projector.apply(batch, onlyRow), onlyRow);
@@ -50,6 +51,7 @@ final class OutputFeeder {
   void write(Element.Row row) {
     row.rowValues().unpack(row.time(), format, batch);
     batch.setChange(0, row.change());
+    batch.setEarly(row.isEarly());
     sink.write(index, projector.apply(batch, onlyRow), onlyRow);
   }
 }

@@ -30,6 +30,18 @@ public final class OpenSessions {
     return found;
   }
 
+  /** Those that overlap {@code [from, to)}, in order. */
+  List<Session> overlapping(long from, long to) {
+    List<Session> found = new ArrayList<>(2);
+    for (Session session : byEnd.tailMap(from, false).values()) {
+      if (session.start() >= to) {
+        break;
+      }
+      found.add(session);
+    }
+    return found;
+  }
+
   Session endingAt(long end) {
     return requireNonNull(byEnd.get(end));
   }

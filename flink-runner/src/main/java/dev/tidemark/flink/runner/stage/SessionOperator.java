@@ -3,6 +3,7 @@ package dev.tidemark.flink.runner.stage;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.tidemark.engine.internal.state.Cells;
+import dev.tidemark.engine.internal.window.PartVisitor;
 import dev.tidemark.flink.runner.stage.OpenSessions.Session;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
@@ -101,6 +102,14 @@ final class SessionOperator extends WindowingOperator {
       timers.registerEventTimeTimer(FIRE, end - 1);
     }
     return merged;
+  }
+
+  @Override
+  void forEachPart(long from, long to, PartVisitor visitor) throws IOException {
+    OpenSessions sessions = requireNonNullElseGet(state.value(), OpenSessions::new);
+    for (Session session : sessions.overlapping(from, to)) {
+      visitor.visit(session.start(), session.end(), session.totals().cells(aggregates), 0);
+    }
   }
 
   @Override

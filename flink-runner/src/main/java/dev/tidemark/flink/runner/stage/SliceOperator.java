@@ -1,6 +1,7 @@
 package dev.tidemark.flink.runner.stage;
 
 import dev.tidemark.engine.internal.state.Cells;
+import dev.tidemark.engine.internal.window.PartVisitor;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
@@ -135,6 +136,28 @@ final class SliceOperator extends WindowingOperator {
       if (lateness.allowedMillis() == 0) {
         remove(slice);
       }
+    }
+  }
+
+  @Override
+  void forEachPart(long from, long to, PartVisitor visitor) throws IOException {
+    if (overlaps) {
+      for (List<Timeline.Kept> slice :
+          Timeline.in(occupied).between(grid.sliceStart(from), to - 1)) {
+        visitSlice(slice.get(0).time, visitor);
+      }
+    } else {
+      for (long slice = grid.sliceStart(from); slice < to; slice = grid.sliceEnd(slice)) {
+        visitSlice(slice, visitor);
+      }
+    }
+  }
+
+  private void visitSlice(long slice, PartVisitor visitor) throws IOException {
+    slices.setCurrentNamespace(slice);
+    Totals totals = slices.value();
+    if (totals != null) {
+      visitor.visit(slice, grid.sliceEnd(slice), totals.cells(aggregates), 0);
     }
   }
 

@@ -78,6 +78,11 @@ public abstract class StageOperator extends ElementOperator {
   /** Takes a row, which is also row 0 of the batch, and closes its share or passes that on. */
   abstract void accept(Element.Row row, Batch batch) throws Exception;
 
+  /** Follows {@link #accept}, whatever became of the row. */
+  void afterRow(Element.Row row) throws Exception {}
+
+  void onEarlyTick() throws Exception {}
+
   /** Emits what the new {@link #watermark} makes due, and returns the output watermark. */
   long advance() throws Exception {
     return watermark;
@@ -141,6 +146,10 @@ public abstract class StageOperator extends ElementOperator {
 
   /** Says that an expression failed on the row that is being taken, which is row 0 of the batch. */
   final void failed(Element.Row row, Batch batch, String problem) {
+    if (row.isEarly()) {
+      // It is only left out, since its final result may not fail.
+      return;
+    }
     LedgerShare share = row.ledgerShare();
     if (share == null || share.isOfResult()) {
       failedResult(batch, 0, problem);
@@ -199,7 +208,11 @@ public abstract class StageOperator extends ElementOperator {
       books.of(address).raiseHighMark(row.time());
       row.rowValues().unpack(row.time(), takenFormats[row.port()], taken[row.port()]);
       taken[row.port()].setChange(0, row.change());
+      taken[row.port()].setEarly(row.isEarly());
       accept(row, taken[row.port()]);
+      afterRow(row);
+    } else if (element instanceof Element.EarlyTick) {
+      onEarlyTick();
     } else if (element instanceof Element.StepEnd) {
       endStep();
     } else {

@@ -1,10 +1,13 @@
 package dev.tidemark.flink.runner.stage;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.state.RowFormat;
+import dev.tidemark.engine.internal.window.EarlyRule;
+import dev.tidemark.engine.internal.window.PartVisitor;
 import dev.tidemark.engine.internal.window.WindowResults;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
@@ -23,6 +26,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all window stages share. Later stages could not take a correction back, so a window that
@@ -49,6 +53,7 @@ abstract class WindowingOperator extends KeyedStageOperator {
   @Opened private transient NeededRows needed;
   @Opened private transient NeededRows neededByTable;
   private transient boolean filtersRowsAtEnd;
+  private transient @Nullable KeyedEarlyResults early;
 
   WindowingOperator(Routes routes, int stream, Node.Window window) {
     super(routes, stream);
@@ -71,6 +76,27 @@ abstract class WindowingOperator extends KeyedStageOperator {
             ? needed
             : range.at(routes.plan().outputs().get(table - routes.streams()), 0);
     filtersRowsAtEnd = RangePlan.filtersRowsAtEnd(routes.plan(), window());
+    early = window().givesEarlyResults() ? new KeyedEarlyResults(this, routes.isChain()) : null;
+  }
+
+  /** Shows each slice or session of the current key that overlaps {@code [from, to)}, in order. */
+  abstract void forEachPart(long from, long to, PartVisitor visitor) throws IOException;
+
+  /** The watermark by which the windows of the current key fire. */
+  long watermarkOfKey() throws IOException {
+    return reached();
+  }
+
+  @Override
+  final void afterRow(Element.Row row) throws IOException {
+    if (early != null) {
+      early.onRow(row.key(), row.time());
+    }
+  }
+
+  @Override
+  final void onEarlyTick() throws IOException {
+    requireNonNull(early).tick();
   }
 
   final Node.Window window() {
@@ -146,13 +172,31 @@ abstract class WindowingOperator extends KeyedStageOperator {
       books.of(0).rows().book(Fate.FILTERED, filtersRowsAtEnd ? cells.count(cell) : 0);
       return;
     }
+    Change afterEarly = early == null ? change : early.beforeFinal(key, start, end, change);
+    send(start, end, key, cells, cell, afterEarly, false);
+  }
+
+  final void emitEarly(String key, EarlyRule.Row row) {
+    send(row.start(), row.end(), key, row.cells(), row.cell(), row.change(), true);
+  }
+
+  /** If the window is written, later stages get just what they would get without early results. */
+  private void send(
+      long start, long end, String key, Cells cells, int cell, Change change, boolean isEarly) {
     books.of(address).addEmitted(1);
     Batch result = results.batch();
     result.clear();
+    result.setEarly(isEarly);
     results.add(start, end, key.getBytes(ISO_8859_1), key.length(), change);
     aggregates.writeResults(cells, cell, result, 0);
     if (table != Routes.NOWHERE && neededByTable.hasWindow(start, end)) {
-      emit(new Element.Result(table, start, end, change, RowValues.of(afterBounds, result, 0)));
+      emit(
+          new Element.Result(
+              table, start, end, change, isEarly, RowValues.of(afterBounds, result, 0)));
+      if (isEarly) {
+        return;
+      }
+      result.setChange(0, Change.INSERT);
     }
     if (out.isRead()) {
       out.forward(result, 0, null);

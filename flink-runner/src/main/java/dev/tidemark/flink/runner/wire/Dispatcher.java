@@ -73,6 +73,7 @@ public final class Dispatcher {
               key,
               batch.time(row),
               batch.change(row),
+              batch.isEarly(),
               rowValues,
               part));
     }

@@ -30,6 +30,7 @@ public sealed interface Element {
       String key,
       long time,
       Change change,
+      boolean isEarly,
       RowValues rowValues,
       @Nullable LedgerShare ledgerShare)
       implements Element {}
@@ -56,8 +57,11 @@ public sealed interface Element {
    */
   record StepEnd(int to) implements Element {}
 
+  /** A window's early results are due, in a job that is one chain. */
+  record EarlyTick(int to) implements Element {}
+
   /** A window's result for a table. The values hold its key and its aggregates. */
-  record Result(int to, long start, long end, Change change, RowValues rowValues)
+  record Result(int to, long start, long end, Change change, boolean isEarly, RowValues rowValues)
       implements Element {}
 
   /** A row for the side output. The input of a failed result is {@link Routes#NOWHERE}. */

@@ -12,7 +12,10 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 
-/** Writes an element as a letter for its kind, and then its parts. */
+/**
+ * Writes an element as a letter for its kind, and then its parts. A row or a result has a small
+ * letter if it is early.
+ */
 public final class ElementCodec implements Codec<Element> {
   private static final List<Change> CHANGES = List.of(Change.values());
 
@@ -20,7 +23,7 @@ public final class ElementCodec implements Codec<Element> {
   public void write(Element element, DataOutput out) throws IOException {
     out.writeShort(element.to());
     if (element instanceof Element.Row row) {
-      out.writeByte('R');
+      out.writeByte(row.isEarly() ? 'r' : 'R');
       out.writeShort(row.port());
       Stored.writeBytes(row.key().getBytes(ISO_8859_1), out);
       out.writeLong(row.time());
@@ -28,7 +31,7 @@ public final class ElementCodec implements Codec<Element> {
       row.rowValues().write(out);
       LedgerShare.write(row.ledgerShare(), out);
     } else if (element instanceof Element.Result result) {
-      out.writeByte('W');
+      out.writeByte(result.isEarly() ? 'w' : 'W');
       out.writeLong(result.start());
       out.writeLong(result.end());
       out.writeUTF(result.change().name());
@@ -80,6 +83,8 @@ public final class ElementCodec implements Codec<Element> {
       Stored.writeTexts(gaps.clauses(), out);
     } else if (element instanceof Element.StepEnd) {
       out.writeByte('S');
+    } else if (element instanceof Element.EarlyTick) {
+      out.writeByte('T');
     } else {
       Element.Mark mark = (Element.Mark) element;
       out.writeByte('M');
@@ -91,19 +96,26 @@ public final class ElementCodec implements Codec<Element> {
   @Override
   public Element read(DataInput in) throws IOException {
     int to = in.readShort();
-    return switch (in.readByte()) {
-      case 'R' ->
+    int kind = in.readByte();
+    return switch (kind) {
+      case 'R', 'r' ->
           new Element.Row(
               to,
               in.readShort(),
               new String(Stored.readBytes(in), ISO_8859_1),
               in.readLong(),
               CHANGES.get(in.readByte()),
+              kind == 'r',
               RowValues.read(in),
               LedgerShare.read(in));
-      case 'W' ->
+      case 'W', 'w' ->
           new Element.Result(
-              to, in.readLong(), in.readLong(), Change.valueOf(in.readUTF()), RowValues.read(in));
+              to,
+              in.readLong(),
+              in.readLong(),
+              Change.valueOf(in.readUTF()),
+              kind == 'w',
+              RowValues.read(in));
       case 'A' -> new Element.Aside(to, in.readShort(), LedgerShare.Origin.read(in), Miss.read(in));
       case 'V' ->
           new Element.Verdict(
@@ -123,6 +135,7 @@ public final class ElementCodec implements Codec<Element> {
       case 'N' -> new Element.Note(in.readBoolean(), Stored.readText(in));
       case 'G' -> new Element.Gaps(Stored.readText(in), Stored.readTexts(in));
       case 'S' -> new Element.StepEnd(to);
+      case 'T' -> new Element.EarlyTick(to);
       case 'M' -> new Element.Mark(to, in.readShort(), in.readLong());
       default -> throw new IOException("an element of an unknown kind");
     };

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param key the positions of the columns that identify a result, such as a window's bounds and
  *     key, or a table's primary key; empty if nothing does
  * @param changeColumn null if all rows are inserts. Otherwise rows may correct earlier ones, and an
- *     output that only appends writes each row's change in a further, last column of this name.
+ *     output that only appends writes each row's change in a further column of this name.
+ * @param finalColumn null if no row is an early result. Otherwise such an output writes whether a
+ *     row is final in a column of this name, after its change.
  * @param keyCells how many cells after a window's bounds make a message's key, or {@link #NO_KEY}
  * @param mayShorten whether a row that is too long for the output is cut, as in the side output,
  *     where otherwise it would fail the run
@@ -24,10 +26,21 @@ public record TableLayout(
     Schema schema,
     List<Integer> key,
     @Nullable String changeColumn,
+    @Nullable String finalColumn,
     int keyCells,
     boolean mayShorten) {
   /** In place of a number of key cells: messages have no key. */
   public static final int NO_KEY = -1;
+
+  /** For rows that are all final. */
+  public TableLayout(
+      Schema schema,
+      List<Integer> key,
+      @Nullable String changeColumn,
+      int keyCells,
+      boolean mayShorten) {
+    this(schema, key, changeColumn, null, keyCells, mayShorten);
+  }
 
   /** For rows that are only ever added. */
   public static TableLayout of(Schema schema) {
@@ -45,11 +58,20 @@ public record TableLayout(
     return changeColumn != null;
   }
 
-  /** What an output that only appends writes: the schema, and then any column of changes. */
+  public boolean hasEarlyRows() {
+    return finalColumn != null;
+  }
+
+  /** What an output that only appends writes: the schema, then any change and final columns. */
   public Schema appendedSchema() {
-    return changeColumn == null
-        ? schema
-        : schema.plus(List.of(Column.notNull(changeColumn, Type.STRING)));
+    if (changeColumn == null) {
+      return schema;
+    }
+    Column change = Column.notNull(changeColumn, Type.STRING);
+    return schema.plus(
+        finalColumn == null
+            ? List.of(change)
+            : List.of(change, Column.notNull(finalColumn, Type.BOOLEAN)));
   }
 
   /** The names of the {@link #appendedSchema}. */

@@ -23,6 +23,8 @@ public sealed class Batch permits EventBatch {
   /** Null stands for an insert, so that a source need not set it. */
   private @Nullable Change[] changes = {};
 
+  private boolean isEarly;
+
   int size;
 
   public Batch(Schema schema) {
@@ -78,6 +80,7 @@ public sealed class Batch permits EventBatch {
     System.arraycopy(columns, 0, vectors, 0, vectors.length);
     times = source.times;
     changes = source.changes;
+    isEarly = source.isEarly;
     size = source.size;
   }
 
@@ -142,6 +145,16 @@ public sealed class Batch permits EventBatch {
 
   public final void setChange(int row, Change change) {
     changes[row] = change;
+  }
+
+  /** Whether its rows are early results or their retractions. No batch mixes those with others. */
+  public final boolean isEarly() {
+    return isEarly;
+  }
+
+  /** It stays so when the batch is emptied. */
+  public final void setEarly(boolean early) {
+    isEarly = early;
   }
 
   public final Vector vector(int column) {

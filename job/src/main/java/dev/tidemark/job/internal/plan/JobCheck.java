@@ -24,6 +24,14 @@ final class JobCheck {
       known.remove(output.stream());
     }
     for (String stream : known) {
+      if (job.stage(stream).orElse(null) instanceof StageSpec.Window window
+          && window.firing().early() != null) {
+        throw new JobMistake(
+            new Use(stream, "early"),
+            "later stages see only final results, and "
+                + Texts.quote(stream)
+                + " is not written; give it an out, or leave out early");
+      }
       if (!job.isRead(stream) && !(job.stage(stream).orElse(null) instanceof StageSpec.Judge)) {
         throw new JobMistake(
             new Use(stream, ""),

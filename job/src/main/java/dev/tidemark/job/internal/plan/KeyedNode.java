@@ -156,8 +156,23 @@ public sealed interface KeyedNode extends Node {
    * no event time: see {@link TimeBase#NO_EVENT_TIME}.
    */
   record RunningTotals(
-      String id, Node input, List<Integer> key, List<AggregateCall> aggregates, Emission emission)
+      String id,
+      Node input,
+      List<Integer> key,
+      List<AggregateCall> aggregates,
+      Emission emission,
+      boolean givesEarlyResults)
       implements OfOneInput {
+    /** Totals whose changes are not followed by final rows when the input ends. */
+    public RunningTotals(
+        String id,
+        Node input,
+        List<Integer> key,
+        List<AggregateCall> aggregates,
+        Emission emission) {
+      this(id, input, key, aggregates, emission, false);
+    }
+
     @Override
     public String kind() {
       return "totals";

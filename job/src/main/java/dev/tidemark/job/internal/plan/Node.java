@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,16 @@ public sealed interface Node
   /** Whether it is a window whose keys each have a watermark of their own. */
   default boolean hasKeyWatermarks() {
     return this instanceof Window window && window.firing().perKey() != null;
+  }
+
+  /** Whether it gives early results of its own. {@link Plan#writesEarlyRows} says where they go. */
+  default boolean givesEarlyResults() {
+    return false;
+  }
+
+  /** This node and all that its rows come from. One that is reached by two ways is there twice. */
+  default Stream<Node> upstream() {
+    return Stream.concat(Stream.of(this), inputs().stream().flatMap(Node::upstream));
   }
 
   /** How the clock of the rows that it takes follows from that of the job's inputs. */
@@ -402,6 +413,16 @@ public sealed interface Node
     /** Empty for sessions. */
     public Optional<WindowGrid> newGrid() {
       return WindowGrid.of(windows, alignment);
+    }
+
+    @Override
+    public boolean givesEarlyResults() {
+      return firing.early() != null;
+    }
+
+    @Override
+    public boolean emitsChanges() {
+      return givesEarlyResults();
     }
 
     public int firstAggregateColumn() {

@@ -79,6 +79,16 @@ public record Plan(
     return outputs;
   }
 
+  /**
+   * Whether early results reach the output. A stage of a job file sees only final rows. In a
+   * script, a node gives early results only if nothing but projections and filters follows it.
+   */
+  public boolean writesEarlyRows(Node.Output output) {
+    return isScript()
+        ? output.upstream().anyMatch(Node::givesEarlyResults)
+        : output.input().givesEarlyResults();
+  }
+
   /** A node that reads a stream, and the port at which it does. */
   public record Reader(Node node, int port) {}
 

@@ -25,6 +25,7 @@ public final class UnnestOperator {
     List<?> array = (List<?>) batch.objects(arrayColumn).get(row);
     int columns = batch.schema().size();
     repeats.clear();
+    repeats.setEarly(batch.isEarly());
     for (Object element : array == null || array.isEmpty() ? forEmpty : array) {
       int repeat = repeats.addRow(batch.time(row));
       repeats.setChange(repeat, batch.change(row));

@@ -47,7 +47,7 @@ final class RecordLayout {
   RowWriter newWriter(MessageWriter.Receiver receiver, Notices notices) {
     RowEncoder value = valuePart().newEncoder(notices).ofColumns(columns, inValue());
     if (rows.hasChanges() && !isUpsert) {
-      value = value.withChange(columns);
+      value = value.withChange(rows);
     }
     RowEncoder keys = null;
     if (key != null) {

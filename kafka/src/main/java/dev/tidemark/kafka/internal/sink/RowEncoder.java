@@ -1,5 +1,6 @@
 package dev.tidemark.kafka.internal.sink;
 
+import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Vector;
@@ -22,16 +23,21 @@ public interface RowEncoder {
     };
   }
 
-  /** An encoder that gives this one the row's change as text, after its columns. */
-  default RowEncoder withChange(Schema appended) {
-    Batch copy = new Batch(appended);
-    int change = appended.size() - 1;
+  /**
+   * An encoder that gives this one the row with the layout's {@link TableLayout#appendedSchema}.
+   */
+  default RowEncoder withChange(TableLayout layout) {
+    Batch copy = new Batch(layout.appendedSchema());
+    int change = layout.schema().size();
     return (batch, row) -> {
       copy.resetToOneRow(batch.time(row));
       for (int column = 0; column < change; column++) {
         copy.vector(column).copy(0, batch.vector(column), row);
       }
       copy.texts(change).set(0, batch.change(row).label());
+      if (layout.hasEarlyRows()) {
+        copy.booleans(change + 1).set(0, !batch.isEarly());
+      }
       return encode(copy, 0);
     };
   }

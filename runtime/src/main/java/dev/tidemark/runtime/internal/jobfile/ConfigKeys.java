@@ -91,6 +91,11 @@ public final class ConfigKeys {
     text("window", Function.identity(), value -> config.window = value);
     list("agg", AggregateSpec::parse, value -> config.aggregates = value);
     text("lateness", Durations::parse, value -> config.lateness = value);
+    return firing(config);
+  }
+
+  /** The keys of a window that a script can also set, for all its windows. */
+  public ConfigKeys firing(WindowConfig config) {
     text("early", Durations::parse, value -> config.early = value);
     text("per-key", Durations::parse, value -> config.perKey = value);
     return this;

@@ -146,9 +146,17 @@ final class RunOutputs implements Sink, AutoCloseable {
     Iterator<OutputEndpoint> endpoint = endpoints.iterator();
     Iterator<Node.Output> node = inputs.plan.outputs().iterator();
     for (RunRequest.Out output : request.outputs()) {
-      Subject subject = Subject.output(node.next().name());
+      Node.Output written = node.next();
+      Subject subject = Subject.output(written.name());
       job = job.with(subject, endpoint.next().description());
-      job = job.with(subject, Map.of("changes", output.withChange()));
+      job =
+          job.with(
+              subject,
+              Map.of(
+                  "changes",
+                  output.withChange(),
+                  "early-rows",
+                  inputs.plan.writesEarlyRows(written)));
     }
     for (String option : options.accounts().keySet()) {
       job =

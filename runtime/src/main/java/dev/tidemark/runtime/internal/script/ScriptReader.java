@@ -125,6 +125,11 @@ public final class ScriptReader {
             Setting.FOLLOW
                 + " has no effect: a table without a WATERMARK is read once, to its end");
       }
+      if (config.windows().early != null && !script.canGiveEarlyResults()) {
+        console.warning(
+            Setting.EARLY
+                + " has no effect: only a GROUP BY gives early results, and only if nothing but projections and filters follows it");
+      }
       return new RunRequest(
           inputs, new ScriptPlanner(source, script, config.windows().firing(), outputs), outputs);
     } catch (SqlMistake mistake) {

@@ -3,6 +3,7 @@ package dev.tidemark.runtime.internal.script;
 import dev.tidemark.engine.internal.checkpoint.CheckpointInterval;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.config.RunConfig;
+import dev.tidemark.runtime.internal.config.WindowConfig;
 import dev.tidemark.runtime.internal.jobfile.ConfigKeys;
 import java.time.Duration;
 import java.util.List;
@@ -72,9 +73,10 @@ record ScriptSettings(@Nullable Duration idleTimeout, String runtimeMode) {
    */
   static ScriptSettings read(
       FlinkOptions settings, TableContext context, Set<String> givenOptions) {
-    ConfigKeys keys = ConfigKeys.ofEveryJob(context.config());
+    ConfigKeys keys = ConfigKeys.ofEveryJob(context.config()).firing(context.config().windows());
     keys.apply(OwnOptions.take(settings, keys.keysAfter(), context.folder()), givenOptions);
     readCheckpointing(settings, context.config().run());
+    readEarlyFire(settings, context.config().windows());
     refuseOtherResults(settings);
     Duration idle =
         settings
@@ -111,6 +113,24 @@ record ScriptSettings(@Nullable Duration idleTimeout, String runtimeMode) {
     settings.onlyTuning("execution.savepoint*", "execution.state-recovery.*");
   }
 
+  private static void readEarlyFire(FlinkOptions settings, WindowConfig windows) {
+    String delay = "table.exec.emit.early-fire.delay";
+    String enabled = "table.exec.emit.early-fire.enabled";
+    Optional<Duration> every = settings.parse(delay, FlinkDurations::parse);
+    if (settings.isOn(enabled) && windows.early == null) {
+      windows.early =
+          every
+              .filter(time -> time.toMillis() > 0)
+              .orElseThrow(
+                  () ->
+                      FlinkOptions.mistake(
+                          settings.require(enabled, ""),
+                          "early results need the time between them; set '"
+                              + delay
+                              + "' to 1 ms or more"));
+    }
+  }
+
   private static void refuseOtherResults(FlinkOptions settings) {
     String ttl = "table.exec.state.ttl";
     if (settings.parse(ttl, FlinkDurations::parse).filter(time -> !time.isZero()).isPresent()) {
@@ -128,7 +148,7 @@ record ScriptSettings(@Nullable Duration idleTimeout, String runtimeMode) {
     settings.allowOnly("table.exec.sink.type-length-enforcer", "IGNORE");
     settings.allowOnly("table.exec.source.cdc-events-duplicate", "false");
     settings.refuse(
-        "a window gives its result once, when the watermark passes its end; remove the setting",
+        "in SQL a window takes no rows after the watermark has passed its end; remove the setting",
         "table.exec.emit.*");
     settings.refuse(
         "jars come from the class path; remove the setting, and name them in TIDEMARK_CLASSPATH",
