@@ -57,13 +57,15 @@ class SenderTest {
   @Test
   void everyWayToNameTheSenderGivesTheGeneratorsOwnResult() throws IOException {
     ManualClock clock = new ManualClock(Long.MIN_VALUE);
-    WatermarkGenerator generator = WatermarkGenerator.builder(WatermarkStrategy.budget(0.01)).clock(clock).build();
+    WatermarkGenerator generator =
+        WatermarkGenerator.builder(WatermarkStrategy.budget(0.01)).clock(clock).build();
     long late = 0;
     for (String line : Files.readAllLines(folder.resolve("in.csv")).subList(1, ROWS + 1)) {
       long time = Long.parseLong(line.split(",", -1)[0]);
       clock.advanceTo(time);
       late += generator.isLateEvent(time) ? 1 : 0;
-      long unused = generator.observe(time, 0, time + 1, false, Long.parseLong(line.split(",", -1)[2]));
+      long unused =
+          generator.observe(time, 0, time + 1, false, Long.parseLong(line.split(",", -1)[2]));
     }
     Files.writeString(
         folder.resolve("job.yaml"),
@@ -90,7 +92,8 @@ class SenderTest {
             "--job ~/job.sql --summary ~/s.json")) {
       call("run " + job);
       assertThat(summary().get("late").asLong()).as(job).isEqualTo(late);
-      assertThat(summary().get("watermark").asString()).isEqualTo(generator.currentWatermark().toInstant().toString());
+      assertThat(summary().get("watermark").asString())
+          .isEqualTo(generator.currentWatermark().toInstant().toString());
     }
     call("tune " + INPUT + " --sender host");
     assertThat(summary().get("senders").get("lost").asLong()).isEqualTo(late);
@@ -113,7 +116,8 @@ class SenderTest {
   void aLongWaitNamesTheSenderAndTheStretchAlsoAfterAResume() throws IOException {
     String job = "run " + JOB + " --sender host --checkpoint ~/state --checkpoint-every 14000rows";
     assertThat(call(job).err())
-        .containsPattern("The wait was long: it was usually .* among rows 1[12],\\d+ to .* from sender 'host 3'");
+        .containsPattern(
+            "The wait was long: it was usually .* among rows 1[12],\\d+ to .* from sender 'host 3'");
     assertThat(names("slow_senders")).containsExactly("host 3");
     JsonNode cause = summary().get("long_wait_because");
     Files.delete(folder.resolve("state/checkpoint-0000000003"));
@@ -126,7 +130,8 @@ class SenderTest {
   void sendersThatAreAllAlikeAreNotBlamed() throws IOException {
     write(row -> row % 3, row -> row * 7919 % 5000);
 
-    assertThat(call("run " + JOB + " --sender host").err()).doesNotContain("sender", "wait was long");
+    assertThat(call("run " + JOB + " --sender host").err())
+        .doesNotContain("sender", "wait was long");
     assertThat(names("slow_senders")).isEmpty();
   }
 

@@ -1,10 +1,10 @@
 package dev.tidemark.flink;
 
-import dev.tidemark.core.strategy.Observation;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.Observation;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import java.io.Serializable;
 import java.time.Duration;
@@ -67,7 +67,10 @@ public final class FlinkWatermarks<T>
    */
   @FunctionalInterface
   public interface Senders<T> extends Serializable {
-    /** Any number that stands for the sender and is the same after a restart, such as the {@code hashCode} of its name; or {@link Observation#NO_SENDER}. */
+    /**
+     * Any number that stands for the sender and is the same after a restart, such as the {@code
+     * hashCode} of its name; or {@link Observation#NO_SENDER}.
+     */
     long of(T event);
   }
 
@@ -102,7 +105,9 @@ public final class FlinkWatermarks<T>
             requireNonNull(strategy),
             requireNonNull(timestamps),
             (event, timestamp) -> Saturating.add(timestamp, 1),
-null, null, null,
+            null,
+            null,
+            null,
             id -> id));
   }
 
@@ -137,7 +142,8 @@ null, null, null,
             recipe.strategy(),
             recipe.timestamps(),
             requireNonNull(deadlines),
-            recipe.markers(), recipe.senders(),
+            recipe.markers(),
+            recipe.senders(),
             recipe.maxFuture(),
             recipe.splitNames()));
   }
@@ -149,14 +155,26 @@ null, null, null,
             recipe.strategy(),
             recipe.timestamps(),
             recipe.deadlines(),
-            requireNonNull(markers), recipe.senders(),
+            requireNonNull(markers),
+            recipe.senders(),
             recipe.maxFuture(),
             recipe.splitNames()));
   }
 
-  /** Says who sent each event, so that a budget waits only for the senders that may still owe events. Each split learns about the senders that it sees. */
+  /**
+   * Says who sent each event, so that a budget waits only for the senders that may still owe
+   * events. Each split learns about the senders that it sees.
+   */
   public FlinkWatermarks<T> withSenders(Senders<T> senders) {
-    return new FlinkWatermarks<>(new Recipe<>(recipe.strategy(), recipe.timestamps(), recipe.deadlines(), recipe.markers(), requireNonNull(senders), recipe.maxFuture(), recipe.splitNames()));
+    return new FlinkWatermarks<>(
+        new Recipe<>(
+            recipe.strategy(),
+            recipe.timestamps(),
+            recipe.deadlines(),
+            recipe.markers(),
+            requireNonNull(senders),
+            recipe.maxFuture(),
+            recipe.splitNames()));
   }
 
   /**
@@ -170,7 +188,8 @@ null, null, null,
             recipe.strategy(),
             recipe.timestamps(),
             recipe.deadlines(),
-            recipe.markers(), recipe.senders(),
+            recipe.markers(),
+            recipe.senders(),
             limit,
             recipe.splitNames()));
   }
@@ -185,7 +204,8 @@ null, null, null,
             recipe.strategy(),
             recipe.timestamps(),
             recipe.deadlines(),
-            recipe.markers(), recipe.senders(),
+            recipe.markers(),
+            recipe.senders(),
             recipe.maxFuture(),
             requireNonNull(names)));
   }

@@ -12,7 +12,7 @@ record Recipe<T>(
     SerializableTimestampAssigner<T> timestamps,
     FlinkWatermarks.Deadline<T> deadlines,
     FlinkWatermarks.@Nullable Markers<T> markers,
- FlinkWatermarks.@Nullable Senders<T> senders,
+    FlinkWatermarks.@Nullable Senders<T> senders,
     @Nullable Duration maxFuture,
     FlinkWatermarks.SplitNames splitNames)
     implements Serializable {

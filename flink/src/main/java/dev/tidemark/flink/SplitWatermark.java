@@ -1,9 +1,9 @@
 package dev.tidemark.flink;
 
-import dev.tidemark.core.strategy.Observation;
 import dev.tidemark.core.GeneratorBuilder;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.Observation;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;

@@ -176,6 +176,7 @@ class FlinkWatermarksTest {
                 (event, time) -> time + 1,
                 null,
                 null,
+                null,
                 id -> id),
             "0",
             group(""));

@@ -7,22 +7,17 @@ import dev.tidemark.testkit.FreePort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,7 +82,8 @@ class ManualIT extends KafkaTest {
           words[2].startsWith("< ")
               ? Files.readString(folder.resolve(words[2].substring(2)))
               : words[2].replace("\"", "");
-      Databases.execute("jdbc:sqlite:" + folder.resolve(words[1]), statements.strip().split(";", 0));
+      Databases.execute(
+          "jdbc:sqlite:" + folder.resolve(words[1]), statements.strip().split(";", 0));
       return "";
     }
     if (command.matches("(?s)./tidemark (run|watch) kafka.*")) {
@@ -103,7 +99,8 @@ class ManualIT extends KafkaTest {
 
   @Test
   void theJobFileRuns() throws Exception {
-    Files.writeString(shared.resolve("job.yaml"), ManualPage.read("docs/jobs.md").blocks("yaml").get(0));
+    Files.writeString(
+        shared.resolve("job.yaml"), ManualPage.read("docs/jobs.md").blocks("yaml").get(0));
     Files.writeString(shared.resolve("orders.csv"), "placed,id,shop\n2024-01-31T10:00:00Z,1,a\n");
     Files.writeString(
         shared.resolve("payments.jsonl"),

@@ -77,7 +77,8 @@ record ManualPage(Path file, String text) {
   List<String> anchors() {
     return text.lines()
         .filter(line -> line.startsWith("#"))
-        .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+        .map(
+            line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
         .toList();
   }
 

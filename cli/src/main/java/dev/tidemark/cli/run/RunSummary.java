@@ -40,7 +40,10 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
     for (InputReport input : report.inputs()) {
       String prefix = report.inputs().size() > 1 ? input.spec().name() + ": " : "";
       input.budget().ifPresent(outcome -> sentences.add(prefix + budget(outcome)));
- input.budget().flatMap(BudgetOutcome::longWait).ifPresent(wait -> sentences.add(prefix + "The wait was long: " + wait.cause() + "."));
+      input
+          .budget()
+          .flatMap(BudgetOutcome::longWait)
+          .ifPresent(wait -> sentences.add(prefix + "The wait was long: " + wait.cause() + "."));
       WindowRange range = input.spec().watermarks().between();
       if (range != null) {
         sentences.add(prefix + range(input, range));

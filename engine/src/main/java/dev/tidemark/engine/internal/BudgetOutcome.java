@@ -37,7 +37,8 @@ public record BudgetOutcome(
   /** Such as {@code from sender 'a' (61%) and sender 'b' (20%)}. */
   static String from(List<Sender> senders) {
     return senders.stream()
-        .map(each -> "sender " + Texts.quote(each.name()) + " (" + (int) (100 * each.share()) + "%)")
+        .map(
+            each -> "sender " + Texts.quote(each.name()) + " (" + (int) (100 * each.share()) + "%)")
         .collect(Collectors.joining(" and ", "from ", ""));
   }
 }

@@ -352,7 +352,11 @@ final class InputOperator {
     double budget = spec.watermarks().strategy().lossBudget().orElseThrow();
     List<BudgetOutcome.Sender> lateSenders = waited.lateSenders();
     Optional<String> whyMissed = losses.whyMissed(budget, counts, lateSenders);
-    return new BudgetOutcome(budget, whyMissed, whyMissed.isEmpty() ? List.of() : lateSenders, waited.longWait(out.windowSpanMillis(), counts.read()));
+    return new BudgetOutcome(
+        budget,
+        whyMissed,
+        whyMissed.isEmpty() ? List.of() : lateSenders,
+        waited.longWait(out.windowSpanMillis(), counts.read()));
   }
 
   List<PartitionReport> partitions() {
@@ -417,7 +421,6 @@ final class InputOperator {
     }
   }
 
-  private void restore(DataInput in) throws IOException {
   /** Reads the start of what {@link #save} wrote. */
   static long savedHighestTime(DataInput in) throws IOException {
     Stored.readTexts(in);

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal;
 
-import java.util.List;
 import dev.tidemark.core.internal.Durations;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.core.internal.Shares;
@@ -16,6 +15,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Where in the stream the late events were and how late, to say why a budget was missed. */
@@ -78,7 +78,9 @@ final class LossProfile {
    */
   Optional<String> whyMissed(double budget, RowCounts ledger, List<BudgetOutcome.Sender> senders) {
     long allowed = Shares.of(budget, ledger.accepted());
-    return lost <= allowed ? Optional.empty() : Optional.of(cause(allowed, ledger.read(), source(senders)));
+    return lost <= allowed
+        ? Optional.empty()
+        : Optional.of(cause(allowed, ledger.read(), source(senders)));
   }
 
   private String cause(long allowed, long rows, String source) {
@@ -90,7 +92,8 @@ final class LossProfile {
       return Texts.percent(beyondMaxDelay, lost)
           + " of the late rows needed more than the greatest delay allowed, "
           + Durations.format(maxDelayMillis)
-          + source + "; raise "
+          + source
+          + "; raise "
           + Setting.MAX_DELAY;
     }
     if (allowed < LEAST_ALLOWANCE && lost < 2 * LEAST_ALLOWANCE) {
@@ -117,7 +120,9 @@ final class LossProfile {
     int few = (int) Math.ceil(BURSTS_SHARE * (double) rows / (double) stretchRows);
     boolean isSpread = 2 * Arrays.stream(sorted, STRETCHES - few, STRETCHES).sum() <= lost;
     long start = stretchRows * indexOfMost(byStretch);
-    return (isSpread ? "rows kept getting later than what had been learned, as when a backlog grows, at worst with " : "the late rows came in bursts, the worst with ")
+    return (isSpread
+            ? "rows kept getting later than what had been learned, as when a backlog grows, at worst with "
+            : "the late rows came in bursts, the worst with ")
         + Texts.number(sorted[STRETCHES - 1])
         + " among rows "
         + Texts.number(start + 1)

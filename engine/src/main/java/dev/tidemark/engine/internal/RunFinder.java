@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.internal.EventRun;
 import dev.tidemark.engine.internal.stage.Deadlines;

@@ -81,7 +81,8 @@ final class WaitProfile {
   /** After the row with that number, from 1, has moved the watermark. */
   void afterRow(long row, long highest, long watermark) {
     while (row >= (samples + 1) * rowsPerSample) {
-      lastWait = watermark == Long.MIN_VALUE ? 0 : Math.max(0, Saturating.subtract(highest, watermark));
+      lastWait =
+          watermark == Long.MIN_VALUE ? 0 : Math.max(0, Saturating.subtract(highest, watermark));
       waits[samples++] = lastWait;
       if (samples == MOST_SAMPLES) {
         samples /= 2;
@@ -114,8 +115,12 @@ final class WaitProfile {
     String cause =
         "it was usually "
             + Durations.formatRoughly(usual)
-            + (hasPeak ? ", but up to " + Durations.formatRoughly(longest) + stretchAround(longest, rows) : "")
-            + (slow.isEmpty() ? "" : ", and the rows that needed it came " + BudgetOutcome.from(slow));
+            + (hasPeak
+                ? ", but up to " + Durations.formatRoughly(longest) + stretchAround(longest, rows)
+                : "")
+            + (slow.isEmpty()
+                ? ""
+                : ", and the rows that needed it came " + BudgetOutcome.from(slow));
     return Optional.of(new BudgetOutcome.LongWait(cause, slow));
   }
 

@@ -41,13 +41,7 @@ final class DeclaredCsvScanner implements RecordScanner {
       return LineEnds.skip(buffer, start, limit, atEnd, record);
     }
     int next =
-        rows.split(
-            buffer,
-            start,
-            limit,
-            atEnd,
-            header.leastWidth(),
-            DelimitedRows.UNKNOWN_CELL);
+        rows.split(buffer, start, limit, atEnd, header.leastWidth(), DelimitedRows.UNKNOWN_CELL);
     cells = rows.cells;
     boolean neverCloses = cells.hasQuotes && cells.fault == DelimitedCells.Fault.NEVER_CLOSED;
     openQuoteLineBreaks = neverCloses ? LineEnds.countBreaks(buffer, start, cells.quoteAt) : -1;

@@ -9,7 +9,6 @@ import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.engine.internal.checkpoint.Snapshot;
 import dev.tidemark.engine.internal.stage.ReorderStage;
 import dev.tidemark.engine.internal.stage.Stage;
-import dev.tidemark.flink.runner.wire.Figures;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.connect.Sink;

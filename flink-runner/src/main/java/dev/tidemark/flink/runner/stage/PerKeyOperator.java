@@ -109,6 +109,11 @@ final class PerKeyOperator extends WindowingOperator {
   }
 
   @Override
+  void forEachPart(long from, long to, dev.tidemark.engine.internal.window.PartVisitor visitor) {
+    throw new UnsupportedOperationException("early results with watermarks by key");
+  }
+
+  @Override
   void endStep() throws IOException {
     if (waitingKey != null) {
       setCurrentKey(waitingKey);

@@ -1,12 +1,12 @@
 package dev.tidemark.flink.runner.topic;
 
-import dev.tidemark.engine.internal.SenderColumn;
-import dev.tidemark.core.strategy.Observation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidemark.core.MonotonicClock;
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.Observation;
+import dev.tidemark.engine.internal.SenderColumn;
 import dev.tidemark.engine.internal.stage.Deadlines;
 import dev.tidemark.engine.internal.state.RowFormat;
 import dev.tidemark.flink.runner.wire.Element;
@@ -85,7 +85,7 @@ final class TopicDecoder {
         time,
         deadline == Deadlines.NONE ? Saturating.add(time, 1) : deadline,
         batch.kind(0) == EventBatch.Kind.MARKER,
- senders == null ? Observation.NO_SENDER : senders.numberAt(batch, 0),
+        senders == null ? Observation.NO_SENDER : senders.numberAt(batch, 0),
         RowValues.of(format, batch, 0),
         new LedgerShare(input, LedgerShare.WHOLE, needsOrigins ? origin(record) : null));
   }

@@ -37,7 +37,12 @@ public sealed interface Element {
 
   /** A topic's record on its way from the source to its input operator. */
   record Decoded(
-      long time, long deadline, boolean isMarker, long sender, RowValues rowValues, LedgerShare ledgerShare)
+      long time,
+      long deadline,
+      boolean isMarker,
+      long sender,
+      RowValues rowValues,
+      LedgerShare ledgerShare)
       implements Element {
     @Override
     public int to() {

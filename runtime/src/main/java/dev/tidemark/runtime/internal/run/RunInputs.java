@@ -1,6 +1,5 @@
 package dev.tidemark.runtime.internal.run;
 
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.engine.internal.checkpoint.Checkpoint;
 import dev.tidemark.engine.internal.checkpoint.CheckpointFolder;
 import dev.tidemark.engine.internal.checkpoint.Checkpointer;
@@ -13,6 +12,7 @@ import dev.tidemark.job.internal.connect.OpenInput;
 import dev.tidemark.job.internal.connect.ReadContext;
 import dev.tidemark.job.internal.connect.Source;
 import dev.tidemark.job.internal.plan.InputSpec;
+import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
@@ -72,7 +72,9 @@ final class RunInputs implements AutoCloseable {
     plan = planWith(declared);
     for (Node.Input input : plan.inputs()) {
       WatermarkSettings watermarks = input.spec().watermarks();
-      if (watermarks.sender() != null && watermarks.strategy().lossBudget().isEmpty() && !run.isRehearsal) {
+      if (watermarks.sender() != null
+          && watermarks.strategy().lossBudget().isEmpty()
+          && !run.isRehearsal) {
         console.warning("%s has no effect without %s".formatted(Setting.SENDER, Setting.BUDGET));
       }
     }
