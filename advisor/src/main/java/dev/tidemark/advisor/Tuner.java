@@ -23,7 +23,6 @@ import dev.tidemark.job.internal.rules.SessionRule;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -34,6 +33,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -338,11 +338,12 @@ public final class Tuner {
 
   /** The causes that were mended, and then what the mended stream still shows. */
   private static List<Finding> withLaterFindings(List<Finding> first, Advice mended) {
-    List<Finding> findings = new ArrayList<>(first);
-    findings.removeIf(finding -> !finding.kind().hasRemedyToTry());
-    findings.addAll(mended.findings());
-    findings.sort(Comparator.comparing(Finding::kind));
-    return List.copyOf(findings);
+    return Stream.concat(
+            first.stream().filter(finding -> finding.kind().hasRemedyToTry()),
+            mended.findings().stream())
+        .distinct()
+        .sorted(Comparator.comparing(Finding::kind))
+        .toList();
   }
 
   private static <T> T join(CompletableFuture<T> future) {

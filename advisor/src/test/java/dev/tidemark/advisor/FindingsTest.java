@@ -56,6 +56,21 @@ class FindingsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPunctualRowBeforeAnUploadedBacklogIsNotFromTheFuture(boolean hasArrivals) {
+    List<Row> thin = new ArrayList<>();
+    for (int step = 0; step < 2000; step++) {
+      long now = Streams.START + step * 600_000L;
+      thin.add(new Row(now, now + 1000, "p0", "a"));
+      for (int old = 0; step % 500 == 499 && old < 15; old++) {
+        thin.add(new Row(now - 7_200_000 + old, now + 2000, "p0", "b"));
+      }
+    }
+
+    assertThat(findings(thin, hasArrivals)).noneMatch(kind -> kind.startsWith("future"));
+  }
+
+  @ParameterizedTest
   @CsvSource({"-3600000,true", "3600000,true", "-3600000,false", "3600000,false"})
   void aWrongClock(long error, boolean hasArrivals) {
     rows.replaceAll(row -> row.partition().equals("p2") ? shifted(row, error) : row);

@@ -28,23 +28,31 @@ final class SpikeDetector {
   /**
    * Takes the next row, and returns the highest plausible time, which may be the row's own.
    *
+   * @param arrival when the row came, or {@link Long#MIN_VALUE} if that is unknown. A row from
+   *     before its own arrival is not from the future, however far it leaps.
    * @param laterTimes the times of the rows after it, from 0
    */
-  long add(long row, long time, int partition, int voters, IntToLongFunction laterTimes) {
-    if (Saturating.subtract(time, highest) > LEAST_LEAP_MILLIS && voters >= LEAST_VOTERS) {
+  long add(
+      long row, long time, long arrival, int partition, int later, IntToLongFunction laterTimes) {
+    long leap = Saturating.subtract(time, highest);
+    if (leap > LEAST_LEAP_MILLIS && time > arrival) {
       // A row confirms a leap by being nearer to where it led than to where it came from.
       long bar =
           highest == Long.MIN_VALUE
               ? Saturating.subtract(time, LEAST_LEAP_MILLIS)
               : time / 2 + highest / 2;
+      // Rows from long before the leap, as in a device's backlog, say nothing about it.
+      long oldestVoter = Saturating.subtract(highest, leap);
+      int voters = 0;
       int confirming = 0;
       long around = highest;
-      for (int voter = 0; voter < voters; voter++) {
-        long later = laterTimes.applyAsLong(voter);
-        confirming += later >= bar ? 1 : 0;
-        around = later >= bar ? around : Math.max(around, later);
+      for (int next = 0; next < later; next++) {
+        long laterTime = laterTimes.applyAsLong(next);
+        voters += laterTime >= oldestVoter ? 1 : 0;
+        confirming += laterTime >= bar ? 1 : 0;
+        around = laterTime >= bar ? around : Math.max(around, laterTime);
       }
-      if (2 * confirming < voters) {
+      if (voters >= LEAST_VOTERS && 2 * confirming < voters) {
         keep(new Spike(row, time, partition, Saturating.subtract(time, around)));
         return highest == Long.MIN_VALUE ? around : highest;
       }

@@ -112,8 +112,10 @@ public final class StreamProfile {
     direction.add(time);
     outOfOrder += time < highest ? 1 : 0;
     highest = Math.max(highest, time);
+    long arrival = hasArrivals ? Math.max(clock, event.arrival) : Long.MIN_VALUE;
     long reference =
-        spikes.add(event.row, time, event.partition, (int) (added - events), this::laterTime);
+        spikes.add(
+            event.row, time, arrival, event.partition, (int) (added - events), this::laterTime);
     long millisBehind =
         Math.max(0, Math.min(MOST_BEHIND_MILLIS, Saturating.subtract(reference, time)));
     behind.recordValue(millisBehind);
