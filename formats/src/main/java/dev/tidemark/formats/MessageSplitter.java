@@ -47,11 +47,6 @@ public final class MessageSplitter {
             && (layout.format() == null || layout.format().isJson());
   }
 
-  /** Whether every message must hold an array. */
-  public boolean hasPath() {
-    return path != null;
-  }
-
   /** The options by which to read the events. */
   public ReadOptions optionsForEvents(ReadOptions options) {
     LayoutOptions layout = options.layout();

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.testkit.LocalKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
@@ -140,15 +138,6 @@ public abstract class BrokerTest {
 
   /** The committed values in partition 0 of a topic. */
   protected static List<String> committedValues(String topicAddress) {
-    TopicPartition partition = new TopicPartition(topicAddress.replaceAll(".*/", ""), 0);
-    List<String> values = new ArrayList<>();
-    try (KafkaConsumer<String, String> consumer = consumer("unused")) {
-      consumer.assign(List.of(partition));
-      for (long end = consumer.endOffsets(List.of(partition)).get(partition);
-          consumer.position(partition) < end; ) {
-        consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
-      }
-    }
-    return values;
+    return kafka.committedRecords(topicAddress).stream().map(ConsumerRecord::value).toList();
   }
 }

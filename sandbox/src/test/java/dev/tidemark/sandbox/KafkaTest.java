@@ -10,7 +10,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +21,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -142,16 +141,7 @@ abstract class KafkaTest {
 
   /** The committed values in partition 0 of a topic. */
   static List<String> committedValues(String topicAddress) {
-    TopicPartition partition = new TopicPartition(topicAddress.replaceAll(".*/", ""), 0);
-    List<String> values = new ArrayList<>();
-    try (KafkaConsumer<String, String> consumer = consumer("unused")) {
-      consumer.assign(List.of(partition));
-      for (long end = consumer.endOffsets(List.of(partition)).get(partition);
-          consumer.position(partition) < end; ) {
-        consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
-      }
-    }
-    return values;
+    return kafka.committedRecords(topicAddress).stream().map(ConsumerRecord::value).toList();
   }
 
   Tidemark.Ended run(String arguments) throws Exception {

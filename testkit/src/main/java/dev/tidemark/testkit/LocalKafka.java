@@ -19,8 +19,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
@@ -228,6 +232,27 @@ public final class LocalKafka implements AutoCloseable {
     // expires.
     all.put("max.in.flight.requests.per.connection", 1);
     return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+  }
+
+  /** The committed records in partition 0 of a topic, which is given by name or by address. */
+  public List<ConsumerRecord<String, String>> committedRecords(String topic) {
+    TopicPartition partition = new TopicPartition(topic.replaceAll(".*/", ""), 0);
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers", servers(),
+            "isolation.level", "read_committed",
+            "auto.offset.reset", "earliest",
+            "fetch.max.wait.ms", "50");
+    List<ConsumerRecord<String, String>> records = new ArrayList<>();
+    try (KafkaConsumer<String, String> consumer =
+        new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+      consumer.assign(List.of(partition));
+      long end = consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
+      while (consumer.position(partition) < end) {
+        consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+      }
+    }
+    return records;
   }
 
   private void killAll() {

@@ -29,7 +29,7 @@ record JobAudit(JobUnderStudy job, @Nullable Path summary, Terminal terminal) {
   private static final List<String> ASSUMPTIONS =
       List.of(
           "Flink emits a watermark after every row. Its default 200 ms timer can only lose fewer.",
-          "A join loses each row that is behind its watermark, where Flink's may still match some.");
+          "If the job has a join, it loses each row behind the watermark. Flink's may still match some.");
 
   /**
    * @param budget that the needed delays are for; null for each input's own, or else the usual one
@@ -58,7 +58,7 @@ record JobAudit(JobUnderStudy job, @Nullable Path summary, Terminal terminal) {
       inputs.put(input.name(), fields);
     }
     if (sideOutput != null) {
-      terminal.say("They are listed in " + sideOutput + ".");
+      terminal.say("The lost rows are listed in " + sideOutput + ".");
     }
     ASSUMPTIONS.forEach(assumption -> terminal.say("Assumed: " + assumption));
     if (summary != null) {

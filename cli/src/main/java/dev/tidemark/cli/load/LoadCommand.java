@@ -80,7 +80,7 @@ public final class LoadCommand implements Callable<Integer> {
     loaded
         .addedColumns()
         .forEach(name -> lines.add("Took over the new column " + Texts.quote(name) + "."));
-    if (load.deletes) {
+    if (loaded.deleted() > 0) {
       lines.add("Deleted " + Texts.count(loaded.deleted(), "row") + ".");
     }
     lines.add(

@@ -7,17 +7,12 @@ import dev.tidemark.cli.InProcess;
 import dev.tidemark.cli.terminal.Interrupts;
 import dev.tidemark.cli.terminal.StopSignal;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -246,28 +241,9 @@ class RecordPartsTest extends BrokerTest {
 
   /** Each as KEY=VALUE, with ' for ". */
   private static List<String> committedRecords(String topic) {
-    TopicPartition partition = new TopicPartition(topic, 0);
-    Map<String, Object> settings =
-        Map.of(
-            "bootstrap.servers",
-            kafka.servers(),
-            "isolation.level",
-            "read_committed",
-            "fetch.max.wait.ms",
-            50);
-    List<String> records = new ArrayList<>();
-    try (KafkaConsumer<String, String> consumer =
-        new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
-      consumer.assign(List.of(partition));
-      consumer.seekToBeginning(List.of(partition));
-      long end = consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
-      while (consumer.position(partition) < end) {
-        consumer
-            .poll(Duration.ofMillis(100))
-            .forEach(each -> records.add((each.key() + "=" + each.value()).replace('"', '\'')));
-      }
-    }
-    return records;
+    return kafka.committedRecords(topic).stream()
+        .map(each -> (each.key() + "=" + each.value()).replace('"', '\''))
+        .toList();
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.internal.Bytes;
-import dev.tidemark.job.internal.connect.CellStyle;
 import dev.tidemark.job.internal.connect.TableWriter;
 import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.DataType;
@@ -25,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class NestedWriter implements CellWriter {
   private final TableWriter table;
-  private final JsonCells json;
+  private final JsonCell json;
   private final Part whole;
   private final boolean mayDelimit;
   private final Bytes text = new Bytes();
 
   NestedWriter(DataType type, TableWriter table) {
     this.table = table;
-    json = new JsonCells(table.style());
+    json = new JsonCell(table.style());
     whole = new Part(type);
     mayDelimit =
         type.kind() != Type.MAP
@@ -92,7 +91,7 @@ final class NestedWriter implements CellWriter {
           text.append(',');
         }
         if (isRow) {
-          appendName(type.fields().get(index).name());
+          ValueText.appendName(type.fields().get(index).name(), text);
         }
         parts.get(isRow ? index : 0).append(values.get(index));
       }
@@ -107,23 +106,17 @@ final class NestedWriter implements CellWriter {
             if (text.length() > first) {
               text.append(',');
             }
-            appendName(parts.get(0).asName(key));
+            ValueText.appendName(parts.get(0).asName(key), text);
             parts.get(1).append(value);
           });
       text.append('}');
-    }
-
-    private void appendName(String name) {
-      byte[] utf8 = name.getBytes(UTF_8);
-      JsonStrings.append(utf8, 0, utf8.length, text);
-      text.append(':');
     }
 
     /** JSON has only strings as names, so any other key is its text. */
     private String asName(@Nullable Object key) {
       if (key != null && scalar != null) {
         print(key);
-        return json.cell.toString();
+        return json.text().toString();
       }
       int start = text.length();
       append(key);
@@ -159,67 +152,5 @@ final class NestedWriter implements CellWriter {
       String all = joined.toString();
       return all.startsWith("[") || all.startsWith("{") ? null : all;
     }
-  }
-
-  /** Keeps the last cell that it was given, and whether JSON has that in quotes. */
-  private static final class JsonCells implements TableWriter {
-    final Bytes cell = new Bytes();
-    private final CellStyle style;
-    private boolean isString;
-
-    JsonCells(CellStyle style) {
-      this.style = style;
-    }
-
-    void appendTo(Bytes json) {
-      if (isString) {
-        JsonStrings.append(cell.array(), 0, cell.length(), json);
-      } else {
-        json.append(cell.array(), 0, cell.length());
-      }
-    }
-
-    @Override
-    public CellStyle style() {
-      return style;
-    }
-
-    @Override
-    public void text(byte[] utf8, int start, int length) {
-      cell.clear();
-      cell.append(utf8, start, length);
-      isString = true;
-    }
-
-    @Override
-    public void plain(Bytes ascii) {
-      text(ascii);
-    }
-
-    @Override
-    public void number(Bytes ascii) {
-      json(ascii);
-    }
-
-    @Override
-    public void json(Bytes utf8) {
-      text(utf8);
-      isString = false;
-    }
-
-    @Override
-    public void missing() {
-      text("null");
-      isString = false;
-    }
-
-    @Override
-    public void endRow() {}
-
-    @Override
-    public void flush() {}
-
-    @Override
-    public void close() {}
   }
 }

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
@@ -35,14 +34,13 @@ import org.apache.kafka.common.TopicPartition;
  * have a backlog, and only the others can go idle.
  */
 public final class TopicSource implements Source, PartitionedLog {
-  private static final int SAMPLE_RECORDS = 200;
-  private static final Duration WAIT = Duration.ofMillis(50);
+  static final Duration WAIT = Duration.ofMillis(50);
 
   /**
    * With many partitions, the record that a merge waits for may come only after many others. A read
    * returns after this many fetches all the same, so that the read states stay fresh.
    */
-  private static final int MOST_FETCHES_WITHOUT_ROWS = 32;
+  static final int MOST_FETCHES_WITHOUT_ROWS = 32;
 
   /** A longer read means that this process was frozen, and could not have heard. */
   private static final long LONGEST_CREDIBLE_READ_MILLIS = 300;
@@ -60,8 +58,8 @@ public final class TopicSource implements Source, PartitionedLog {
   private final Prefetcher prefetcher;
   private final EndOffsetsPoller ends;
   private final DataLossGuard losses;
+  private final DecoderSampler sampler;
   private boolean isDecoderReady;
-  private boolean hasTellingSample;
 
   /** Since the prefetcher's last turn began. */
   private boolean hasFilledABatch;
@@ -94,6 +92,7 @@ public final class TopicSource implements Source, PartitionedLog {
       throw options.settings().explain("read", options.address(), e);
     }
     prefetcher = new Prefetcher(fetcher::fetchBacklog);
+    sampler = new DecoderSampler(fetcher, buffers, options.untilEnd());
     partitionsAtOpening = offsets.partitions().size();
     ends = new EndOffsetsPoller(reader, offsets, options.idleTimeout());
     losses = new DataLossGuard(options, fetcher, ends, notices::warning);
@@ -224,7 +223,7 @@ public final class TopicSource implements Source, PartitionedLog {
       discoverPartitions();
       buffers.forEach(losses::settleGap);
       markBuffers(0);
-      isDecoderReady = isDecoderReady || prepareDecoder();
+      isDecoderReady = isDecoderReady || sampler.prepare(decoder);
       // A second thread pays only while there is a backlog, which a full batch shows.
       if (hasFilledABatch && isDecoderReady) {
         hasFilledABatch = false;
@@ -292,8 +291,8 @@ public final class TopicSource implements Source, PartitionedLog {
     identity.check(now);
     if (buffers.isEmpty()) {
       begin(partitionsAtOpening, options.start());
-      warnOfRecordsLeftOut(now);
-      warnOfStartBeforeRetention(now);
+      StartWarnings.ofRecordsLeftOut(options, now).ifPresent(notices::warning);
+      StartWarnings.ofStartBeforeRetention(options, now, buffers).ifPresent(notices::warning);
     } else if (!options.untilEnd()
         && now.partitions().size() > buffers.size()
         && now.partitions().stream()
@@ -308,83 +307,6 @@ public final class TopicSource implements Source, PartitionedLog {
       notices.note(
           options.address().topic() + " now has " + Texts.count(buffers.size(), "partition"));
     }
-  }
-
-  private void warnOfRecordsLeftOut(TopicOffsets offsets) {
-    for (PartitionOffsets partition : offsets.partitions()) {
-      long waiting =
-          partition.unreplicated().orElse(0)
-              + (options.readsCommitted() ? partition.undecided().orElse(0) : 0);
-      if (options.untilEnd() && waiting > 0) {
-        notices.warning(
-            "partition "
-                + partition.partition()
-                + " is read without its last "
-                + Texts.count(waiting, "offset")
-                + ", held up by "
-                + (options.readsCommitted() && partition.undecided().orElse(0) > 0
-                    ? "an open transaction"
-                    : "replication")
-                + "; tidemark offsets says why");
-        return;
-      }
-    }
-  }
-
-  private void warnOfStartBeforeRetention(TopicOffsets offsets) {
-    for (PartitionBuffer buffer : buffers) {
-      long logStart = offsets.partitions().get(buffer.partition.partition()).logStart().orElse(0);
-      if (options.start().isByTime() && logStart > 0 && buffer.progress.next == logStart) {
-        notices.warning(
-            buffer.place
-                + " has nothing left from before "
-                + options.start()
-                + ", so retention may have removed records from after it too");
-        return;
-      }
-    }
-  }
-
-  private boolean prepareDecoder() {
-    boolean moved;
-    int fetches = 0;
-    do {
-      moved = fetcher.fetch(WAIT, !hasTellingSample);
-      hasTellingSample = hasValues(TextDecoder.LEAST_TELLING_RECORDS);
-    } while (moved && awaitsFirstRecords() && ++fetches < MOST_FETCHES_WITHOUT_ROWS);
-    if (awaitsFirstRecords()) {
-      return false;
-    }
-    boolean isAll = buffers.stream().allMatch(buffer -> buffer.fetchedUpTo >= buffer.progress.end);
-    int each =
-        Math.max(
-            1,
-            SAMPLE_RECORDS
-                    / (int)
-                        Math.max(
-                            1, buffers.stream().filter(buffer -> !buffer.fetched.isEmpty()).count())
-                + 1);
-    List<byte[]> first =
-        buffers.stream()
-            .flatMap(buffer -> withValues(buffer).limit(each))
-            .map(record -> requireNonNull(record.value()))
-            .toList();
-    return decoder.prepare(first, isAll && !hasValues(first.size() + 1));
-  }
-
-  /** A bounded read samples every partition, so that its sample is always the same. */
-  private boolean awaitsFirstRecords() {
-    return options.untilEnd()
-        && buffers.stream().anyMatch(buffer -> buffer.fetched.isEmpty() && !buffer.isUsedUp());
-  }
-
-  /** Whether at least that many of the waiting records have a value. */
-  private boolean hasValues(int count) {
-    return buffers.stream().flatMap(TopicSource::withValues).limit(count).count() == count;
-  }
-
-  private static Stream<FetchedRecord> withValues(PartitionBuffer buffer) {
-    return buffer.fetched.stream().filter(record -> record.valueLength() > 0);
   }
 
   private void updateReadStates(EventBatch batch, PartitionMerger rows, long listenedMillis) {
