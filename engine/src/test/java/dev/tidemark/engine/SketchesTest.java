@@ -107,11 +107,11 @@ class SketchesTest {
   }
 
   @Test
-  void missingValuesAreSkipped() {
+  void distinctSkipsOnlyEmptyValuesAndAPercentileSkipsNulls() {
     List<Sample> samples =
         Stream.of("", "-", "N/A", "null", null, "n").map(user -> new Sample(0, user, 0)).toList();
 
-    assertThat(over(samples, Aggregate.distinct(Sample::user), 9)).isEqualTo(1);
+    assertThat(over(samples, Aggregate.distinct(Sample::user), 9)).isEqualTo(4);
     assertThat(over(samples, Aggregate.percentile(50, sample -> null), 9)).isEmpty();
   }
 }
