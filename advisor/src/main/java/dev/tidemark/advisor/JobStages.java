@@ -3,6 +3,7 @@ package dev.tidemark.advisor;
 import dev.tidemark.engine.internal.stage.Deadlines;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -34,7 +35,7 @@ public record JobStages(
     boolean branches = false;
     boolean meetsAnother = false;
     for (Node stage : stages) {
-      if (stage instanceof Node.Window window) {
+      if (stage instanceof WindowNode window) {
         span = Math.max(span, window.windows().span().toMillis());
       }
       branches |= plan.readersOf(stage).size() > 1;

@@ -12,11 +12,11 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Job;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.OutputSpec;
 import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -141,7 +141,7 @@ final class Replay implements Sink {
   public void write(int output, Batch results, Selection rows) {
     for (int i = 0; i < rows.size(); i++) {
       if (results.change(rows.row(i)) == Change.INSERT) {
-        onResult(results.longs(Node.Window.END_COLUMN).get(rows.row(i)));
+        onResult(results.longs(WindowNode.END_COLUMN).get(rows.row(i)));
       }
     }
   }

@@ -9,6 +9,7 @@ import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.PerKeyLimits;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -30,7 +31,7 @@ final class AggregatePlan<E> {
   /** Returns the aggregate's column in the results, where it follows the one column of the key. */
   int add(AggregateSpec spec) {
     specs.add(spec);
-    return Node.Window.FIRST_KEY_COLUMN + specs.size();
+    return WindowNode.FIRST_KEY_COLUMN + specs.size();
   }
 
   /**
@@ -67,7 +68,7 @@ final class AggregatePlan<E> {
     }
     long latenessMillis = Durations.nonNegativeMillis(lateness, "the allowed lateness");
     Node window =
-        new Node.Window(
+        new WindowNode(
             name,
             input,
             List.of(EventColumns.KEY),

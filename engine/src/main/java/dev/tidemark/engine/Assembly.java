@@ -14,6 +14,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeIds;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -81,7 +82,8 @@ final class Assembly {
   }
 
   Node addProject(Node input, Schema schema, List<Expression> expressions) {
-    Node project = new Node.Project(claimHidden(input, "project"), input, schema, expressions);
+    Node project =
+        new StatelessNode.Project(claimHidden(input, "project"), input, schema, expressions);
     steps.add(project);
     return project;
   }

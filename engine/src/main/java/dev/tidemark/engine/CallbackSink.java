@@ -13,6 +13,7 @@ import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +57,7 @@ final class CallbackSink implements Sink {
   void withholdIncomplete(Plan plan, JobHistory history) {
     for (Node.Output output : plan.outputs()) {
       AggregateHistory changes = history.aggregates().get(output.input().id());
-      if (changes != null && output.input() instanceof Node.Window window) {
+      if (changes != null && output.input() instanceof WindowNode window) {
         for (int index = 0; index < changes.current().size(); index++) {
           if (!changes.current().get(index).isOptional()) {
             requiredColumns[output.index()] = window.firstAggregateColumn() + index;

@@ -12,6 +12,7 @@ import dev.tidemark.job.internal.data.BooleanVector;
 import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.rules.DedupRule;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +46,7 @@ public sealed class EventStream<E> permits Input {
             Type.BOOLEAN,
             (batch, row, result) ->
                 ((BooleanVector) result).set(row, test.test(eventOf(batch, row))));
-    return added(new Node.Filter(assembly.claim(name), node, List.of(passes)), codec);
+    return added(new StatelessNode.Filter(assembly.claim(name), node, List.of(passes)), codec);
   }
 
   /** Each event as another, with the same event time. */
@@ -59,7 +60,7 @@ public sealed class EventStream<E> permits Input {
     checkSameJob(other);
     Codec<E> either = codec != null ? codec : other.codec;
     return added(
-        new Node.Union(
+        new StatelessNode.Union(
             assembly.claim(name),
             List.of(node, other.node),
             EventColumns.eventSchema(either),

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,9 @@ public final class WindowResult<R> {
 
   WindowResult(Batch results, int row, ResultReader<R> value) {
     this(
-        Instant.ofEpochMilli(results.longs(Node.Window.START_COLUMN).get(row)),
-        Instant.ofEpochMilli(results.longs(Node.Window.END_COLUMN).get(row)),
-        results.texts(Node.Window.FIRST_KEY_COLUMN).get(row),
+        Instant.ofEpochMilli(results.longs(WindowNode.START_COLUMN).get(row)),
+        Instant.ofEpochMilli(results.longs(WindowNode.END_COLUMN).get(row)),
+        results.texts(WindowNode.FIRST_KEY_COLUMN).get(row),
         value.read(results, row),
         results.change(row),
         !results.isEarly());

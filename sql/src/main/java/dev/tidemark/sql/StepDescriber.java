@@ -12,6 +12,8 @@ import dev.tidemark.job.internal.plan.Emission;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import java.time.Duration;
@@ -67,11 +69,11 @@ final class StepDescriber implements NodeVisitor<StepDescriber.Description> {
   }
 
   @Override
-  public Description visitStateless(Node.Stateless node) {
-    if (node instanceof Node.Filter) {
+  public Description visitStateless(StatelessNode node) {
+    if (node instanceof StatelessNode.Filter) {
       return new Description(joined(node.expressions(), " AND "));
     }
-    if (node instanceof Node.Retime retime) {
+    if (node instanceof StatelessNode.Retime retime) {
       String clock =
           retime.clockChange() instanceof ClockChange.ToLocal local
               ? ", on the clock of " + local.zone()
@@ -79,7 +81,7 @@ final class StepDescriber implements NodeVisitor<StepDescriber.Description> {
       return new Description(
           "go by the time of " + node.schema().column(retime.column()).name() + clock);
     }
-    if (node instanceof Node.Union) {
+    if (node instanceof StatelessNode.Union) {
       return new Description("all rows of " + Texts.count(node.inputs().size(), "input"));
     }
     boolean isResult = !node.kind().isEmpty();
@@ -109,7 +111,7 @@ final class StepDescriber implements NodeVisitor<StepDescriber.Description> {
   }
 
   @Override
-  public Description visitWindow(Node.Window window) {
+  public Description visitWindow(WindowNode window) {
     Duration early = window.firing().early();
     String work =
         aggregates(window.aggregates(), window.input())

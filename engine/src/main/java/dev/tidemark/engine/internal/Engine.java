@@ -209,7 +209,7 @@ public final class Engine implements JobState {
   public List<StageStatus> statuses() {
     List<StageStatus> statuses = new ArrayList<>();
     for (InputOperator inputOperator : inputOperators) {
-      statuses.add(inputOperator.status());
+      statuses.add(inputOperator.reporter.status());
     }
     for (Stage stage : stages) {
       if (stage.isShown()) {
@@ -222,14 +222,14 @@ public final class Engine implements JobState {
   public RunReport report() {
     List<InputReport> inputs = new ArrayList<>();
     for (InputOperator inputOperator : inputOperators) {
-      inputs.add(inputOperator.report());
+      inputs.add(inputOperator.reporter.report());
     }
     return new RunReport(ledger(), inputs, statuses(), failures.resultsByStage(), List.of());
   }
 
   /** By slot. */
   public List<PartitionReport> partitions(int input) {
-    return inputOperators[input].partitions();
+    return inputOperators[input].reporter.partitions();
   }
 
   /** For queries only. */
@@ -256,7 +256,7 @@ public final class Engine implements JobState {
   public Map<String, Part> parts() {
     Map<String, Part> parts = new LinkedHashMap<>();
     for (InputOperator input : inputOperators) {
-      parts.putAll(input.parts());
+      parts.putAll(input.state.parts());
     }
     for (Stage stage : stages) {
       if (stage.isShown()) {
@@ -275,7 +275,7 @@ public final class Engine implements JobState {
 
   /** Reads the start of an input's part. */
   public static long savedHighestTime(DataInput in) throws IOException {
-    return InputOperator.savedHighestTime(in);
+    return InputState.savedHighestTime(in);
   }
 
   @Override
@@ -288,7 +288,7 @@ public final class Engine implements JobState {
   @Override
   public void expect(Migration migration) {
     for (InputOperator input : inputOperators) {
-      input.expect(requireNonNull(migration.inputs().get(input.out.name())));
+      input.state.expect(requireNonNull(migration.inputs().get(input.out.name())));
     }
     for (Stage stage : stages) {
       Optional.ofNullable(migration.stages().get(stage.id())).ifPresent(stage::expect);

@@ -8,6 +8,7 @@ import dev.tidemark.engine.internal.stage.StageOutput;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,7 +43,7 @@ public final class Graph {
   }
 
   /** Has the clocks of the window's inputs run that action whenever its early results are due. */
-  void addEarlyTimer(Node.Window window, Runnable onTick) {
+  void addEarlyTimer(WindowNode window, Runnable onTick) {
     EarlyTimer timer = new EarlyTimer(requireNonNull(window.firing().early()).toMillis(), onTick);
     for (Input input : inputs) {
       if (window.upstream().anyMatch(node -> node.id().equals(input.node().id()))) {

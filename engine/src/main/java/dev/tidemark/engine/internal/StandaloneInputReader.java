@@ -18,6 +18,7 @@ import dev.tidemark.job.internal.data.EventBatch;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,7 @@ public final class StandaloneInputReader implements AutoCloseable {
     void endStep();
 
     /** The early results of that window are due. */
-    void earlyTick(Node.Window window);
+    void earlyTick(WindowNode window);
   }
 
   /** One of the job's inputs, opened. Its source must give bookmarks. */
@@ -111,7 +112,7 @@ public final class StandaloneInputReader implements AutoCloseable {
     // A rehearsal needs no early results of its own.
     graph.inputs.forEach(input -> input.earlyTimers().clear());
     for (Node step : plan.steps()) {
-      if (step instanceof Node.Window window && window.givesEarlyResults()) {
+      if (step instanceof WindowNode window && window.givesEarlyResults()) {
         graph.addEarlyTimer(window, () -> listener.earlyTick(window));
       }
     }

@@ -23,6 +23,8 @@ import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.range.NeededRows;
 import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.job.internal.rules.ClockChange;
@@ -83,7 +85,7 @@ public final class Wiring implements NodeVisitor<Stage> {
   }
 
   @Override
-  public Stage visitStateless(Node.Stateless stateless) {
+  public Stage visitStateless(StatelessNode stateless) {
     return stateless.clockChange().equals(ClockChange.NONE)
         ? new StatelessStage(stateless)
         : new ClockChangeStage(stateless);
@@ -120,7 +122,7 @@ public final class Wiring implements NodeVisitor<Stage> {
   }
 
   @Override
-  public Stage visitWindow(Node.Window window) {
+  public Stage visitWindow(WindowNode window) {
     WindowStage stage = new WindowStage(window);
     stage.limitTo(range.of(window), RangePlan.filtersRowsAtEnd(plan, window));
     stage.earlyResults().ifPresent(early -> graph.addEarlyTimer(window, early::tick));

@@ -14,12 +14,12 @@ import dev.tidemark.job.internal.data.EventBatch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Job;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.OutputSpec;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -217,7 +217,7 @@ class BatchSizeTest {
 
     @Override
     public void write(int output, Batch batch, Selection rows) {
-      boolean isWindow = plan.outputs().get(output).input() instanceof Node.Window;
+      boolean isWindow = plan.outputs().get(output).input() instanceof WindowNode;
       for (int i = 0; i < rows.size(); i++) {
         int row = rows.row(i);
         add(

@@ -19,6 +19,7 @@ import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import java.math.BigDecimal;
@@ -88,9 +89,9 @@ class EarlyModelTest {
                   Duration.ofMillis(lateness),
                   TestRun.ALL_AGGREGATES,
                   false));
-      Node.Window given = (Node.Window) plain.steps().get(0);
+      WindowNode given = (WindowNode) plain.steps().get(0);
       Node window =
-          new Node.Window(
+          new WindowNode(
               given.id(),
               given.input(),
               given.key(),

@@ -22,6 +22,8 @@ import dev.tidemark.job.internal.expr.ScalarFunction;
 import dev.tidemark.job.internal.expr.UnreadableRowException;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +76,7 @@ class FailingExpressionTest {
   private static Node project(String id, String kind, Node input, int column, long divisor) {
     List<Expression> columns = new ArrayList<>(TypedRun.columnsOf(input));
     columns.add(isOdd(input, column, divisor));
-    return new Node.Project(
+    return new StatelessNode.Project(
         id,
         kind,
         input,
@@ -83,8 +85,8 @@ class FailingExpressionTest {
   }
 
   /** Keeps the rows with an odd a, computes something from b, and counts them. */
-  private static Node.Window counts(Node input, long divisor) {
-    Node kept = new Node.Filter("where", input, List.of(isOdd(input, 1, divisor)));
+  private static WindowNode counts(Node input, long divisor) {
+    Node kept = new StatelessNode.Filter("where", input, List.of(isOdd(input, 1, divisor)));
     return TypedRun.counts("counts", project("hidden", "", kept, 2, divisor), WINDOW);
   }
 

@@ -16,8 +16,8 @@ import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.plan.Job;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,7 +150,7 @@ final class GraphRun implements Sink {
 
   @Override
   public void write(int output, Batch batch, Selection rows) {
-    boolean isWindow = plan.outputs().get(output).input() instanceof Node.Window;
+    boolean isWindow = plan.outputs().get(output).input() instanceof WindowNode;
     for (int i = 0; i < rows.size(); i++) {
       lines.add(
           isWindow ? RowLines.ofResult(batch, rows.row(i)) : RowLines.ofRow(batch, rows.row(i)));

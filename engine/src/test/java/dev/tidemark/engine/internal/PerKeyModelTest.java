@@ -19,6 +19,7 @@ import dev.tidemark.job.internal.plan.JobMistake;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StageSpec;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import java.math.BigDecimal;
@@ -135,7 +136,7 @@ class PerKeyModelTest {
         .hasMessageContaining("could lose rows of 'a'");
     Job reordered =
         job(List.of(input("in", 0)), List.of(first, new StageSpec.Reorder("sorted", "a"), sorted));
-    assertThat(Plan.of(reordered).node("b")).isInstanceOf(Node.Window.class);
+    assertThat(Plan.of(reordered).node("b")).isInstanceOf(WindowNode.class);
   }
 
   @ParameterizedTest
@@ -188,9 +189,9 @@ class PerKeyModelTest {
   /** Only SQL has cumulating windows, so the bound plan is changed to get them. */
   private static Plan planOf(Kind kind, Delays delays) {
     Plan plan = Plan.of(jobOf(kind.windows(), delays));
-    Node.Window bound = (Node.Window) plan.node("w");
+    WindowNode bound = (WindowNode) plan.node("w");
     Node window =
-        new Node.Window(
+        new WindowNode(
             bound.id(),
             bound.input(),
             bound.key(),

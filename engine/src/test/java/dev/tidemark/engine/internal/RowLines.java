@@ -6,7 +6,7 @@ import dev.tidemark.job.internal.data.Decimals;
 import dev.tidemark.job.internal.data.LongVector;
 import dev.tidemark.job.internal.data.TextVector;
 import dev.tidemark.job.internal.data.Vector;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.time.Instant;
 import java.util.StringJoiner;
 
@@ -18,7 +18,7 @@ final class RowLines {
   static String ofResult(Batch results, int row) {
     StringJoiner key = new StringJoiner("\0");
     StringBuilder aggregates = new StringBuilder();
-    for (int column = Node.Window.FIRST_KEY_COLUMN; column < results.schema().size(); column++) {
+    for (int column = WindowNode.FIRST_KEY_COLUMN; column < results.schema().size(); column++) {
       if (results.vector(column) instanceof TextVector texts) {
         key.add(texts.get(row));
       } else {
@@ -28,8 +28,8 @@ final class RowLines {
     return "%s [%d,%d)%s%s"
         .formatted(
             results.change(row).label(),
-            bound(results.vector(Node.Window.START_COLUMN), row),
-            bound(results.vector(Node.Window.END_COLUMN), row),
+            bound(results.vector(WindowNode.START_COLUMN), row),
+            bound(results.vector(WindowNode.END_COLUMN), row),
             key,
             aggregates);
   }

@@ -13,6 +13,7 @@ import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TypedFunction;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -187,7 +188,7 @@ class TypedAggregatesTest {
   }
 
   private static void check(
-      Map<Group, List<Row>> groups, List<Row> rows, Random dice, Node.Window window) {
+      Map<Group, List<Row>> groups, List<Row> rows, Random dice, WindowNode window) {
     List<List<Object>> results = TypedRun.bothWays(rows, dice, window).results.get(0);
     assertThat(results).hasSize(groups.size());
     for (List<Object> result : results) {

@@ -29,6 +29,7 @@ import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.TypedFunction;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.Duration;
@@ -119,13 +120,13 @@ final class TypedRun implements Sink {
   }
 
   /** A window by the first column. */
-  static Node.Window window(
+  static WindowNode window(
       String id,
       Node input,
       Windows windows,
       WindowAlignment alignment,
       List<AggregateCall> calls) {
-    return new Node.Window(
+    return new WindowNode(
         id,
         input,
         List.of(0),
@@ -138,7 +139,7 @@ final class TypedRun implements Sink {
   }
 
   /** Counts the rows of each key in tumbling windows. */
-  static Node.Window counts(String id, Node input, long sizeMillis) {
+  static WindowNode counts(String id, Node input, long sizeMillis) {
     AggregateSpec count = new AggregateSpec.Typed(TypedFunction.COUNT_ROWS, DataType.BOOLEAN);
     return window(
         id,

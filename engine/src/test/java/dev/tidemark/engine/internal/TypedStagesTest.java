@@ -15,6 +15,7 @@ import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
 import dev.tidemark.job.internal.rules.ClockChange;
@@ -47,7 +48,9 @@ class TypedStagesTest {
   private static Node localHours(WatermarkStrategy strategy) {
     Node input = TypedRun.input(strategy, KEY, Column.nullable("time", Type.INSTANT));
     return TypedRun.counts(
-        "hours", new Node.Retime("local", input, 1, 0, new ClockChange.ToLocal(PARIS)), HOUR);
+        "hours",
+        new StatelessNode.Retime("local", input, 1, 0, new ClockChange.ToLocal(PARIS)),
+        HOUR);
   }
 
   private static List<Row> rowsAround(Instant change, Random dice) {
@@ -201,7 +204,8 @@ class TypedStagesTest {
             false);
     Node input = new Node.Input(spec, Schema.of(KEY));
     Node select =
-        new Node.Project("select", "select", input, input.schema(), TypedRun.columnsOf(input));
+        new StatelessNode.Project(
+            "select", "select", input, input.schema(), TypedRun.columnsOf(input));
     TypedRun run =
         TypedRun.bothWays(
             Collections.nCopies(50, Row.of(TimeBase.NO_EVENT_TIME, 1L)), new Random(0), select);

@@ -4,7 +4,7 @@ import dev.tidemark.job.internal.Bytes;
 import dev.tidemark.job.internal.connect.CellStyle;
 import dev.tidemark.job.internal.connect.TableLayout;
 import dev.tidemark.job.internal.connect.TableWriter;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class MessageWriter implements TableWriter {
 
   @Override
   public void text(byte[] utf8, int start, int length) {
-    int keyCell = column++ - Node.Window.FIRST_KEY_COLUMN;
+    int keyCell = column++ - WindowNode.FIRST_KEY_COLUMN;
     if (keyCell >= 0 && keyCell < keyCells) {
       if (keyCell > 0) {
         key.append(',');

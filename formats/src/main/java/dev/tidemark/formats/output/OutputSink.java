@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.time.Duration;
 
@@ -30,7 +31,7 @@ final class OutputSink implements Sink {
 
   /** A session that has grown retracts its early result only at the next tick. */
   private static long correctionMillisOf(Node node) {
-    if (node instanceof Node.Window window) {
+    if (node instanceof WindowNode window) {
       Duration early = window.firing().early();
       return Math.max(
           window.lateness().allowedMillis(),

@@ -7,7 +7,7 @@ import dev.tidemark.job.internal.data.LongVector;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.data.Vector;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -61,9 +61,9 @@ final class ResultRetyper implements RowWriter {
       target.set(
           row,
           switch (column) {
-            case Node.Window.START_COLUMN -> parseStart(batch.texts(column).get(row));
+            case WindowNode.START_COLUMN -> parseStart(batch.texts(column).get(row));
             // A result's event time is its window's last millisecond.
-            case Node.Window.END_COLUMN -> batch.time(row) + 1;
+            case WindowNode.END_COLUMN -> batch.time(row) + 1;
             default -> count(batch.decimals(column), row);
           });
     }

@@ -14,6 +14,7 @@ import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.plan.UniqueKey;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.setting.SettingNames;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ public sealed interface TableContents extends Serializable {
         columns.add(written(node, columns.size()).named(name));
       }
       List<Integer> key = new ArrayList<>();
-      while (key.size() < Node.Window.FIRST_KEY_COLUMN + keyNames.size()) {
+      while (key.size() < WindowNode.FIRST_KEY_COLUMN + keyNames.size()) {
         key.add(key.size());
       }
       return new TableLayout(
@@ -52,8 +53,8 @@ public sealed interface TableContents extends Serializable {
     }
 
     private static Column written(Node.Output node, int column) {
-      Node.Window window = (Node.Window) node.input();
-      if (column < Node.Window.FIRST_KEY_COLUMN) {
+      WindowNode window = (WindowNode) node.input();
+      if (column < WindowNode.FIRST_KEY_COLUMN) {
         return Column.notNull("", Type.INSTANT);
       }
       if (column >= window.firstAggregateColumn()) {
@@ -74,7 +75,7 @@ public sealed interface TableContents extends Serializable {
       if (isEarly) {
         after.add("final");
       }
-      List<String> names = new ArrayList<>(Node.Window.BOUNDS);
+      List<String> names = new ArrayList<>(WindowNode.BOUNDS);
       for (String key : keyNames) {
         StringBuilder name = new StringBuilder(key);
         while (names.contains(name.toString()) || after.contains(name.toString())) {

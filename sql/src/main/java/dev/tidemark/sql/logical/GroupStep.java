@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -144,7 +145,7 @@ public final class GroupStep extends Step {
     Map<Slot, Expression> values = new HashMap<>();
     Schema schema = node.schema();
     for (int i = 0; i < columns.size(); i++) {
-      values.put(columns.get(i), Expression.column(schema, Node.Window.FIRST_KEY_COLUMN + i));
+      values.put(columns.get(i), Expression.column(schema, WindowNode.FIRST_KEY_COLUMN + i));
     }
     return new Rows(node, values);
   }

@@ -6,6 +6,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.UniqueKey;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.sql.catalog.Table;
@@ -128,7 +129,7 @@ public final class PlanBuilder {
     }
     Schema schema = new Schema(columns);
     Node select =
-        new Node.Project(
+        new StatelessNode.Project(
             take(result.name(), ids),
             "select",
             rows.node(),

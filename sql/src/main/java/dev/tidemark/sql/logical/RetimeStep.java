@@ -3,6 +3,7 @@ package dev.tidemark.sql.logical;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,8 @@ final class RetimeStep extends Step {
     return Rows.of(
         plan.add(
             "retime",
-            id -> new Node.Retime(id, input, before.slots().indexOf(time), offset, change)),
+            id ->
+                new StatelessNode.Retime(id, input, before.slots().indexOf(time), offset, change)),
         before.slots());
   }
 

@@ -6,6 +6,7 @@ import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -88,7 +89,7 @@ record Rows(Node node, Map<Slot, Expression> values) {
       expressions.add(valueOf(slot));
     }
     return new Rows(
-        plan.add("compute", id -> new Node.Project(id, node, schema, expressions)), after);
+        plan.add("compute", id -> new StatelessNode.Project(id, node, schema, expressions)), after);
   }
 
   /**
@@ -98,7 +99,8 @@ record Rows(Node node, Map<Slot, Expression> values) {
     return conditions.isEmpty()
         ? this
         : new Rows(
-            plan.add("filter", id -> new Node.Filter(id, node, List.copyOf(conditions))), values);
+            plan.add("filter", id -> new StatelessNode.Filter(id, node, List.copyOf(conditions))),
+            values);
   }
 
   private static List<Column> columnsFor(List<Slot> slots) {
@@ -116,6 +118,6 @@ record Rows(Node node, Map<Slot, Expression> values) {
     }
     return isSame
         ? node
-        : plan.add("compute", id -> new Node.Project(id, node, schema, expressions));
+        : plan.add("compute", id -> new StatelessNode.Project(id, node, schema, expressions));
   }
 }

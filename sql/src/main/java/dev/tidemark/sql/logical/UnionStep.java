@@ -6,6 +6,7 @@ import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -134,7 +135,8 @@ public final class UnionStep extends Step {
                 .map(slot -> Column.nullable(slot.name(), slot.type()))
                 .toList());
     return Rows.of(
-        plan.add("union", id -> new Node.Union(id, nodes, schema, expressions)), demand.slots());
+        plan.add("union", id -> new StatelessNode.Union(id, nodes, schema, expressions)),
+        demand.slots());
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.PerKeyLimits;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowAlignment;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -62,7 +63,7 @@ public record WindowShape(Windows windows, WindowAlignment alignment, @Nullable 
       WindowFiring firing) {
     List<String> keyNames = key.stream().map(input.schema().names()::get).toList();
     boolean mayGoByKey = firing.perKey() != null && PerKeyLimits.refusal(input, key).isEmpty();
-    return new Node.Window(
+    return new WindowNode(
         id,
         input,
         key,
@@ -77,9 +78,9 @@ public record WindowShape(Windows windows, WindowAlignment alignment, @Nullable 
 
   /** The start, the end and the time in the results of an {@link #aggregation}. */
   List<Expression> boundsIn(Node results) {
-    Expression end = Expression.column(results.schema(), Node.Window.END_COLUMN);
+    Expression end = Expression.column(results.schema(), WindowNode.END_COLUMN);
     return List.of(
-        Expression.column(results.schema(), Node.Window.START_COLUMN),
+        Expression.column(results.schema(), WindowNode.START_COLUMN),
         end,
         call(WindowFunction.Kind.WINDOW_TIME, end));
   }

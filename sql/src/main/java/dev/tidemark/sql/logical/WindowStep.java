@@ -8,6 +8,7 @@ import dev.tidemark.job.internal.data.DataType;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.sql.aggregate.AggregateBinder;
 import dev.tidemark.sql.aggregate.BoundAggregate;
@@ -145,7 +146,7 @@ public final class WindowStep extends Step {
             sessions,
             Map.of(
                 array,
-                Expression.column(sessions.schema(), Node.Window.FIRST_KEY_COLUMN + key.size())));
+                Expression.column(sessions.schema(), WindowNode.FIRST_KEY_COLUMN + key.size())));
     for (int i = 0; i < bounds.size(); i++) {
       ended = ended.with(bounds.get(i), shape.boundsIn(sessions).get(i));
     }

@@ -6,6 +6,8 @@ import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import java.time.Duration;
@@ -33,7 +35,7 @@ final class Coverage {
   }
 
   /** The bound, as {@link AggregateHistory} has it, for a window that has missed earlier rows. */
-  long boundFor(Node.Window window) {
+  long boundFor(WindowNode window) {
     long lastMissed = lastMissedIn(window.input());
     if (lastMissed == Long.MIN_VALUE) {
       return AggregateHistory.NO_BOUND;
@@ -65,7 +67,7 @@ final class Coverage {
     if (before == Long.MIN_VALUE) {
       return before;
     }
-    if (step instanceof Node.Window window && hasEmptyResults(window)) {
+    if (step instanceof WindowNode window && hasEmptyResults(window)) {
       if (window.windows() instanceof Windows.Session) {
         throw new Refusal(
             "the sessions of stage %s that were open at a change have empty aggregates and may last any time, so a later window could not tell when it is whole"
@@ -80,7 +82,7 @@ final class Coverage {
     if (step instanceof KeyedNode.IntervalJoin join) {
       return withPartners(before, join.lowerMillis(), join.upperMillis());
     }
-    return step instanceof Node.Stateless stateless
+    return step instanceof StatelessNode stateless
         ? onClockAfter(stateless.clockChange(), before)
         : before;
   }

@@ -8,6 +8,8 @@ import dev.tidemark.engine.internal.checkpoint.Subject;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -128,7 +130,7 @@ public final class JobChange {
               .formatted(stage, stage.kind()),
           "");
     }
-    if (step instanceof Node.Window window) {
+    if (step instanceof WindowNode window) {
       windows.addNew(window, stage);
     } else {
       report.added().add(stage.toString());
@@ -146,7 +148,7 @@ public final class JobChange {
    * A new condition may be about just such a value, and would then drop rows that it should keep.
    */
   private void noteFilterOfEmptyValues(Node step) {
-    if (step instanceof Node.Filter && withEmptyValues.contains(step.id())) {
+    if (step instanceof StatelessNode.Filter && withEmptyValues.contains(step.id())) {
       missingRows.add(step.id());
     }
   }
@@ -164,7 +166,7 @@ public final class JobChange {
       noteFilterOfEmptyValues(step);
     }
     int layouts = 0;
-    if (step instanceof Node.Window window) {
+    if (step instanceof WindowNode window) {
       layouts =
           windows.keep(window, origin, stage, missesRows, withEmptyValues.contains(step.id()));
     } else {

@@ -6,6 +6,7 @@ import dev.tidemark.engine.internal.state.SavedAggregate;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ final class WindowChanges {
     return coverage.hasEmptyResults(stage);
   }
 
-  void addNew(Node.Window window, DescribedStage stage) {
+  void addNew(WindowNode window, DescribedStage stage) {
     long bound = coverage.boundFor(window);
     if (bound != AggregateHistory.NO_BOUND) {
       histories.put(
@@ -46,7 +47,7 @@ final class WindowChanges {
     report.added().add(stage + emptyUntil(bound, window));
   }
 
-  private static String emptyUntil(long bound, Node.Window window) {
+  private static String emptyUntil(long bound, WindowNode window) {
     if (bound == AggregateHistory.NO_BOUND) {
       return "";
     }
@@ -65,7 +66,7 @@ final class WindowChanges {
    * @param mayReadEmptyValues whether rows that are on their way lack what the change has added
    */
   int keep(
-      Node.Window window,
+      WindowNode window,
       DescribedStage origin,
       DescribedStage stage,
       boolean missesRows,

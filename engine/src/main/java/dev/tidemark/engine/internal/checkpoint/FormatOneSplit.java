@@ -6,6 +6,7 @@ import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StageSpec;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ final class FormatOneSplit implements SavedState {
   private void addStages(Plan plan) {
     Job job = (Job) plan.job().orElseThrow();
     for (StageSpec spec : job.stages()) {
-      if (plan.node(spec.name()) instanceof Node.Union union) {
+      if (plan.node(spec.name()) instanceof StatelessNode.Union union) {
         union.inputs().stream()
             .filter(input -> !fieldsOf(input).equals(fieldsOf(union)))
             .forEach(input -> steps.add(input.name()));

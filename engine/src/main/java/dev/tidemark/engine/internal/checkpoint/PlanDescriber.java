@@ -12,7 +12,9 @@ import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StageSpec;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.WatermarkSettings;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.JoinRule;
 import dev.tidemark.job.internal.rules.WindowAlignment;
@@ -77,10 +79,10 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
   private static List<String> computedBefore(Node node) {
     List<String> computed = new ArrayList<>();
     for (Node input : node.inputs()) {
-      if (input.kind().isEmpty() && input instanceof Node.Stateless hidden) {
+      if (input.kind().isEmpty() && input instanceof StatelessNode hidden) {
         computed.addAll(computedBefore(hidden));
         computed.addAll(
-            hidden instanceof Node.Retime retime
+            hidden instanceof StatelessNode.Retime retime
                 ? List.of(described(retime))
                 : computed(hidden.expressions(), hidden.schema()));
       }
@@ -88,7 +90,7 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
     return computed;
   }
 
-  static String described(Node.Retime retime) {
+  static String described(StatelessNode.Retime retime) {
     return "event time "
         + retime.expressions().get(0)
         + (retime.offsetMillis() == 0 ? "" : " less " + signed(retime.offsetMillis()))
@@ -141,7 +143,7 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
   }
 
   @Override
-  public Map<String, ?> visitStateless(Node.Stateless stateless) {
+  public Map<String, ?> visitStateless(StatelessNode stateless) {
     return specOf(stateless) instanceof StageSpec.Filter filter
         ? Map.of("filter", filter.conditions())
         : Map.of("computed", computed(stateless.expressions(), stateless.schema()));
@@ -202,7 +204,7 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
   }
 
   @Override
-  public Map<String, ?> visitWindow(Node.Window window) {
+  public Map<String, ?> visitWindow(WindowNode window) {
     WindowLateness lateness = window.lateness();
     WindowAlignment alignment = window.alignment();
     boolean feedsStages =
@@ -225,7 +227,7 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
   }
 
   /** SQL's aggregates do not name their columns, and its keys have types. */
-  private static List<String> keyAndArguments(Node.Window window) {
+  private static List<String> keyAndArguments(WindowNode window) {
     List<Integer> columns = new ArrayList<>(window.key());
     window.aggregates().stream()
         .map(AggregateCall::column)

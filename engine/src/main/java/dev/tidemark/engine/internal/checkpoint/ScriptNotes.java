@@ -4,6 +4,8 @@ import dev.tidemark.engine.internal.state.SavedAggregate;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +70,7 @@ public final class ScriptNotes {
     if (stage instanceof KeyedNode.RunningTotals totals) {
       return totals.aggregates();
     }
-    return stage instanceof Node.Window window ? window.aggregates() : List.of();
+    return stage instanceof WindowNode window ? window.aggregates() : List.of();
   }
 
   private static String eventTimeOf(Node step) {
@@ -76,7 +78,7 @@ public final class ScriptNotes {
       return "";
     }
     String before = eventTimeOf(step.inputs().get(0));
-    return step instanceof Node.Retime retime
+    return step instanceof StatelessNode.Retime retime
         ? before + ", by " + PlanDescriber.described(retime)
         : before;
   }

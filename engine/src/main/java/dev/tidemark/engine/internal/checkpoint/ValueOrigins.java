@@ -7,6 +7,8 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,18 +57,18 @@ final class ValueOrigins {
   }
 
   private String trace(Node node, int column) {
-    if (node instanceof Node.Project project) {
+    if (node instanceof StatelessNode.Project project) {
       return spell(project.expressions().get(column), project.input());
     }
-    if (node instanceof Node.Union union) {
+    if (node instanceof StatelessNode.Union union) {
       return IntStream.range(0, union.inputs().size())
           .mapToObj(
               port -> spell(union.columnsByPort().get(port).get(column), union.inputs().get(port)))
           .distinct()
           .collect(Collectors.joining(" | "));
     }
-    if (node instanceof Node.Window window && column >= Node.Window.FIRST_KEY_COLUMN) {
-      return ofGroup(window, window.aggregates(), column - Node.Window.FIRST_KEY_COLUMN);
+    if (node instanceof WindowNode window && column >= WindowNode.FIRST_KEY_COLUMN) {
+      return ofGroup(window, window.aggregates(), column - WindowNode.FIRST_KEY_COLUMN);
     }
     if (node instanceof KeyedNode.RunningTotals totals) {
       return ofGroup(totals, totals.aggregates(), column);
@@ -77,7 +79,7 @@ final class ValueOrigins {
           ? "left " + of(join.pairing().left(), column)
           : "right " + of(join.pairing().right(), column - leftColumns);
     }
-    if (node.inputs().size() == 1 && !(node instanceof Node.Window)) {
+    if (node.inputs().size() == 1 && !(node instanceof WindowNode)) {
       return ofPassedOrAdded(node, node.inputs().get(0), column);
     }
     return Expression.column(node.schema(), column).toString();

@@ -3,7 +3,7 @@ package dev.tidemark.engine.internal.stage;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.util.Arrays;
 
@@ -15,7 +15,7 @@ public final class ClockChangeStage extends StatelessStage {
   private final ClockChange change;
   private long[] readersDeadlines = {};
 
-  public ClockChangeStage(Node.Stateless node) {
+  public ClockChangeStage(StatelessNode node) {
     super(node);
     change = node.clockChange();
   }

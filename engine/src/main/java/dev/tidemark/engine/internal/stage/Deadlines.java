@@ -8,8 +8,10 @@ import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.StatelessOperator;
 import dev.tidemark.job.internal.plan.UnnestOperator;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.RowLateness;
 import dev.tidemark.job.internal.rules.SessionRule;
 import dev.tidemark.job.internal.rules.WindowGrid;
@@ -51,7 +53,7 @@ public interface Deadlines {
                 step instanceof Node.Dedup
                     || step instanceof KeyedNode.TableJoin
                     || (step instanceof KeyedNode.FirstRow first && !first.byEventTime())
-                    || (step instanceof Node.Window window
+                    || (step instanceof WindowNode window
                         && window.windows() instanceof Windows.Session));
   }
 
@@ -66,7 +68,7 @@ public interface Deadlines {
     }
 
     @Override
-    public Deadlines visitStateless(Node.Stateless stateless) {
+    public Deadlines visitStateless(StatelessNode stateless) {
       StatelessOperator operator = stateless.newOperator();
       Deadlines after = Deadlines.of(plan, stateless);
       Selection rows = new Selection();
@@ -84,7 +86,7 @@ public interface Deadlines {
     }
 
     @Override
-    public Deadlines visitWindow(Node.Window window) {
+    public Deadlines visitWindow(WindowNode window) {
       WindowLateness lateness = window.lateness();
       SessionRule sessions = new SessionRule(window.windows().span().toMillis());
       WindowGrid grid = window.newGrid().orElse(null);

@@ -8,12 +8,12 @@ import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.expr.UnreadableRowException;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.StatelessOperator;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the operator of any {@link Node.Stateless}. A dropped row has still moved the watermark. */
+/** Runs the operator of any {@link StatelessNode}. A dropped row has still moved the watermark. */
 public sealed class StatelessStage extends Stage permits ClockChangeStage {
   private final StatelessOperator forOneRow;
   private final Selection rows = new Selection();
@@ -26,7 +26,7 @@ public sealed class StatelessStage extends Stage permits ClockChangeStage {
 
   private final Selection passing = new Selection();
 
-  public StatelessStage(Node.Stateless node) {
+  public StatelessStage(StatelessNode node) {
     super(node);
     forOneRow = node.newOperator();
     // Where inputs meet, their rows must stay in the order in which they came.

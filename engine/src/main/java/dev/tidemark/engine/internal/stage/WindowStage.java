@@ -13,7 +13,7 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.range.NeededRows;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.DataInput;
@@ -40,7 +40,7 @@ public final class WindowStage extends Stage {
   private final boolean hasTypedKey;
   private final WindowLateness lateness;
 
-  public WindowStage(Node.Window node) {
+  public WindowStage(WindowNode node) {
     super(node);
     spanMillis = node.windows().span().toMillis();
     lateness = node.lateness();

@@ -8,7 +8,7 @@ import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.data.Vector;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.AggregateSpec;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -37,7 +37,7 @@ public final class Aggregates {
 
   private int layoutsInUse;
 
-  public Aggregates(Node.Window window) {
+  public Aggregates(WindowNode window) {
     this(window.aggregates(), window.input().schema(), window.firstAggregateColumn());
     hasSessions = window.windows() instanceof Windows.Session;
   }

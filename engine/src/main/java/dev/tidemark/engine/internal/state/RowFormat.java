@@ -9,6 +9,7 @@ import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.ObjectVector;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -60,8 +61,8 @@ public final class RowFormat {
   }
 
   /** For the columns of a window's results that follow its bounds. */
-  public static RowFormat ofKeysAndAggregates(Node.Window window) {
-    return ofRange(window.schema(), Node.Window.FIRST_KEY_COLUMN, window.schema().size());
+  public static RowFormat ofKeysAndAggregates(WindowNode window) {
+    return ofRange(window.schema(), WindowNode.FIRST_KEY_COLUMN, window.schema().size());
   }
 
   private static RowFormat ofRange(Schema schema, int from, int to) {

@@ -4,7 +4,7 @@ import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
 import java.io.DataInput;
@@ -40,7 +40,7 @@ public final class EarlyResults {
   private int stateCount;
   private long stateBytes;
 
-  private EarlyResults(Node.Window window, WindowOperator windows, ResultEmitter results) {
+  private EarlyResults(WindowNode window, WindowOperator windows, ResultEmitter results) {
     rule = new EarlyRule(window, results.aggregates);
     lateness = window.lateness();
     this.windows = windows;
@@ -50,7 +50,7 @@ public final class EarlyResults {
 
   /** Null if the window gives no early results. Otherwise the emitter now asks it about each. */
   public static @Nullable EarlyResults of(
-      Node.Window window, WindowOperator windows, ResultEmitter results) {
+      WindowNode window, WindowOperator windows, ResultEmitter results) {
     if (window.firing().early() == null) {
       return null;
     }

@@ -5,7 +5,7 @@ import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.window.EarlyState.Shown;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.Windows;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ public final class EarlyRule {
   /** A retraction repeats the values that it takes back. */
   private final boolean keepsCopies;
 
-  public EarlyRule(Node.Window window, Aggregates aggregates) {
+  public EarlyRule(WindowNode window, Aggregates aggregates) {
     this.aggregates = aggregates;
     WindowGrid grid = window.newGrid().orElse(null);
     windows =

@@ -6,7 +6,7 @@ import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.DataInput;
@@ -54,7 +54,7 @@ final class FixedWindowOperator implements WindowOperator {
   /** The sum of the slices' {@link Cells#objectBytes}. */
   private long objectBytes;
 
-  FixedWindowOperator(Node.Window node, WindowGrid grid, ResultEmitter results) {
+  FixedWindowOperator(WindowNode node, WindowGrid grid, ResultEmitter results) {
     this.grid = grid;
     this.lateness = node.lateness();
     this.results = results;

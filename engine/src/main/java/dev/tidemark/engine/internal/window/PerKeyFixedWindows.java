@@ -7,7 +7,7 @@ import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.window.WindowOperator.AddedTo;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
 
@@ -21,7 +21,7 @@ final class PerKeyFixedWindows extends PerKeyWindows {
   private final PartVisitor mergeSlice;
   private long lastTime;
 
-  PerKeyFixedWindows(Node.Window node, WindowGrid grid, Aggregates aggregates, Results results) {
+  PerKeyFixedWindows(WindowNode node, WindowGrid grid, Aggregates aggregates, Results results) {
     super(node, aggregates, results);
     this.grid = grid;
     Cells window = aggregates.newCells(1);

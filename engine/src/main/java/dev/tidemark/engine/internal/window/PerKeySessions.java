@@ -5,7 +5,7 @@ import dev.tidemark.engine.internal.state.Aggregates;
 import dev.tidemark.engine.internal.window.WindowOperator.AddedTo;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.SessionRule;
 import dev.tidemark.job.internal.rules.WindowLateness;
 
@@ -14,7 +14,7 @@ final class PerKeySessions extends PerKeyWindows {
   private final SessionRule rule;
   private long lastRowsEnd;
 
-  PerKeySessions(Node.Window node, Aggregates aggregates, Results results) {
+  PerKeySessions(WindowNode node, Aggregates aggregates, Results results) {
     super(node, aggregates, results);
     rule = new SessionRule(node.windows().span().toMillis());
   }

@@ -3,7 +3,7 @@ package dev.tidemark.engine.internal.window;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.DataInput;
@@ -46,7 +46,7 @@ final class PerKeyWindowOperator implements WindowOperator {
   /** The last row's key, if its own watermark has made something due. */
   private int waitingKey = NO_KEY;
 
-  PerKeyWindowOperator(Node.Window node, ResultEmitter results) {
+  PerKeyWindowOperator(WindowNode node, ResultEmitter results) {
     this.results = results;
     keys = results.keys;
     windows = PerKeyWindows.of(node, results.aggregates, results::emit);

@@ -7,7 +7,7 @@ import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.window.WindowOperator.AddedTo;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.KeyWatermark;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -31,7 +31,7 @@ public abstract sealed class PerKeyWindows permits PerKeyFixedWindows, PerKeySes
   final Aggregates aggregates;
   final Results results;
 
-  PerKeyWindows(Node.Window node, Aggregates aggregates, Results results) {
+  PerKeyWindows(WindowNode node, Aggregates aggregates, Results results) {
     this.aggregates = aggregates;
     this.results = results;
     lateness = node.lateness();
@@ -39,7 +39,7 @@ public abstract sealed class PerKeyWindows permits PerKeyFixedWindows, PerKeySes
     keyWatermark = new KeyWatermark(delayMillis, lateness, node.clock());
   }
 
-  public static PerKeyWindows of(Node.Window node, Aggregates aggregates, Results results) {
+  public static PerKeyWindows of(WindowNode node, Aggregates aggregates, Results results) {
     WindowGrid grid = node.newGrid().orElse(null);
     return grid != null
         ? new PerKeyFixedWindows(node, grid, aggregates, results)

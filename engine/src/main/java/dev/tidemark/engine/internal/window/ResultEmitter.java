@@ -9,7 +9,7 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.data.Type;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.range.NeededRows;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -45,7 +45,7 @@ public final class ResultEmitter {
   private boolean countsFilteredRows;
   private long filteredRows;
 
-  public ResultEmitter(Node.Window window, KeyTable keys, Consumer<Batch> consumer) {
+  public ResultEmitter(WindowNode window, KeyTable keys, Consumer<Batch> consumer) {
     this.keys = keys;
     this.consumer = consumer;
     keyColumns = new KeyEncoder(window.input().schema(), window.key());

@@ -3,7 +3,7 @@ package dev.tidemark.engine.internal.window;
 import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.SessionRule;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -25,7 +25,7 @@ public sealed interface WindowOperator
     NONE
   }
 
-  static WindowOperator of(Node.Window node, ResultEmitter results) {
+  static WindowOperator of(WindowNode node, ResultEmitter results) {
     if (node.hasKeyWatermarks()) {
       return new PerKeyWindowOperator(node, results);
     }

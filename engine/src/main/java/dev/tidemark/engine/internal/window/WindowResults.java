@@ -5,12 +5,12 @@ import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.Type;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Builds the rows of a {@link Node.Window}. One thread owns it. */
+/** Builds the rows of a {@link WindowNode}. One thread owns it. */
 public final class WindowResults {
   private final Batch batch;
   private final KeyEncoder keyColumns;
@@ -21,10 +21,10 @@ public final class WindowResults {
 
   private final String[] boundTexts = {"", ""};
 
-  public WindowResults(Node.Window window) {
+  public WindowResults(WindowNode window) {
     batch = new Batch(window.schema());
     List<Integer> columns = new ArrayList<>();
-    for (int key = Node.Window.FIRST_KEY_COLUMN; key < window.firstAggregateColumn(); key++) {
+    for (int key = WindowNode.FIRST_KEY_COLUMN; key < window.firstAggregateColumn(); key++) {
       columns.add(key);
     }
     keyColumns = new KeyEncoder(batch.schema(), columns);
@@ -46,8 +46,8 @@ public final class WindowResults {
   public int add(long start, long end, Change change) {
     int row = batch.addRow(WindowLateness.resultTime(end));
     batch.setChange(row, change);
-    setBound(Node.Window.START_COLUMN, row, start);
-    setBound(Node.Window.END_COLUMN, row, end);
+    setBound(WindowNode.START_COLUMN, row, start);
+    setBound(WindowNode.END_COLUMN, row, end);
     return row;
   }
 

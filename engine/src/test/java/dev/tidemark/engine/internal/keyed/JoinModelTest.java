@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.expr.UnreadableRowException;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.KeyedNode.JoinType;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -139,9 +140,9 @@ class JoinModelTest {
 
   private static Node judging(String name, Node pairs, int timeColumn) {
     Expression hasTime = KeyedRun.test((pair, row) -> !pair.vector(timeColumn).isNull(row));
-    Node timed = new Node.Filter(name + " if any", pairs, List.of(hasTime));
+    Node timed = new StatelessNode.Filter(name + " if any", pairs, List.of(hasTime));
     return new Node.Judge(
-        name, new Node.Retime(name + " retimed", timed, timeColumn, 0, ClockChange.NONE));
+        name, new StatelessNode.Retime(name + " retimed", timed, timeColumn, 0, ClockChange.NONE));
   }
 
   @ParameterizedTest
@@ -205,7 +206,8 @@ class JoinModelTest {
         new KeyedNode.TableJoin(
             "join", pairing(JoinType.INNER, KeyedRun.test((pair, row) -> true)));
     Expression isKept = KeyedRun.test((pair, row) -> pair.longs(RIGHT_ID).get(row) < 3);
-    Node sorted = new Node.Reorder("sorted", new Node.Filter("kept", join, List.of(isKept)));
+    Node sorted =
+        new Node.Reorder("sorted", new StatelessNode.Filter("kept", join, List.of(isKept)));
     List<Row> table =
         Stream.of(
                 row(1, 0, 0, "all"),

@@ -14,6 +14,7 @@ import dev.tidemark.job.internal.plan.Emission;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.KeyedNode.JoinType;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,7 +122,7 @@ class KeptStateTest {
             Type.STRING,
             (batch, row, result) -> ((TextVector) result).set(row, KeyedRun.line(batch, row)));
     return new KeyedRun(
-        new Node.Union(
+        new StatelessNode.Union(
             "all",
             operators,
             Schema.of(Column.notNull("result", Type.STRING)),

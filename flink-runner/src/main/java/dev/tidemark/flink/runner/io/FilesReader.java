@@ -23,8 +23,8 @@ import dev.tidemark.job.internal.connect.Source;
 import dev.tidemark.job.internal.data.EventBatch;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.ledger.RowCounts;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.runtime.internal.cluster.ClusterJob;
 import java.io.IOException;
 import java.io.InputStream;
@@ -246,7 +246,7 @@ final class FilesReader
   }
 
   @Override
-  public void earlyTick(Node.Window window) {
+  public void earlyTick(WindowNode window) {
     if (routes.isChain()) {
       emit(new Element.EarlyTick(routes.stream(window.id())));
     }

@@ -10,6 +10,7 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.expr.Projector;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the elements for one of the plan's outputs back into rows, and gives those to a sink. */
@@ -29,7 +30,7 @@ final class OutputFeeder {
     this.sink = sink;
     index = output.index();
     projector = output.newProjector();
-    if (output.input() instanceof Node.Window window) {
+    if (output.input() instanceof WindowNode window) {
       results = new WindowResults(window);
       batch = results.batch();
       format = RowFormat.ofKeysAndAggregates(window);

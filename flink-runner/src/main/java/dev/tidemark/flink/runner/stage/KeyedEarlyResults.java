@@ -9,6 +9,7 @@ import dev.tidemark.engine.internal.window.PartVisitor;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ final class KeyedEarlyResults {
 
   KeyedEarlyResults(WindowingOperator stage, boolean isSentTicks) throws Exception {
     this.stage = stage;
-    Node.Window window = stage.window();
+    WindowNode window = stage.window();
     rule = new EarlyRule(window, stage.aggregates);
     states = stage.valueState(STATE, StoredEarlyState.Format.class);
     try (Stream<String> restored =

@@ -3,6 +3,7 @@ package dev.tidemark.flink.runner.stage;
 import static dev.tidemark.flink.runner.stage.StoredPerKeyState.KEY;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.tidemark.engine.internal.window.PartVisitor;
 import dev.tidemark.engine.internal.window.PerKeyState;
 import dev.tidemark.engine.internal.window.PerKeyWindows;
 import dev.tidemark.engine.internal.window.WindowOperator.AddedTo;
@@ -11,7 +12,7 @@ import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.PriorityQueue;
@@ -64,7 +65,7 @@ final class PerKeyOperator extends WindowingOperator {
     }
   }
 
-  PerKeyOperator(Routes routes, int stream, Node.Window window) {
+  PerKeyOperator(Routes routes, int stream, WindowNode window) {
     super(routes, stream, window);
   }
 
@@ -109,8 +110,17 @@ final class PerKeyOperator extends WindowingOperator {
   }
 
   @Override
-  void forEachPart(long from, long to, dev.tidemark.engine.internal.window.PartVisitor visitor) {
-    throw new UnsupportedOperationException("early results with watermarks by key");
+  void forEachPart(long from, long to, PartVisitor visitor) throws IOException {
+    StoredPerKeyState held = states.value();
+    if (held != null) {
+      held.open(aggregates).forEachPart(KEY, from, to, visitor);
+    }
+  }
+
+  @Override
+  long watermarkOfKey() throws IOException {
+    StoredPerKeyState held = states.value();
+    return held == null ? reached() : held.open(aggregates).watermarkOf(KEY, reached());
   }
 
   @Override

@@ -11,7 +11,7 @@ import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.SessionRule;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.IOException;
@@ -28,7 +28,7 @@ final class SessionOperator extends WindowingOperator {
   private final SessionRule rule;
   @Opened private transient ValueState<OpenSessions> state;
 
-  SessionOperator(Routes routes, int stream, Node.Window window) {
+  SessionOperator(Routes routes, int stream, WindowNode window) {
     super(routes, stream, window);
     rule = new SessionRule(window.windows().span().toMillis());
   }

@@ -8,7 +8,7 @@ import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.flink.runner.wire.RowValues;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class SliceOperator extends WindowingOperator {
 
   private final boolean overlaps;
 
-  SliceOperator(Routes routes, int stream, Node.Window window) {
+  SliceOperator(Routes routes, int stream, WindowNode window) {
     super(routes, stream, window);
     overlaps = WindowGrid.overlaps(window.windows());
   }

@@ -5,6 +5,8 @@ import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 
 /** Makes the Flink operator for each stage of a plan. */
 public final class StageOperators implements NodeVisitor<StageOperator> {
@@ -21,7 +23,7 @@ public final class StageOperators implements NodeVisitor<StageOperator> {
   }
 
   @Override
-  public StageOperator visitStateless(Node.Stateless stateless) {
+  public StageOperator visitStateless(StatelessNode stateless) {
     return new StatelessStageOperator(routes, stream);
   }
 
@@ -46,7 +48,7 @@ public final class StageOperators implements NodeVisitor<StageOperator> {
   }
 
   @Override
-  public StageOperator visitWindow(Node.Window window) {
+  public StageOperator visitWindow(WindowNode window) {
     if (window.hasKeyWatermarks()) {
       return new PerKeyOperator(routes, stream, window);
     }

@@ -7,11 +7,11 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.expr.UnreadableRowException;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.StatelessOperator;
 import dev.tidemark.job.internal.rules.ClockChange;
 
-/** Runs the operator of any {@link Node.Stateless}. */
+/** Runs the operator of any {@link StatelessNode}. */
 final class StatelessStageOperator extends StageOperator {
   private static final long serialVersionUID = 1;
 
@@ -26,8 +26,8 @@ final class StatelessStageOperator extends StageOperator {
   @Override
   public void open() throws Exception {
     super.open();
-    operator = ((Node.Stateless) node()).newOperator();
-    clockChange = ((Node.Stateless) node()).clockChange();
+    operator = ((StatelessNode) node()).newOperator();
+    clockChange = ((StatelessNode) node()).clockChange();
     rows = new Selection();
   }
 

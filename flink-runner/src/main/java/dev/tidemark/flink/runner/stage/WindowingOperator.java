@@ -18,7 +18,7 @@ import dev.tidemark.job.SetAsideReason;
 import dev.tidemark.job.internal.connect.SetAsideRow;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.range.NeededRows;
 import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.job.internal.rules.WindowLateness;
@@ -55,7 +55,7 @@ abstract class WindowingOperator extends KeyedStageOperator {
   private transient boolean filtersRowsAtEnd;
   private transient @Nullable KeyedEarlyResults early;
 
-  WindowingOperator(Routes routes, int stream, Node.Window window) {
+  WindowingOperator(Routes routes, int stream, WindowNode window) {
     super(routes, stream);
     lateness = window.lateness();
     table = routes.tableOf(stream);
@@ -99,8 +99,8 @@ abstract class WindowingOperator extends KeyedStageOperator {
     requireNonNull(early).tick();
   }
 
-  final Node.Window window() {
-    return (Node.Window) node();
+  final WindowNode window() {
+    return (WindowNode) node();
   }
 
   /** Adds the row that is being taken to cell 0. */

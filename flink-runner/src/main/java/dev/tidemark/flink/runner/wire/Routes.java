@@ -5,6 +5,7 @@ import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.range.NeededRows;
 import dev.tidemark.job.internal.range.RangePlan;
 import dev.tidemark.runtime.internal.cluster.ClusterJob;
@@ -79,7 +80,7 @@ public final class Routes implements Serializable {
 
   /** For a stream that is a window stage. */
   public Aggregates newAggregates(int stream) {
-    Aggregates aggregates = new Aggregates((Node.Window) node(stream));
+    Aggregates aggregates = new Aggregates((WindowNode) node(stream));
     Optional.ofNullable(cluster.inheritance().history().aggregates().get(node(stream).id()))
         .ifPresent(aggregates::continueFrom);
     return aggregates;
@@ -135,7 +136,7 @@ public final class Routes implements Serializable {
       if (!(reader.node() instanceof Node.Output output)) {
         List<Integer> key = reader.node().keyOf(reader.port());
         readers.add(new Reader(stream(reader.node().id()), reader.port(), key, true, needed));
-      } else if (!(output.input() instanceof Node.Window)) {
+      } else if (!(output.input() instanceof WindowNode)) {
         readers.add(new Reader(addressOfTable(output.index()), 0, List.of(), false, needed));
       }
     }

@@ -2,22 +2,15 @@ package dev.tidemark.job.internal.plan;
 
 import dev.tidemark.job.Codec;
 import dev.tidemark.job.KeyedProcessor;
-import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
-import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.expr.Projector;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.DedupRule;
 import dev.tidemark.job.internal.rules.JoinRule;
-import dev.tidemark.job.internal.rules.WindowAlignment;
-import dev.tidemark.job.internal.rules.WindowFiring;
-import dev.tidemark.job.internal.rules.WindowGrid;
-import dev.tidemark.job.internal.rules.WindowLateness;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * position in the schema of the node's input. Immutable.
  */
 public sealed interface Node
-    permits Node.Input, Node.OneInput, Node.Stateless, Node.Join, KeyedNode {
+    permits Node.Input, Node.OneInput, Node.Join, StatelessNode, KeyedNode {
   /**
    * Unique in its plan, and the same in every run of the job, so that state can be stored by it.
    * For an input or a stage it is the name that the user gave.
@@ -69,7 +62,7 @@ public sealed interface Node
 
   /** Whether it is a window whose keys each have a watermark of their own. */
   default boolean hasKeyWatermarks() {
-    return this instanceof Window window && window.firing().perKey() != null;
+    return this instanceof WindowNode window && window.firing().perKey() != null;
   }
 
   /** Whether it gives early results of its own. {@link Plan#writesEarlyRows} says where they go. */
@@ -88,7 +81,8 @@ public sealed interface Node
       return ClockChange.NONE;
     }
     Node input = inputs().get(0);
-    if (input instanceof Retime retime && !retime.clockChange().equals(ClockChange.NONE)) {
+    if (input instanceof StatelessNode.Retime retime
+        && !retime.clockChange().equals(ClockChange.NONE)) {
       return retime.clockChange() instanceof ClockChange.ToLocal local ? local : ClockChange.NONE;
     }
     return input.clock();
@@ -118,7 +112,17 @@ public sealed interface Node
   }
 
   /** A node with one input. Unless it says otherwise, its rows have that input's columns. */
-  sealed interface OneInput extends Node {
+  sealed interface OneInput extends Node
+      permits Dedup,
+          Judge,
+          KeyedProcess,
+          Output,
+          Reorder,
+          Unnest,
+          StatelessNode.Filter,
+          StatelessNode.Project,
+          StatelessNode.Retime,
+          WindowNode {
     Node input();
 
     @Override
@@ -129,110 +133,6 @@ public sealed interface Node
     @Override
     default Schema schema() {
       return input().schema();
-    }
-  }
-
-  /**
-   * A node that drops or changes each row by itself. It brings its own operator, so the runners and
-   * the checkpoints need no code for a new one.
-   */
-  sealed interface Stateless extends Node {
-    StatelessOperator newOperator();
-
-    /** With {@link #kind}, all that decides which rows it passes on and what they hold. */
-    List<Expression> expressions();
-
-    /** How its output watermark follows from that of its inputs. */
-    default ClockChange clockChange() {
-      return ClockChange.NONE;
-    }
-
-    /** Whether a row's event time follows from the one that it had, by {@link #clockChange}. */
-    default boolean keepsEventTimes() {
-      return true;
-    }
-
-    @Override
-    default <R> R accept(NodeVisitor<R> visitor) {
-      return visitor.visitStateless(this);
-    }
-  }
-
-  /** Keeps the rows for which all the expressions are true. */
-  record Filter(String id, Node input, List<Expression> expressions)
-      implements Stateless, OneInput {
-    @Override
-    public String kind() {
-      return "filter";
-    }
-
-    @Override
-    public StatelessOperator newOperator() {
-      return new FilterOperator(expressions);
-    }
-  }
-
-  /** Computes each column of the schema by one expression. */
-  record Project(String id, String kind, Node input, Schema schema, List<Expression> expressions)
-      implements Stateless, OneInput {
-    /** One that users are not shown. */
-    public Project(String id, Node input, Schema schema, List<Expression> expressions) {
-      this(id, "", input, schema, expressions);
-    }
-
-    @Override
-    public StatelessOperator newOperator() {
-      return new ProjectOperator(schema, List.of(expressions));
-    }
-  }
-
-  /**
-   * The rows of all its inputs as they come, each input with its own expressions for the schema.
-   */
-  record Union(String id, List<Node> inputs, Schema schema, List<List<Expression>> columnsByPort)
-      implements Stateless {
-    @Override
-    public String kind() {
-      return "union";
-    }
-
-    @Override
-    public StatelessOperator newOperator() {
-      return new ProjectOperator(schema, columnsByPort);
-    }
-
-    @Override
-    public List<Expression> expressions() {
-      return columnsByPort.stream().flatMap(List::stream).toList();
-    }
-  }
-
-  /**
-   * Makes a column the event time. No row that is on time may have it below the watermark.
-   *
-   * @param offsetMillis how far the column is after the new event time, as a window's end is
-   */
-  record Retime(String id, Node input, int column, long offsetMillis, ClockChange clockChange)
-      implements Stateless, OneInput {
-    @Override
-    public String kind() {
-      return "";
-    }
-
-    /** A change to a local clock is made with the rows' own event time as the column. */
-    @Override
-    public boolean keepsEventTimes() {
-      return clockChange instanceof ClockChange.ToLocal && offsetMillis == 0;
-    }
-
-    @Override
-    public StatelessOperator newOperator() {
-      return new RetimeOperator(this);
-    }
-
-    @Override
-    public List<Expression> expressions() {
-      return List.of(Expression.column(schema(), column));
     }
   }
 
@@ -353,108 +253,6 @@ public sealed interface Node
     @Override
     public <R> R accept(NodeVisitor<R> visitor) {
       return visitor.visitJoin(this);
-    }
-  }
-
-  /**
-   * Aggregates by window and key. A result is a row at the last millisecond of its window, with the
-   * columns {@code window_start}, {@code window_end}, the keys and the aggregates.
-   *
-   * @param keyNames what the results call the key's columns
-   * @param boundsType {@link Type#INSTANT}, {@link Type#TIMESTAMP} in SQL, or {@link Type#TEXT} for
-   *     the stages of a job file
-   */
-  record Window(
-      String id,
-      Node input,
-      List<Integer> key,
-      List<String> keyNames,
-      Windows windows,
-      WindowAlignment alignment,
-      WindowLateness lateness,
-      List<AggregateCall> aggregates,
-      Type boundsType,
-      WindowFiring firing)
-      implements OneInput {
-    public static final List<String> BOUNDS = List.of("window_start", "window_end");
-    public static final int START_COLUMN = 0;
-    public static final int END_COLUMN = 1;
-    public static final int FIRST_KEY_COLUMN = 2;
-
-    /** In a run over one range of windows no row may be late, and all results come at the end. */
-    public Window {
-      firing = input.isLimitedToRange() ? WindowFiring.ON_WATERMARK : firing;
-    }
-
-    /** One that only the watermark fires. */
-    public Window(
-        String id,
-        Node input,
-        List<Integer> key,
-        List<String> keyNames,
-        Windows windows,
-        WindowAlignment alignment,
-        WindowLateness lateness,
-        List<AggregateCall> aggregates,
-        Type boundsType) {
-      this(
-          id,
-          input,
-          key,
-          keyNames,
-          windows,
-          alignment,
-          lateness,
-          aggregates,
-          boundsType,
-          WindowFiring.ON_WATERMARK);
-    }
-
-    /** Empty for sessions. */
-    public Optional<WindowGrid> newGrid() {
-      return WindowGrid.of(windows, alignment);
-    }
-
-    @Override
-    public boolean givesEarlyResults() {
-      return firing.early() != null;
-    }
-
-    @Override
-    public boolean emitsChanges() {
-      return givesEarlyResults();
-    }
-
-    public int firstAggregateColumn() {
-      return FIRST_KEY_COLUMN + key.size();
-    }
-
-    @Override
-    public String kind() {
-      return "window";
-    }
-
-    @Override
-    public Schema schema() {
-      List<Column> columns = new ArrayList<>();
-      for (String bound : BOUNDS) {
-        columns.add(Column.notNull(bound, boundsType));
-      }
-      for (int i = 0; i < key.size(); i++) {
-        columns.add(input.schema().column(key.get(i)).named(keyNames.get(i)));
-      }
-      columns.addAll(AggregateCall.resultColumns(aggregates));
-      return new Schema(columns);
-    }
-
-    @Override
-    public List<Integer> keyOf(int port) {
-      return key;
-    }
-
-    @Override
-    public <R> R accept(NodeVisitor<R> visitor) {
-      return visitor.visitWindow(this);
     }
   }
 

@@ -4,7 +4,7 @@ package dev.tidemark.job.internal.plan;
 public interface NodeVisitor<R> {
   R visitInput(Node.Input input);
 
-  R visitStateless(Node.Stateless stateless);
+  R visitStateless(StatelessNode stateless);
 
   R visitDedup(Node.Dedup dedup);
 
@@ -14,7 +14,7 @@ public interface NodeVisitor<R> {
 
   R visitJoin(Node.Join join);
 
-  R visitWindow(Node.Window window);
+  R visitWindow(WindowNode window);
 
   R visitKeyedProcess(Node.KeyedProcess<?, ?, ?> process);
 

@@ -34,7 +34,7 @@ public final class PerKeyLimits {
   private static boolean isBookedOnArrival(Node stream) {
     boolean passesRowsOnAtOnce =
         stream instanceof Node.Input
-            || stream instanceof Node.Stateless
+            || stream instanceof StatelessNode
             || stream instanceof Node.Unnest
             || stream instanceof Node.Dedup
             || (stream instanceof KeyedNode.FirstRow first && !first.byEventTime());
@@ -43,30 +43,30 @@ public final class PerKeyLimits {
 
   /** Whether rows that agree in those columns come in order of event time. */
   private static boolean isInOrder(Node stream, List<Integer> columns) {
-    if (stream instanceof Node.Window window) {
+    if (stream instanceof WindowNode window) {
       return !window.hasKeyWatermarks() || columns.containsAll(keyColumnsOf(window));
     }
-    if (stream instanceof Node.Project project) {
+    if (stream instanceof StatelessNode.Project project) {
       return isInOrder(project.input(), sourcesOf(columns, project));
     }
-    if (stream instanceof Node.Filter
-        || stream instanceof Node.Retime
+    if (stream instanceof StatelessNode.Filter
+        || stream instanceof StatelessNode.Retime
         || stream instanceof Node.Dedup) {
       return isInOrder(stream.inputs().get(0), columns);
     }
     return stream instanceof Node.Reorder;
   }
 
-  private static List<Integer> keyColumnsOf(Node.Window window) {
+  private static List<Integer> keyColumnsOf(WindowNode window) {
     List<Integer> columns = new ArrayList<>();
-    for (int key = Node.Window.FIRST_KEY_COLUMN; key < window.firstAggregateColumn(); key++) {
+    for (int key = WindowNode.FIRST_KEY_COLUMN; key < window.firstAggregateColumn(); key++) {
       columns.add(key);
     }
     return columns;
   }
 
   /** The input's columns that the projection passes on, unchanged, as one of those. */
-  private static List<Integer> sourcesOf(List<Integer> columns, Node.Project project) {
+  private static List<Integer> sourcesOf(List<Integer> columns, StatelessNode.Project project) {
     List<Integer> sources = new ArrayList<>();
     for (int column : columns) {
       if (project.expressions().get(column) instanceof Expression.ColumnRef source) {

@@ -9,11 +9,11 @@ import dev.tidemark.job.internal.expr.UnreadableRowException;
 
 /** Gives rows another event time. */
 final class RetimeOperator implements StatelessOperator {
-  private final Node.Retime node;
+  private final StatelessNode.Retime node;
   private final Batch result;
   private long[] times = {};
 
-  RetimeOperator(Node.Retime node) {
+  RetimeOperator(StatelessNode.Retime node) {
     this.node = node;
     result = new Batch(node.schema());
   }

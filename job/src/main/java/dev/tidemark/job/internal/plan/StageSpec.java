@@ -63,7 +63,7 @@ public sealed interface StageSpec extends Serializable {
         Type type = condition.comparedType(binder.columns(input), use());
         expressions.add(condition.bind(binder.column(input, condition.column(), type)));
       }
-      return new Node.Filter(name, binder.node(input), expressions);
+      return new StatelessNode.Filter(name, binder.node(input), expressions);
     }
 
     private Use use() {
@@ -88,7 +88,8 @@ public sealed interface StageSpec extends Serializable {
                 .map(column -> binder.column(part, column.name(), column.type()))
                 .toList());
       }
-      return new Node.Union(name, from.stream().map(binder::node).toList(), schema, columnsByPort);
+      return new StatelessNode.Union(
+          name, from.stream().map(binder::node).toList(), schema, columnsByPort);
     }
   }
 
@@ -201,7 +202,7 @@ public sealed interface StageSpec extends Serializable {
     }
   }
 
-  /** Aggregates by window and key; see {@link Node.Window}. */
+  /** Aggregates by window and key; see {@link WindowNode}. */
   record Window(
       String name,
       String input,
@@ -264,7 +265,7 @@ public sealed interface StageSpec extends Serializable {
         }
       }
       boolean feedsStages = binder.isReadByStage(name);
-      return new Node.Window(
+      return new WindowNode(
           name,
           binder.node(input),
           columns.indexesOfTexts(key),

@@ -4,7 +4,7 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Selection;
 
 /**
- * What a {@link Node.Stateless} does to rows. The engine and the Flink runner both run it. One
+ * What a {@link StatelessNode} does to rows. The engine and the Flink runner both run it. One
  * thread owns it.
  */
 public interface StatelessOperator {

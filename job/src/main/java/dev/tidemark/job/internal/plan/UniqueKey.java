@@ -18,7 +18,7 @@ public final class UniqueKey {
 
   /** The preferred key comes first. The others serve if a projection drops a part of it. */
   private static List<List<Integer>> candidates(Node node) {
-    if (node instanceof Node.Window window) {
+    if (node instanceof WindowNode window) {
       return ofWindow(window);
     }
     if (node instanceof KeyedNode.RunningTotals totals) {
@@ -30,30 +30,30 @@ public final class UniqueKey {
     if (node instanceof KeyedNode.TopN top) {
       return ofRanking(top);
     }
-    if (node instanceof Node.Project project) {
+    if (node instanceof StatelessNode.Project project) {
       return projected(project.input(), project.expressions());
     }
     if (node instanceof Node.Output output) {
       return projected(output.input(), output.expressions());
     }
     boolean keepsRows =
-        node instanceof Node.Filter
-            || node instanceof Node.Retime
+        node instanceof StatelessNode.Filter
+            || node instanceof StatelessNode.Retime
             || node instanceof Node.Reorder
             || node instanceof Node.Dedup;
     return keepsRows ? candidates(node.inputs().get(0)) : List.of();
   }
 
-  private static List<List<Integer>> ofWindow(Node.Window window) {
+  private static List<List<Integer>> ofWindow(WindowNode window) {
     List<Integer> key =
-        IntStream.range(Node.Window.FIRST_KEY_COLUMN, window.firstAggregateColumn())
+        IntStream.range(WindowNode.FIRST_KEY_COLUMN, window.firstAggregateColumn())
             .boxed()
             .toList();
-    List<Integer> byEnd = concat(List.of(Node.Window.END_COLUMN), key);
-    List<Integer> byBounds = concat(List.of(Node.Window.START_COLUMN), byEnd);
+    List<Integer> byEnd = concat(List.of(WindowNode.END_COLUMN), key);
+    List<Integer> byBounds = concat(List.of(WindowNode.START_COLUMN), byEnd);
     return window.alignment().isCumulative()
         ? List.of(byBounds, byEnd)
-        : List.of(byBounds, byEnd, concat(List.of(Node.Window.START_COLUMN), key));
+        : List.of(byBounds, byEnd, concat(List.of(WindowNode.START_COLUMN), key));
   }
 
   /** Rows that are ranked for each event time apart are only a choice among the input's. */

@@ -14,7 +14,7 @@ final class WindowColumns implements StreamColumns {
 
   WindowColumns(StageSpec.Window window) {
     name = window.name();
-    List<String> texts = new ArrayList<>(Node.Window.BOUNDS);
+    List<String> texts = new ArrayList<>(WindowNode.BOUNDS);
     texts.addAll(window.key());
     List<String> numbers = new ArrayList<>();
     for (AggregateSpec aggregate : window.aggregates()) {

@@ -5,6 +5,8 @@ import dev.tidemark.job.internal.ledger.TimeRange;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowRange;
@@ -107,20 +109,20 @@ public final class HarmedRange {
         || node instanceof KeyedNode.Over
         || node instanceof KeyedNode.FirstRow
         || node instanceof KeyedNode.TemporalJoin
-        || (node instanceof Node.Retime retime
+        || (node instanceof StatelessNode.Retime retime
             && Lineage.gridOf(retime).isEmpty()
             && Lineage.shiftOf(retime).isEmpty());
   }
 
   private static NeededRows madeFrom(NeededRows read, Node node) {
-    if (node instanceof Node.Window window) {
+    if (node instanceof WindowNode window) {
       return window
           .newGrid()
           .map(grid -> windowsOf(read, grid))
           .orElseGet(
               () -> rows(read.first(), read.last() + window.windows().span().toMillis() - 1));
     }
-    if (node instanceof Node.Retime retime) {
+    if (node instanceof StatelessNode.Retime retime) {
       return retimed(read, retime);
     }
     if (node instanceof Node.Dedup dedup) {
@@ -144,7 +146,7 @@ public final class HarmedRange {
     return new NeededRows(firstEnd - 1, grid.lastEndFor(read.last()) - 1, grid.startOf(firstEnd));
   }
 
-  private static NeededRows retimed(NeededRows read, Node.Retime retime) {
+  private static NeededRows retimed(NeededRows read, StatelessNode.Retime retime) {
     if (retime.clockChange() instanceof ClockChange.ToInstant back) {
       return new NeededRows(
           back.watermarkFor(read.first()),

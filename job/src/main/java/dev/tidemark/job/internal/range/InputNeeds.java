@@ -5,6 +5,8 @@ import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.NodeVisitor;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowRange;
@@ -47,7 +49,7 @@ record InputNeeds(NeededRows needed, WindowRange range, String name)
   }
 
   @Override
-  public List<NeededRows> visitWindow(Node.Window window) {
+  public List<NeededRows> visitWindow(WindowNode window) {
     if (needed.isNone()) {
       return List.of(NeededRows.NONE.withAnyStart());
     }
@@ -83,13 +85,13 @@ record InputNeeds(NeededRows needed, WindowRange range, String name)
   }
 
   @Override
-  public List<NeededRows> visitStateless(Node.Stateless stateless) {
-    return stateless instanceof Node.Retime retime
+  public List<NeededRows> visitStateless(StatelessNode stateless) {
+    return stateless instanceof StatelessNode.Retime retime
         ? List.of(beforeRetime(retime))
         : Collections.nCopies(stateless.inputs().size(), needed);
   }
 
-  private NeededRows beforeRetime(Node.Retime retime) {
+  private NeededRows beforeRetime(StatelessNode.Retime retime) {
     if (needed.isAll() || needed.isNone()) {
       return needed;
     }

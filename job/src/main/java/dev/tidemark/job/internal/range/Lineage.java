@@ -4,6 +4,8 @@ import dev.tidemark.job.Windows;
 import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import java.util.List;
@@ -20,7 +22,7 @@ final class Lineage {
   record Origin(Node node, int column, long joinReachMillis) {
     /** Empty unless the node computes its columns. */
     Optional<Expression> expression() {
-      return node instanceof Node.Project project
+      return node instanceof StatelessNode.Project project
           ? Optional.of(project.expressions().get(column))
           : Optional.empty();
     }
@@ -30,7 +32,7 @@ final class Lineage {
 
   static Origin originOf(Node node, int column) {
     List<Expression> expressions =
-        node instanceof Node.Project project
+        node instanceof StatelessNode.Project project
             ? project.expressions()
             : node instanceof Node.Output output ? output.expressions() : null;
     if (expressions != null) {
@@ -56,8 +58,8 @@ final class Lineage {
 
   /** Whether its rows begin with the columns of its first input. */
   private static boolean keepsColumns(Node node) {
-    return node instanceof Node.Filter
-        || node instanceof Node.Retime
+    return node instanceof StatelessNode.Filter
+        || node instanceof StatelessNode.Retime
         || node instanceof Node.Unnest
         || node instanceof Node.Dedup
         || node instanceof Node.Reorder
@@ -73,7 +75,7 @@ final class Lineage {
    * The most by which it moves a row's event time on one clock; empty if that is not known. It is
    * known where the new time is that of one side of a join, or the end of the row's window.
    */
-  static OptionalLong shiftOf(Node.Retime retime) {
+  static OptionalLong shiftOf(StatelessNode.Retime retime) {
     if (retime.keepsEventTimes() || retime.clockChange() instanceof ClockChange.ToInstant) {
       return OptionalLong.of(0);
     }
@@ -88,12 +90,12 @@ final class Lineage {
 
   private static boolean hasRetimeBetween(Node node, Node origin) {
     return !node.id().equals(origin.id())
-        && (node instanceof Node.Retime
+        && (node instanceof StatelessNode.Retime
             || node.inputs().stream().anyMatch(input -> hasRetimeBetween(input, origin)));
   }
 
   /** The windows to whose last millisecond it moves rows, as SQL does to rank or join by window. */
-  static Optional<WindowGrid> gridOf(Node.Retime retime) {
+  static Optional<WindowGrid> gridOf(StatelessNode.Retime retime) {
     Expression made = originOf(retime.input(), retime.column()).expression().orElse(null);
     return retime.clockChange().equals(ClockChange.NONE)
             && made instanceof Expression.Call call
@@ -104,27 +106,27 @@ final class Lineage {
 
   /** The fixed windows at whose last millisecond all rows of the stream are, if there are such. */
   static Optional<WindowGrid> gridBehind(Node stream) {
-    if (stream instanceof Node.Window window) {
+    if (stream instanceof WindowNode window) {
       return window.newGrid();
     }
-    if (stream instanceof Node.Retime retime) {
+    if (stream instanceof StatelessNode.Retime retime) {
       return gridOf(retime);
     }
     boolean keepsTimes =
         !stream.inputs().isEmpty()
-            && !(stream instanceof Node.Union)
+            && !(stream instanceof StatelessNode.Union)
             && !(stream instanceof Node.KeyedProcess);
     return keepsTimes ? gridBehind(stream.inputs().get(0)) : Optional.empty();
   }
 
   /** Whether the stream's rows come from windows. */
   static boolean followsWindows(Node stream) {
-    return stream instanceof Node.Window
-        || (stream instanceof Node.Retime retime && gridOf(retime).isPresent())
+    return stream instanceof WindowNode
+        || (stream instanceof StatelessNode.Retime retime && gridOf(retime).isPresent())
         || stream.inputs().stream().anyMatch(Lineage::followsWindows);
   }
 
   static boolean isSession(Node node) {
-    return node instanceof Node.Window window && window.windows() instanceof Windows.Session;
+    return node instanceof WindowNode window && window.windows() instanceof Windows.Session;
   }
 }

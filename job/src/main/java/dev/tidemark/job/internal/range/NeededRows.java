@@ -3,7 +3,7 @@ package dev.tidemark.job.internal.range;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.LongVector;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowLateness;
 import java.time.Instant;
 
@@ -42,15 +42,15 @@ public record NeededRows(long first, long last, long firstStart) {
     return start >= firstStart && hasTime(WindowLateness.resultTime(end));
   }
 
-  /** If it {@link #limitsStart}, the batch must hold the results of a {@link Node.Window}. */
+  /** If it {@link #limitsStart}, the batch must hold the results of a {@link WindowNode}. */
   public boolean hasRow(Batch batch, int row) {
     return hasTime(batch.time(row)) && (!limitsStart() || startOf(batch, row) >= firstStart);
   }
 
   private static long startOf(Batch results, int row) {
-    return results.vector(Node.Window.START_COLUMN) instanceof LongVector starts
+    return results.vector(WindowNode.START_COLUMN) instanceof LongVector starts
         ? starts.get(row)
-        : Instant.parse(results.texts(Node.Window.START_COLUMN).get(row)).toEpochMilli();
+        : Instant.parse(results.texts(WindowNode.START_COLUMN).get(row)).toEpochMilli();
   }
 
   /** The least that covers both. */

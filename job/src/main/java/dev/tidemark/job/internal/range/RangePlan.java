@@ -6,6 +6,8 @@ import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowRange;
 import dev.tidemark.job.internal.setting.Setting;
@@ -81,7 +83,7 @@ public final class RangePlan {
             .map(reader -> requireNonNull(byEdge.get(new Edge(reader.node().id(), reader.port()))))
             .toList();
     NeededRows all = needs.stream().reduce(NeededRows.NONE, NeededRows::and);
-    if (!(stream instanceof Node.Window)
+    if (!(stream instanceof WindowNode)
         && needs.stream().anyMatch(need -> need.firstStart() != all.firstStart())) {
       throw new UsageException(
           "%s cannot tell which rows of %s lie in the range, as they are both written and used further; run one output at a time"
@@ -115,7 +117,7 @@ public final class RangePlan {
     }
     NeededRows need = requireNonNull(byEdge.get(new Edge(reader.id(), port)));
     Node stream = reader.inputs().get(port);
-    return stream instanceof Node.Window && need.firstStart() != of(stream).firstStart()
+    return stream instanceof WindowNode && need.firstStart() != of(stream).firstStart()
         ? need
         : need.withAnyStart();
   }
@@ -125,7 +127,7 @@ public final class RangePlan {
    * filtered. That is so for sessions, whose bounds are known only at the end, unless a row was
    * counted by a join or in another branch too.
    */
-  public static boolean filtersRowsAtEnd(Plan plan, Node.Window window) {
+  public static boolean filtersRowsAtEnd(Plan plan, WindowNode window) {
     return rangeOf(plan).isPresent() && Lineage.isSession(window) && isOnlyWayOfRows(plan, window);
   }
 
@@ -135,7 +137,7 @@ public final class RangePlan {
             input ->
                 plan.readersOf(input).size() == 1
                     && (input instanceof Node.Input
-                        || input instanceof Node.Stateless
+                        || input instanceof StatelessNode
                         || input instanceof Node.Dedup
                         || input instanceof Node.Reorder)
                     && isOnlyWayOfRows(plan, input));

@@ -2,6 +2,7 @@ package dev.tidemark.job.internal.range;
 
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.UniqueKey;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +16,8 @@ public final class ResultKeys {
 
   /** Empty unless the output has both bounds of sessions. */
   public static Optional<SessionBounds> sessionBoundsIn(Node.Output output) {
-    int start = columnFromSession(output, Node.Window.START_COLUMN);
-    int end = columnFromSession(output, Node.Window.END_COLUMN);
+    int start = columnFromSession(output, WindowNode.START_COLUMN);
+    int end = columnFromSession(output, WindowNode.END_COLUMN);
     return start < 0 || end < 0 ? Optional.empty() : Optional.of(new SessionBounds(start, end));
   }
 
@@ -42,8 +43,8 @@ public final class ResultKeys {
         .map(column -> Lineage.originOf(output, column))
         .anyMatch(
             origin ->
-                origin.node() instanceof Node.Window
-                    && origin.column() < Node.Window.FIRST_KEY_COLUMN
+                origin.node() instanceof WindowNode
+                    && origin.column() < WindowNode.FIRST_KEY_COLUMN
                     && (!Lineage.isSession(origin.node()) || sessionBoundsIn(output).isPresent()));
   }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Conditions, bound to expressions and evaluated by column, against plain comparisons. */
 class FilterTest {
-  private static Node.Filter bind(String condition) {
+  private static StatelessNode.Filter bind(String condition) {
     InputSpec input =
         new InputSpec(
             "in",
@@ -29,10 +29,10 @@ class FilterTest {
     StageSpec filter = new StageSpec.Filter("f", "in", List.of(Condition.parse(condition)));
     Job job =
         new Job(List.of(input), List.of(filter), List.of(new OutputSpec("f", List.of("k"))), false);
-    return (Node.Filter) Plan.of(job).node("f");
+    return (StatelessNode.Filter) Plan.of(job).node("f");
   }
 
-  private static List<Integer> keptRows(Node.Filter filter, Batch batch) {
+  private static List<Integer> keptRows(StatelessNode.Filter filter, Batch batch) {
     Selection rows = new Selection().setRange(0, batch.size());
     filter.newOperator().apply(0, batch, rows);
     return IntStream.range(0, rows.size()).map(rows::row).boxed().toList();
@@ -53,7 +53,7 @@ class FilterTest {
       tests.forEach(
           (symbol, acceptsOrder) -> {
             BigDecimal operand = anyNumber(dice);
-            Node.Filter filter = bind("v " + symbol + " " + operand);
+            StatelessNode.Filter filter = bind("v " + symbol + " " + operand);
             Batch batch = new Batch(filter.schema());
             DecimalVector values = batch.decimals(filter.schema().indexOf("v", Type.NUMBER));
             List<Integer> expected = new ArrayList<>();

@@ -10,7 +10,7 @@ import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.TextVector;
-import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.kafka.internal.sink.RecordWriter;
 import dev.tidemark.kafka.internal.sink.RowEncoder;
@@ -93,7 +93,7 @@ final class RecordLayout {
   private byte[] windowKey(Batch batch, int row) {
     Bytes text = new Bytes();
     for (int cell = 0; cell < rows.keyCells(); cell++) {
-      TextVector texts = batch.texts(Node.Window.FIRST_KEY_COLUMN + cell);
+      TextVector texts = batch.texts(WindowNode.FIRST_KEY_COLUMN + cell);
       if (cell > 0) {
         text.append(',');
       }

@@ -4,8 +4,8 @@ import dev.tidemark.engine.internal.checkpoint.JobHistory;
 import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.formats.output.TableContents;
 import dev.tidemark.job.internal.connect.OutputEndpoint;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.Serializable;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -18,7 +18,7 @@ public record OutputTable(TableContents contents, OutputEndpoint endpoint) imple
     if (!(contents instanceof TableContents.Results results)) {
       return this;
     }
-    Node.Window window = (Node.Window) plan.outputs().get(results.output()).input();
+    WindowNode window = (WindowNode) plan.outputs().get(results.output()).input();
     AggregateHistory aggregates = history.aggregates().get(window.id());
     if (aggregates == null) {
       return this;

@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.Runner;
 import dev.tidemark.job.internal.ledger.TimeRange;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.range.HarmedRange;
 import dev.tidemark.job.internal.range.ResultKeys;
 import dev.tidemark.job.internal.rules.WindowRange;
@@ -69,7 +70,7 @@ public record Repair(
       WindowRange range, Plan plan, RunReport report) {
     long end = range.endMillis();
     for (Node step : plan.steps()) {
-      if (step instanceof Node.Window window && window.newGrid().isEmpty()) {
+      if (step instanceof WindowNode window && window.newGrid().isEmpty()) {
         long stillOpenMillis = window.lateness().deadlineOf(0);
         end =
             Math.min(

@@ -10,11 +10,11 @@ import dev.tidemark.job.internal.plan.AggregateSpec;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.job.internal.plan.JobMistake;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.OutputSpec;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StageSpec;
 import dev.tidemark.job.internal.plan.Use;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.setting.Placeholders;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ record StagePlanner(
   @Override
   public TableContents contents(int output, Plan plan, UnaryOperator<String> labels) {
     RunRequest.Out out = outputs.get(output);
-    if (!(plan.node(out.spec().stream()) instanceof Node.Window window)) {
+    if (!(plan.node(out.spec().stream()) instanceof WindowNode window)) {
       return new TableContents.Rows(output);
     }
     List<String> keyNames = new ArrayList<>();

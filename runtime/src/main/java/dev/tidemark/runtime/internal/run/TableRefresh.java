@@ -4,6 +4,7 @@ import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.TimeBase;
 
 /** Says which finite tables of a plan can be refreshed while its live inputs run. */
@@ -27,7 +28,7 @@ final class TableRefresh {
               if (reader.node() instanceof KeyedNode.TableJoin join) {
                 return reader.port() == 1 && isLive(join.pairing().left());
               }
-              return reader.node() instanceof Node.Stateless step
+              return reader.node() instanceof StatelessNode step
                   && step.expressions().stream().allMatch(TableRefresh::isRepeatable)
                   && isPossible(plan, step);
             });
