@@ -2,7 +2,7 @@ package dev.tidemark.bench;
 
 import dev.tidemark.formats.Columns;
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.InputFiles;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.data.EventBatch;
@@ -23,8 +23,8 @@ record Trace(List<Event> events, boolean hasArrivals) {
         ReadOptions.of(new Columns(timeColumn, arrivalColumn, null, null, List.of(), List.of()));
     List<Event> events = new ArrayList<>();
     EventBatch batch = new EventBatch(Schema.EMPTY);
-    try (TextInput input =
-        TextInput.replay(List.of(path), System.in, options, new PartitionTable(), Notices.NONE)) {
+    try (InputFiles input =
+        InputFiles.replay(List.of(path), System.in, options, new PartitionTable(), Notices.NONE)) {
       for (boolean more = true; more; batch.clear()) {
         more = input.read(batch);
         for (int row = 0; row < batch.size(); row++) {

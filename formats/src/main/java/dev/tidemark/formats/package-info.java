@@ -1,5 +1,5 @@
 /**
- * Files and pipes as sources of events; start with {@link dev.tidemark.formats.TextInput}. This
+ * Files and pipes as sources of events; start with {@link dev.tidemark.formats.InputFiles}. This
  * module serves the command line, and is not API.
  */
 @NullMarked

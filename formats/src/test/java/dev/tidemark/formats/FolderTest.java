@@ -199,7 +199,7 @@ class FolderTest {
 
     List<Object> rows =
         TypedTable.drain(
-            TextInput.replay(
+            InputFiles.replay(
                 List.of(folder.toString()),
                 InputStream.nullInputStream(),
                 table.options(),

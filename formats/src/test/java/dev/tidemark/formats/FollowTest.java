@@ -24,8 +24,8 @@ class FollowTest {
 
   @TempDir Path folder;
 
-  private TextInput follow(Path file) {
-    return TextInput.follow(
+  private InputFiles follow(Path file) {
+    return InputFiles.follow(
         List.of(file.toString()),
         InputStream.nullInputStream(),
         OPTIONS,
@@ -34,7 +34,7 @@ class FollowTest {
         FollowOptions.until(stop::get));
   }
 
-  private void awaitKeys(TextInput input, String... keys) {
+  private void awaitKeys(InputFiles input, String... keys) {
     while (read.rows.size() < keys.length) {
       assertThat(read.readOnce(input)).isTrue();
     }
@@ -48,7 +48,7 @@ class FollowTest {
   @Test
   void waitsForTheHeaderAndForWholeLines() throws IOException {
     Path log = Files.createFile(folder.resolve("log"));
-    try (TextInput input = follow(log)) {
+    try (InputFiles input = follow(log)) {
       for (String piece : List.of("Title\n", "ti", "me,k\n", "17000", "00000,a\n1700000001,b")) {
         assertThat(read.readOnce(input)).isTrue();
         append(log, piece);
@@ -68,7 +68,7 @@ class FollowTest {
   @Test
   void noticesAFileThatWasEmptiedAndHasGrownPastItsOldLength() throws IOException {
     Path log = Files.writeString(folder.resolve("log"), "time,k\n1700000000,a\n");
-    try (TextInput input = follow(log)) {
+    try (InputFiles input = follow(log)) {
       awaitKeys(input, "a");
 
       Files.writeString(log, "1700000001,b\n1700000002,c\n");
@@ -80,8 +80,8 @@ class FollowTest {
   @Test
   void aPipeEndsWhenItsWriterCloses() {
     InputStream pipe = new ByteArrayInputStream("time,k\n1700000000,a".getBytes(UTF_8));
-    try (TextInput input =
-        TextInput.follow(
+    try (InputFiles input =
+        InputFiles.follow(
             List.of("-"), pipe, OPTIONS, read.partitions, read, FollowOptions.until(stop::get))) {
       boolean more = true;
       while (more) {

@@ -75,12 +75,12 @@ final class Read implements Notices {
   }
 
   Read stream(InputStream in) {
-    return drain(TextInput.replay(List.of("-"), in, options, partitions, this));
+    return drain(InputFiles.replay(List.of("-"), in, options, partitions, this));
   }
 
   Read files(Path... files) {
     return drain(
-        TextInput.replay(
+        InputFiles.replay(
             Stream.of(files).map(Path::toString).toList(),
             InputStream.nullInputStream(),
             options,
@@ -88,7 +88,7 @@ final class Read implements Notices {
             this));
   }
 
-  private Read drain(TextInput input) {
+  private Read drain(InputFiles input) {
     try (input) {
       boolean more = true;
       while (more) {

@@ -49,21 +49,21 @@ class ResumeTest {
   private static final class Pass implements AutoCloseable {
     final List<String> rows = new ArrayList<>();
     final List<byte[]> positions = new ArrayList<>();
-    private final TextInput input;
+    private final InputFiles input;
 
     Pass(boolean follow, byte[] from, Path... files) {
       List<String> paths = Stream.of(files).map(Path::toString).toList();
       InputStream none = InputStream.nullInputStream();
       input =
           follow
-              ? TextInput.follow(
+              ? InputFiles.follow(
                   paths,
                   none,
                   OPTIONS,
                   new PartitionTable(),
                   Notices.NONE,
                   FollowOptions.until(() -> false))
-              : TextInput.replay(paths, none, OPTIONS, new PartitionTable(), Notices.NONE);
+              : InputFiles.replay(paths, none, OPTIONS, new PartitionTable(), Notices.NONE);
       input.keepBookmarks();
       if (from != null) {
         input.resume(from);

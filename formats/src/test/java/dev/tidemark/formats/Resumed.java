@@ -18,11 +18,11 @@ final class Resumed {
     byte[] position = null;
     while (all.rows.size() < count) {
       FollowOptions following = FollowOptions.until(() -> false).resuming(position);
-      try (TextInput input =
+      try (InputFiles input =
           follow
-              ? TextInput.follow(
+              ? InputFiles.follow(
                   paths, none, options, new PartitionTable(), Notices.NONE, following)
-              : TextInput.replay(paths, none, options, new PartitionTable(), Notices.NONE)) {
+              : InputFiles.replay(paths, none, options, new PartitionTable(), Notices.NONE)) {
         input.keepBookmarks();
         if (position != null) {
           input.resume(position);

@@ -97,7 +97,7 @@ final class TypedTable {
 
   List<Object> read(String text) {
     return drain(
-        TextInput.replay(
+        InputFiles.replay(
             List.of("-"),
             new ByteArrayInputStream(text.getBytes(UTF_8)),
             options(),

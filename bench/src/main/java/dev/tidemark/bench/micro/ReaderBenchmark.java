@@ -5,7 +5,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.tidemark.bench.Workload;
 import dev.tidemark.formats.Columns;
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.InputFiles;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.data.EventBatch;
@@ -67,8 +67,8 @@ public class ReaderBenchmark {
     Columns columns =
         new Columns("event_ms", null, "partition", null, List.of("key"), List.of("value"));
     EventBatch batch = new EventBatch(columns.schema());
-    try (TextInput input =
-        TextInput.replay(
+    try (InputFiles input =
+        InputFiles.replay(
             List.of(file.toString()),
             InputStream.nullInputStream(),
             ReadOptions.of(columns),

@@ -5,7 +5,7 @@ import dev.tidemark.formats.FileSamples;
 import dev.tidemark.formats.FollowOptions;
 import dev.tidemark.formats.InputPaths;
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.InputFiles;
 import dev.tidemark.formats.folder.Folder;
 import dev.tidemark.formats.folder.FolderOptions;
 import dev.tidemark.formats.typed.Metadata;
@@ -97,10 +97,10 @@ record FileInputEndpoint(
             "%s lists values of a column; name that column with %s"
                 .formatted(Setting.PARTITIONS, Setting.PARTITION));
       }
-      return paths.size() > 1 ? TextInput.partitionNames(paths) : List.of();
+      return paths.size() > 1 ? InputFiles.partitionNames(paths) : List.of();
     }
     return isAuto
-        ? TextInput.scanPartitions(paths, folders, reading)
+        ? InputFiles.scanPartitions(paths, folders, reading)
         : named.stream().map(name -> Texts.composed(name.strip())).toList();
   }
 
@@ -120,8 +120,8 @@ record FileInputEndpoint(
 
   @Override
   public OpenInput open(PartitionTable partitions, ReadContext context) {
-    TextInput files =
-        new TextInput(
+    InputFiles files =
+        new InputFiles(
             paths,
             context.stdin(),
             sampledPipes != null ? sampledPipes : new FileSamples(),

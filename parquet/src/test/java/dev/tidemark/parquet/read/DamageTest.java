@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.InputFiles;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.data.EventBatch;
 import java.io.ByteArrayInputStream;
@@ -121,7 +121,7 @@ class DamageTest {
             folder,
             "SELECT epoch_ms(i) AS t, repeat('x', 100000) AS k, [k] AS l FROM range(200) t(i)");
     for (String key : List.of("k", "l[0]")) {
-      try (TextInput input =
+      try (InputFiles input =
           TestFiles.open(TestFiles.untyped("t", List.of(key), List.of()), file)) {
         EventBatch batch = new EventBatch(input.schema());
         input.read(batch);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.formats.Columns;
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.InputFiles;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.DeclaredRows;
@@ -124,7 +124,7 @@ class EventsTest {
         TestFiles.parquet(
             folder,
             "FROM (VALUES (epoch_ms(1), epoch_ms(5), 'a', true), (epoch_ms(2), NULL, 'b', false), (epoch_ms(3), NULL, 'a', NULL)) v(t, seen, p, m)");
-    try (TextInput input =
+    try (InputFiles input =
         TestFiles.open(ReadOptions.of(new Columns("t", "seen", "p", "m", NONE, NONE)), file)) {
       EventBatch batch = new EventBatch(input.schema());
       input.read(batch);
@@ -150,7 +150,7 @@ class EventsTest {
     assertThat(positions).hasSize(5000);
 
     for (int done : new int[] {1, 1801, 2047, 2048, 2049, 3000, 4096, 4999, 5000}) {
-      try (TextInput input = TestFiles.open(options, file)) {
+      try (InputFiles input = TestFiles.open(options, file)) {
         input.keepBookmarks();
         input.resume(positions.get(done - 1));
 
@@ -166,7 +166,7 @@ class EventsTest {
     byte[] position = positionsAfterEachRow(file, options).get(0);
     TestFiles.parquet(folder, "SELECT epoch_ms(2) AS t");
 
-    try (TextInput input = TestFiles.open(options, file)) {
+    try (InputFiles input = TestFiles.open(options, file)) {
       input.keepBookmarks();
       assertThatThrownBy(() -> input.resume(position))
           .hasMessageContaining("has changed since the checkpoint");
@@ -175,7 +175,7 @@ class EventsTest {
 
   private static List<byte[]> positionsAfterEachRow(Path file, ReadOptions options) {
     List<byte[]> positions = new ArrayList<>();
-    try (TextInput input = TestFiles.open(options, file)) {
+    try (InputFiles input = TestFiles.open(options, file)) {
       input.keepBookmarks();
       EventBatch batch = new EventBatch(input.schema());
       for (; input.read(batch); batch.clear()) {
@@ -201,7 +201,7 @@ class EventsTest {
 
     assertThatThrownBy(
             () ->
-                TextInput.replay(
+                InputFiles.replay(
                     List.of("-"),
                     pipe,
                     TestFiles.untyped("t", NONE, NONE),

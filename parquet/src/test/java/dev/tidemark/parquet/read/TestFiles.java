@@ -2,7 +2,7 @@ package dev.tidemark.parquet.read;
 
 import dev.tidemark.formats.Columns;
 import dev.tidemark.formats.ReadOptions;
-import dev.tidemark.formats.TextInput;
+import dev.tidemark.formats.InputFiles;
 import dev.tidemark.formats.binary.TypedFile;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.DeclaredRows;
@@ -72,8 +72,8 @@ final class TestFiles {
     return ReadOptions.of(new Columns("", null, null, null, List.of(), List.of(), Map.of(), rows));
   }
 
-  static TextInput open(ReadOptions options, Path... files) {
-    return TextInput.replay(
+  static InputFiles open(ReadOptions options, Path... files) {
+    return InputFiles.replay(
         Stream.of(files).map(Path::toString).toList(),
         InputStream.nullInputStream(),
         options,
@@ -82,7 +82,7 @@ final class TestFiles {
   }
 
   static List<String> read(Path file, ReadOptions options) {
-    try (TextInput input = open(options, file)) {
+    try (InputFiles input = open(options, file)) {
       return rest(input);
     }
   }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Files, folders or a pipe, opened as one stream of events. Opening works out each input's layout
  * and the form of its times and numbers, so a wrong call fails before anything is written.
  */
-public final class TextInput implements Source {
+public final class InputFiles implements Source {
   private final List<FileSource> files = new ArrayList<>();
   private final Columns columns;
 
@@ -45,7 +45,7 @@ public final class TextInput implements Source {
    * @param folders for the paths that are folders or globs
    * @param following null for a replay
    */
-  public TextInput(
+  public InputFiles(
       List<String> paths,
       InputStream stdin,
       FileSamples sampled,
@@ -126,25 +126,25 @@ public final class TextInput implements Source {
   }
 
   /** Reads the inputs to their ends. A path of {@code -} is {@code stdin}. */
-  public static TextInput replay(
+  public static InputFiles replay(
       List<String> paths,
       InputStream stdin,
       ReadOptions options,
       PartitionTable partitions,
       Notices notices) {
-    return new TextInput(
+    return new InputFiles(
         paths, stdin, new FileSamples(), FolderOptions.DEFAULT, options, partitions, notices, null);
   }
 
   /** Reads the inputs as they grow, until every pipe has ended or it is told to stop. */
-  public static TextInput follow(
+  public static InputFiles follow(
       List<String> paths,
       InputStream stdin,
       ReadOptions options,
       PartitionTable partitions,
       Notices notices,
       FollowOptions following) {
-    return new TextInput(
+    return new InputFiles(
         paths,
         stdin,
         new FileSamples(),
@@ -170,8 +170,8 @@ public final class TextInput implements Source {
     }
     PartitionTable found = new PartitionTable();
     EventBatch batch = new EventBatch(options.columns().schema());
-    try (TextInput input =
-        new TextInput(
+    try (InputFiles input =
+        new InputFiles(
             paths,
             InputStream.nullInputStream(),
             new FileSamples(),
