@@ -1,8 +1,8 @@
 package dev.tidemark.bench;
 
 import dev.tidemark.formats.Columns;
-import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.InputFiles;
+import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.Notices;
 import dev.tidemark.job.internal.data.EventBatch;

@@ -66,7 +66,7 @@ class LogsTest {
     String tune = "tune - --window tumbling:1h --time time --multiline ";
 
     assertThat(Call.of(folder, TRACES, tune + "--format access-log").err())
-        .contains("The first line is '2024-04-03 13:20:00,200 ERROR lost link'")
+        .contains("The first row is '2024-04-03 13:20:00,200 ERROR lost link'")
         .contains("try --format text-log --time time");
     assertThat(Call.of(folder, TRACES, tune + "--format text-log").status()).isZero();
   }

@@ -116,8 +116,8 @@ final class ColumnSurvey {
     }
     try {
       TimeDetector.Decision decision = detector.decide(setting, options.year(), related);
-      if (detector.hasReadableValue()) {
-        note(label, decision.description());
+      if (detector.hasReadableValue() && decision.assumptions() != null) {
+        note(label, decision.assumptions());
       }
       return Optional.of(decision.format());
     } catch (IllegalArgumentException ambiguity) {

@@ -186,7 +186,7 @@ record DetectedFormat(
 
   static boolean couldBeTime(String text, ReadOptions options) {
     TimeFormat given = options.timeFormat();
-    return given == null || !options.columns().laterTimeParts().isEmpty()
+    return (given == null || !options.columns().laterTimeParts().isEmpty())
         ? TimeDetector.couldBeTime(text, options.zone())
         : given.newParser(options.zone(), options.year(), warning -> {}).parse(text)
             != TimeParser.UNREADABLE;

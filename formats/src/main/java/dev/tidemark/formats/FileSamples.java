@@ -78,7 +78,7 @@ public final class FileSamples {
     List<Input> inputs = new ArrayList<>();
     List<List<DataType.Field>> schemas = new ArrayList<>();
     for (String path : paths.subList(0, Math.min(paths.size(), MOST_FILES))) {
-      Format typed = TypedFiles.formatOf(path, options.layout()).orElse(null);
+      Format typed = TypedFiles.formatOfNamed(path, options.layout()).orElse(null);
       if (typed != null) {
         schemas.add(columnsOf(Path.of(path), typed));
         continue;

@@ -68,7 +68,7 @@ public final class InputFiles implements Source {
                 Folder.of(path, folders), options, partitions, notices, sizes, following));
         continue;
       }
-      Format typed = TypedFiles.formatOf(path, options.layout()).orElse(null);
+      Format typed = TypedFiles.formatOfNamed(path, options.layout()).orElse(null);
       if (typed != null) {
         if (following != null) {
           throw new UsageException(

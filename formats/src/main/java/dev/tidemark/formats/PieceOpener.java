@@ -102,11 +102,15 @@ final class PieceOpener {
    */
   Optional<FileSource> open(
       Piece piece, List<PieceProgress> later, boolean mayGrow, long bytesBefore) {
-    if (piece.size() == 0) {
-      return Optional.empty();
-    }
     Path path = folder.pathOf(piece);
     Notices heard = notices.of(path.toString());
+    if (piece.size() == 0) {
+      if (!isLive) {
+        TypedFiles.faultIfEmpty(path, options.layout())
+            .ifPresent(fault -> heard.warning(fault + ". Such pieces are skipped"));
+      }
+      return Optional.empty();
+    }
     Map<String, Optional<String>> values = folder.columnsOf(piece);
     for (WantedField field : layouts.wanted()) {
       PieceLayouts.nameAmong(values, field.reference())

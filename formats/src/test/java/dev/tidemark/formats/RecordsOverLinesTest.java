@@ -56,13 +56,8 @@ class RecordsOverLinesTest {
     return Read.with(
         Read.options("time", key, null),
         new LayoutOptions(
-            null,
-            pattern == null ? null : LinePattern.parse(pattern),
-            null,
-            false,
-            false,
-            true,
-            null));
+                null, pattern == null ? null : LinePattern.parse(pattern), null, false, false)
+            .withMultiline(true));
   }
 
   /** Writes the records 0, 1 and so on, and lists the rows that they are. */

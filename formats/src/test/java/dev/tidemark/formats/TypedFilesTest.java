@@ -28,6 +28,18 @@ class TypedFilesTest {
   }
 
   @Test
+  void aTypedFileWithoutBytesStopsTheRunUnlessItIsOnePieceOfMany() throws IOException {
+    Path empty = Files.createFile(folder.resolve("a.parquet"));
+    Files.writeString(folder.resolve("b.csv"), "t\n2024-01-31T10:00:00Z\n");
+
+    assertThatThrownBy(() -> new Read(Read.options("t", null, null)).files(empty))
+        .hasMessageContainingAll("a.parquet has 0 bytes", "its writer");
+    Read pieces = new Read(Read.options("t", null, null)).files(folder);
+    assertThat(pieces.rows).containsExactly("2024-01-31T10:00:00Z");
+    assertThat(pieces.notices).singleElement().asString().contains("a.parquet has 0 bytes");
+  }
+
+  @Test
   void aSqliteDatabaseIsNotReadAsText() {
     assertThatThrownBy(() -> formatOf("SQLite format 3\0...."))
         .hasMessageContainingAll("shop is a SQLite database", "tidemark load");

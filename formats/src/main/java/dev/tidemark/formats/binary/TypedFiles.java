@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -57,6 +58,36 @@ public final class TypedFiles {
                           + shown.name().toLowerCase(Locale.ROOT)));
     }
     return Optional.of(shown);
+  }
+
+  /**
+   * What is wrong with a file that has no bytes, if its name or the options say that it is typed.
+   * Unlike text, a typed file without rows still has its schema.
+   */
+  public static Optional<String> faultIfEmpty(Path file, LayoutOptions options) {
+    for (Format format : List.of(Format.PARQUET, Format.AVRO)) {
+      String extension = "." + format.name().toLowerCase(Locale.ROOT);
+      boolean isMeant =
+          options.format() == null
+              ? file.toString().endsWith(extension)
+              : options.format() == format;
+      if (isMeant && Files.isRegularFile(file) && file.toFile().length() == 0) {
+        return Optional.of(
+            "%s has 0 bytes, although %s has a schema even without rows; its writer has failed or has not finished"
+                .formatted(file, nounOf(format)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** As {@link #formatOf}, for a file that the user has named, and so expects to be whole. */
+  public static Optional<Format> formatOfNamed(String path, LayoutOptions options) {
+    Optional<Format> format = formatOf(path, options);
+    Optional<String> fault = faultIfEmpty(Path.of(path), options);
+    if (fault.isPresent()) {
+      throw new TidemarkException(fault.get());
+    }
+    return format;
   }
 
   private static @Nullable Format shownBy(Path file) {

@@ -110,6 +110,8 @@ final class DelimitedSniffer {
       separators = options.separator().toString();
     } else if (declares) {
       separators = first.length() == 5 ? first.substring(4) : "\t";
+    } else if (!lines.isEmpty() && hasQuotedNamesAndSpaces(lines.get(0))) {
+      separators = " ";
     }
     List<SampleTable> tables = new ArrayList<>();
     for (int i = 0; i < separators.length(); i++) {
@@ -117,6 +119,11 @@ final class DelimitedSniffer {
           new SampleTable(sample, separators.charAt(i), options.quoting(), declares ? 2 : 1));
     }
     return tables;
+  }
+
+  /** As R's {@code write.table} writes a header by default. */
+  private static boolean hasQuotedNamesAndSpaces(String line) {
+    return line.startsWith("\"") && line.matches("\"[^\"]*+\"(?: \"[^\"]*+\")++");
   }
 
   private static Optional<DialectGuess> best(
@@ -146,7 +153,9 @@ final class DelimitedSniffer {
         found += header.named(name).isEmpty() ? 0 : 1;
       }
       if (found > (best == null ? 0 : best.namesFound())) {
-        best = new DialectGuess(table, i, header, found, evenness(table, i + 1, header));
+        // With a wrong separator, "at","n" is the one cell at, and then stray text.
+        double evenness = row.isMisquoted() ? 0 : evenness(table, i + 1, header);
+        best = new DialectGuess(table, i, header, found, evenness);
       }
     }
     return Optional.ofNullable(best);
@@ -291,6 +300,10 @@ final class DelimitedSniffer {
           List.of(),
           "; give a column's position, from 1 to " + header.width() + hint);
     }
-    return field.notFound(sample.name(), header.names(), hint);
+    boolean isWithinColumn = !header.named(field.reference().split("\\.", 2)[0]).isEmpty();
+    return field.notFound(
+        sample.name(),
+        header.names(),
+        isWithinColumn ? "; to read JSON within a cell, use JSON_VALUE in SQL" : hint);
   }
 }

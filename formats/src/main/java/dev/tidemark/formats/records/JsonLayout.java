@@ -82,10 +82,12 @@ record JsonLayout(
       // What a pipe has yet to deliver may have the field, but a row without its time is useless.
       if (anyObject && unseen >= 0 && (reader.hasEnded() || unseen == 0)) {
         WantedField field = wanted.get(unseen);
+        JsonPathHint hint = new JsonPathHint(input, field, records);
         throw field.notFound(
             input.name(),
             root.memberNames(),
-            WrappedEvents.advice(input, field).orElse("; reach a nested field like a.b[0].c"));
+            (unseen == 0 ? hint.forTime() : hint.forOtherField())
+                .orElse("; reach a nested field like a.b[0].c"));
       }
       String where =
           reader.hasEnded()
@@ -126,14 +128,17 @@ record JsonLayout(
                   Setting.RECORDS,
                   input.name(),
                   problem,
-                  WrappedEvents.advice(input, first)
+                  new JsonPathHint(input, first, records)
+                      .forTime()
                       .orElse("; give the path to the array, like data.events")));
     }
     if (problem.equals(JsonScanner.ARRAY_WITHOUT_NAMES) && !first.isDeclared()) {
       throw first.notFound(
           input.name() + ", whose rows are arrays",
           List.of(),
-          WrappedEvents.advice(input, first).orElse("; give a column's position, from 1"));
+          new JsonPathHint(input, first, records)
+              .forTime()
+              .orElse("; give a column's position, from 1"));
     }
   }
 

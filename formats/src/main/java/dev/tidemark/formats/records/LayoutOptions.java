@@ -43,27 +43,21 @@ public record LayoutOptions(
       boolean noHeader,
       boolean allowShortRows,
       @Nullable FlinkDialect dialect) {
-    this(format, pattern, separator, noHeader, allowShortRows, false, dialect);
-  }
-
-  public LayoutOptions(
-      @Nullable Format format,
-      @Nullable LinePattern pattern,
-      @Nullable Character separator,
-      boolean noHeader,
-      boolean allowShortRows,
-      boolean multiline,
-      @Nullable FlinkDialect dialect) {
     this(
         format,
         pattern,
         separator,
         noHeader,
         allowShortRows,
-        multiline,
+        false,
         dialect,
         Quoting.DEFAULT,
         null);
+  }
+
+  public LayoutOptions withMultiline(boolean other) {
+    return new LayoutOptions(
+        format, pattern, separator, noHeader, allowShortRows, other, dialect, quoting, records);
   }
 
   public LayoutOptions withQuoting(Quoting other) {

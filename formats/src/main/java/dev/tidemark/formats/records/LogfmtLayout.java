@@ -1,11 +1,8 @@
 package dev.tidemark.formats.records;
 
-import dev.tidemark.formats.bytes.Previewable;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * The layout of lines of {@code key=value} pairs.
@@ -13,7 +10,7 @@ import java.util.stream.IntStream;
  * @param columnNames the keys in the sample, in the order in which they first appear
  */
 record LogfmtLayout(List<String> columnNames, boolean isMultiline, List<WantedField> wanted)
-    implements LogLayout {
+    implements OptionalFieldsLayout {
   /** Bounds the columns of a log whose prose or ids look like keys. */
   private static final int MOST_KEYS = 1000;
 
@@ -39,19 +36,8 @@ record LogfmtLayout(List<String> columnNames, boolean isMultiline, List<WantedFi
 
   @Override
   public RecordScanner newScanner() {
-    List<String> keys = IntStream.range(0, wanted.size()).mapToObj(this::label).toList();
     String remedy = isMultiline ? "" : LineScanner.MAY_CONTINUE;
-    return new LineScanner(new LogfmtParser(keys, remedy), wanted.size(), isMultiline);
-  }
-
-  @Override
-  public void checkFields(Previewable input, Consumer<String> warnings) {
-    OptionalFields.check(this, input, warnings);
-  }
-
-  @Override
-  public String label(int field) {
-    return OptionalFields.nameOf(wanted.get(field), columnNames);
+    return new LineScanner(new LogfmtParser(labels(), remedy), wanted.size(), isMultiline);
   }
 
   @Override

@@ -13,14 +13,6 @@ final class OptionalFields {
 
   private OptionalFields() {}
 
-  /** The name that a field goes by: its own, unless it is a position among those columns. */
-  static String nameOf(WantedField field, List<String> columns) {
-    int position = field.position();
-    return position < 0 || position >= columns.size() || columns.contains(field.reference())
-        ? field.reference()
-        : columns.get(position);
-  }
-
   /**
    * Reads until each wanted field has shown. One that does not is refused, or only warned of if it
    * is declared or if live input may yet bring it.
@@ -44,7 +36,10 @@ final class OptionalFields {
           continue;
         }
         if (!asked.isDeclared() && (reader.hasEnded() || field == 0)) {
-          throw asked.notFound(input.name(), layout.columnNames(), "");
+          List<String> columns = layout.columnNames();
+          String hint =
+              field == 0 ? ReadingHint.forMissingTime(Sample.of(input).firstLines(), columns) : "";
+          throw asked.notFound(input.name(), columns, hint);
         }
         warnings.accept(
             "%s: no record so far has %s; check its spelling"

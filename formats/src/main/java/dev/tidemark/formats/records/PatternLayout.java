@@ -1,5 +1,6 @@
 package dev.tidemark.formats.records;
 
+import dev.tidemark.job.internal.setting.Setting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,11 @@ record PatternLayout(LinePattern pattern, boolean isMultiline, List<WantedField>
   PatternLayout {
     for (WantedField field : wanted) {
       if (pattern.header().positionOf(field) == Header.ABSENT) {
-        throw field.notFound(
-            pattern.description(), pattern.header().names(), pattern.remedyForMissing(field));
+        boolean meansTime =
+            field.equals(wanted.get(0)) && pattern.header().names().contains("time");
+        String hint =
+            meansTime ? "; try " + Setting.TIME + " time" : pattern.remedyForMissing(field);
+        throw field.notFound(pattern.description(), pattern.header().names(), hint);
       }
     }
   }

@@ -1,6 +1,6 @@
 package dev.tidemark.formats.records;
 
-import dev.tidemark.job.internal.Texts;
+import dev.tidemark.formats.time.PatternGuess;
 import dev.tidemark.job.internal.setting.Placeholders;
 import dev.tidemark.job.internal.setting.Setting;
 import java.util.List;
@@ -12,14 +12,6 @@ import java.util.regex.Pattern;
 public final class ReadingHint {
   private static final int SHOWN_LENGTH = 160;
   private static final int SEARCHED_LENGTH = 2000;
-  private static final String SEPARATORS = "\t;|,";
-
-  /**
-   * For Google's glog and Kubernetes' klog, whose lines start like {@code I0131 10:00:00.000000}.
-   */
-  private static final String FOR_GLOG =
-      "%s '^(?<level>[IWEF])(?<time>\\d{4} \\S+)' %s 'MMdd HH:mm:ss.SSSSSS' %s YEAR"
-          .formatted(Setting.PATTERN, Setting.TIME_FORMAT, Setting.YEAR);
 
   private ReadingHint() {}
 
@@ -28,12 +20,23 @@ public final class ReadingHint {
     if (lines.isEmpty()) {
       return "";
     }
+    String first = start(lines.get(0));
     Optional<String> options =
         lines.stream()
             .map(ReadingHint::start)
-            .flatMap(line -> asTable(line, lines.get(0)).or(() -> asLog(line)).stream())
+            .flatMap(line -> TableHint.of(line, first).or(() -> asLog(line)).stream())
             .findFirst();
-    return shown(lines.get(0), options);
+    return shown("line", first, options);
+  }
+
+  /** The same for a log whose format is known, and has those columns. */
+  static String forMissingTime(List<String> lines, List<String> columns) {
+    Header header = Header.of(columns);
+    if (lines.isEmpty() || header.named("time").isEmpty()) {
+      return forMissingTime(lines);
+    }
+    String time = header.named("date").isEmpty() ? " time" : " date,time";
+    return shown("line", lines.get(0), Optional.of(Setting.TIME + time));
   }
 
   /**
@@ -44,49 +47,33 @@ public final class ReadingHint {
    */
   public static String forUnreadable(String record, String problem) {
     String line = start(record.strip().lines().findFirst().orElse(""));
+    return line.isEmpty() ? "" : shown("row", line, optionsFor(line, problem));
+  }
+
+  private static Optional<String> optionsFor(String line, String problem) {
+    if (problem.endsWith(JsonScanner.ARRAY_WITHOUT_NAMES)) {
+      return Optional.of("positions from 1 for its items, or in SQL column1, column2 and so on");
+    }
+    if (TableHint.hasSingleQuotes(line)) {
+      return Optional.of(TableHint.SINGLE_QUOTES);
+    }
     boolean hasColumns =
         problem.contains("column '")
             || problem.contains("#Fields:")
             || line.startsWith("{")
-            || asTable(line, line).isPresent();
-    return line.isEmpty() ? "" : shown(line, hasColumns ? Optional.empty() : asLog(line));
+            || TableHint.of(line, line).isPresent();
+    return hasColumns ? Optional.empty() : asLog(line);
   }
 
   private static String start(String line) {
     return line.substring(0, Math.min(line.length(), SEARCHED_LENGTH));
   }
 
-  private static String shown(String line, Optional<String> options) {
+  private static String shown(String noun, String line, Optional<String> options) {
     String start = line.length() <= SHOWN_LENGTH ? line : line.substring(0, SHOWN_LENGTH) + "...";
-    return ". The first line is '"
-        + Placeholders.escape(start)
-        + "'"
-        + options.map(text -> "; try " + text).orElse("");
-  }
-
-  /** If a whole cell is a time, the option that names its column. */
-  private static Optional<String> asTable(String line, String firstLine) {
-    for (int i = 0; i < SEPARATORS.length(); i++) {
-      String separator = Pattern.quote(SEPARATORS.substring(i, i + 1));
-      String[] cells = line.replace("\"", "").split(separator, -1);
-      String[] names = firstLine.replace("\"", "").split(separator, -1);
-      for (int cell = 0; cells.length > 1 && cell < cells.length; cell++) {
-        if (LogPatterns.ANY_TIME.matcher(cells[cell].strip()).matches()
-            && !isLogLine(line, cell, cells)) {
-          boolean isNamed = names.length == cells.length && names[cell].matches("[\\p{L} _.-]+");
-          return Optional.of(
-              Setting.TIME + " " + (isNamed ? Texts.quote(names[cell].strip()) : cell + 1));
-        }
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** A comma may stand before the milliseconds, and some loggers put a tab before the level. */
-  private static boolean isLogLine(String line, int timeCell, String[] cells) {
-    return timeCell == 0
-        && (cells[1].matches("\\d{3}[] ].*")
-            || (line.contains("\t") && LogPatterns.ANY_LEVEL.matcher(cells[1]).matches()));
+    return ". The first %s is '%s'%s"
+        .formatted(
+            noun, Placeholders.escape(start), options.map(text -> "; try " + text).orElse(""));
   }
 
   private static Optional<String> asLog(String line) {
@@ -96,19 +83,23 @@ public final class ReadingHint {
     if (LogPatterns.TEXT_LOG.matches(line)) {
       return Optional.of(withTime(Setting.FORMAT + " text-log"));
     }
-    if (line.matches("[IWEF]\\d{4} \\d\\d:\\d\\d:\\d\\d\\.\\d{6} .*")) {
-      return Optional.of(withTime(FOR_GLOG));
-    }
     Matcher time = LogPatterns.ANY_TIME.matcher(line);
-    if (!time.find()) {
-      return Optional.empty();
+    int knownTimeAt = time.find() ? time.start() : line.length();
+    // A log's own time comes before those that its message mentions.
+    Optional<PatternGuess> guess = PatternGuess.in(line).filter(own -> own.start() < knownTimeAt);
+    if (guess.isPresent() || knownTimeAt == line.length()) {
+      return guess.map(own -> withPatternFor(own.time()) + " " + own.settings());
     }
     for (LogfmtPairs pairs = new LogfmtPairs(line); pairs.next(); ) {
       if (pairs.value().equals(time.group()) && pairs.key().matches("[\\w.@-]+")) {
         return Optional.of(Setting.FORMAT + " logfmt " + Setting.TIME + " " + pairs.key());
       }
     }
-    return Optional.of(withTime(Setting.PATTERN + " '(?<time>" + shapeOf(time.group()) + ")'"));
+    return Optional.of(withPatternFor(time.group()));
+  }
+
+  private static String withPatternFor(String time) {
+    return withTime(Setting.PATTERN + " '(?<time>" + shapeOf(time) + ")'");
   }
 
   private static String withTime(String layout) {

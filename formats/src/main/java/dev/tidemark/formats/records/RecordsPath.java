@@ -29,6 +29,11 @@ final class RecordsPath {
     this.steps = given.endsWith(EVERY_ITEM) ? given : given + EVERY_ITEM;
   }
 
+  /** Whether the events are the items of the array at that path. */
+  boolean leadsTo(String array) {
+    return steps.equalsIgnoreCase(array + EVERY_ITEM);
+  }
+
   boolean isEvent(int place) {
     return place == steps.length();
   }

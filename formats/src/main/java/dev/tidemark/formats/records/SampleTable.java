@@ -8,8 +8,18 @@ import org.jspecify.annotations.Nullable;
  * A sample split with one candidate separator. Rows are split only as far as they are asked for.
  */
 final class SampleTable {
-  /** A row that is not blank, which takes the lines from {@code line} up to {@code nextLine}. */
-  record Row(List<String> cells, int width, long line, long nextLine, boolean startsWithQuote) {
+  /**
+   * A row that is not blank, which takes the lines from {@code line} up to {@code nextLine}.
+   *
+   * @param isMisquoted whether a quote fails to enclose its cell, so that the cells stop there
+   */
+  record Row(
+      List<String> cells,
+      int width,
+      long line,
+      long nextLine,
+      boolean startsWithQuote,
+      boolean isMisquoted) {
     boolean isComment() {
       return cells.get(0).startsWith("# ") || (cells.get(0).startsWith("#") && filled() == 1);
     }
@@ -73,7 +83,12 @@ final class SampleTable {
     long nextLine = line + 1 + LineEnds.countBreaks(bytes, position, cells.end);
     Row row =
         new Row(
-            cells.texts(bytes), cells.count, line, nextLine, cells.count > 0 && cells.isQuoted(0));
+            cells.texts(bytes),
+            cells.count,
+            line,
+            nextLine,
+            cells.count > 0 && cells.isQuoted(0),
+            cells.hasQuotes && cells.fault != DelimitedCells.Fault.NONE);
     if (row.filled() > 0 && line >= firstLine) {
       rows.add(row);
     }

@@ -1,9 +1,6 @@
 package dev.tidemark.formats.records;
 
-import dev.tidemark.formats.bytes.Previewable;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * The layout of the W3C's extended log format, as IIS, CloudFront and Exchange write it.
@@ -13,7 +10,7 @@ import java.util.stream.IntStream;
  */
 record W3cLayout(
     List<String> columnNames, char separator, boolean allowShortRows, List<WantedField> wanted)
-    implements LogLayout {
+    implements OptionalFieldsLayout {
   private static final String DIRECTIVE = "#Fields:";
 
   static W3cLayout of(Sample sample, LayoutOptions options, List<WantedField> wanted) {
@@ -39,18 +36,7 @@ record W3cLayout(
 
   @Override
   public RecordScanner newScanner() {
-    List<String> names = IntStream.range(0, wanted.size()).mapToObj(this::label).toList();
-    return new W3cScanner(this, names);
-  }
-
-  @Override
-  public void checkFields(Previewable input, Consumer<String> warnings) {
-    OptionalFields.check(this, input, warnings);
-  }
-
-  @Override
-  public String label(int field) {
-    return OptionalFields.nameOf(wanted.get(field), columnNames);
+    return new W3cScanner(this, labels());
   }
 
   @Override

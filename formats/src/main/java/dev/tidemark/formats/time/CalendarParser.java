@@ -6,9 +6,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tidemark.job.internal.Words;
 import dev.tidemark.job.internal.setting.Setting;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -19,7 +16,7 @@ import java.util.Optional;
  * Times written as a date and a time of day: ISO 8601 and its everyday forms, RFC 1123, the times
  * of access logs, and dates with the day or the month first.
  */
-final class CalendarParser implements TimeParser {
+final class CalendarParser extends ZonedTimeParser {
   /** A year for dates that have none, in which they all exist. */
   static final Year LEAP_YEAR = Year.of(2024);
 
@@ -34,7 +31,6 @@ final class CalendarParser implements TimeParser {
   private static final List<String> AT = List.of("at");
 
   private final TextCursor text = new TextCursor();
-  private final LocalTimes localTimes;
   private final DateOrder order;
   private final boolean seesAllRows;
   final DateReader date;
@@ -49,14 +45,17 @@ final class CalendarParser implements TimeParser {
   /** Whether the last time had no offset of its own. */
   boolean wasLocal;
 
+  /** Whether any time so far had more than a date. */
+  boolean sawTimeOfDay;
+
   CalendarParser(DateOrder order, LocalTimes localTimes) {
     this(order, localTimes, localTimes.zone, true);
   }
 
   private CalendarParser(
       DateOrder order, LocalTimes localTimes, ZoneId given, boolean seesAllRows) {
+    super(localTimes);
     this.order = order;
-    this.localTimes = localTimes;
     this.seesAllRows = seesAllRows;
     date = new DateReader(text, order);
     zone = new ZoneReader(text, given);
@@ -132,6 +131,7 @@ final class CalendarParser implements TimeParser {
     long timeOfDay = 0;
     if (skipToTimeOfDay()) {
       timeOfDay = readTimeOfDay();
+      sawTimeOfDay = true;
     }
     long offset = zone.read();
     if (date.awaitsYear() && !text.isAtEnd() && !date.readYear()) {
@@ -253,6 +253,7 @@ final class CalendarParser implements TimeParser {
     return inAnyYear
         .zoneRemedy()
         .map(remedy -> "in a known zone; " + remedy)
+        .or(() -> withGuessedPattern(value.strip()))
         .orElseGet(this::usualForm);
   }
 
@@ -263,6 +264,12 @@ final class CalendarParser implements TimeParser {
         : ZoneAbbreviations.remedyFor(zone.word);
   }
 
+  private Optional<String> withGuessedPattern(String value) {
+    return PatternGuess.in(value)
+        .filter(guess -> guess.time().equals(value))
+        .map(guess -> "in a usual form; try " + guess.settings());
+  }
+
   private String usualForm() {
     return switch (order) {
       case DAY_FIRST -> "a time with the day first, like 31/01/2024 10:00";
@@ -270,15 +277,5 @@ final class CalendarParser implements TimeParser {
       case YEAR_FIRST -> "a time with the year first, like 24/01/31 10:00";
       case UNKNOWN -> "a time like 2024-01-31T10:00:00Z";
     };
-  }
-
-  @Override
-  public void save(DataOutput out) throws IOException {
-    localTimes.save(out);
-  }
-
-  @Override
-  public void restore(DataInput in) throws IOException {
-    localTimes.restore(in);
   }
 }

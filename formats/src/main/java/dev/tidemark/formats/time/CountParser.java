@@ -1,15 +1,12 @@
 package dev.tidemark.formats.time;
 
 import dev.tidemark.job.internal.Texts;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 
 /** Times as a count of days, or of ticks of 100 ns. Such a count is never detected. */
-final class CountParser implements TimeParser {
+final class CountParser extends ZonedTimeParser {
   private static final long DAY_MILLIS = 86_400_000;
   private static final long YEAR_10000 = 253_402_300_800_000L;
 
@@ -50,11 +47,10 @@ final class CountParser implements TimeParser {
   }
 
   private final Count count;
-  private final LocalTimes localTimes;
 
   CountParser(Count count, LocalTimes localTimes) {
+    super(localTimes);
     this.count = count;
-    this.localTimes = localTimes;
   }
 
   @Override
@@ -88,15 +84,5 @@ final class CountParser implements TimeParser {
   @Override
   public String expectation(String text) {
     return count.description;
-  }
-
-  @Override
-  public void save(DataOutput out) throws IOException {
-    localTimes.save(out);
-  }
-
-  @Override
-  public void restore(DataInput in) throws IOException {
-    localTimes.restore(in);
   }
 }

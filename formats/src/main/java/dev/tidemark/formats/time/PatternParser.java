@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.setting.Setting;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -25,25 +22,24 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads times in a {@link TimePattern}. */
-final class PatternParser implements TimeParser {
+final class PatternParser extends ZonedTimeParser {
   private static final Pattern ABBREVIATION =
       Pattern.compile("(?i)(?!(?:UTC?|GMT)(?![a-z]))[a-z]{3,5}(?![a-z/]|\\d[a-z])");
 
   private final TimePattern pattern;
   private final @Nullable TimePattern correction;
-  private final LocalTimes localTimes;
   private final ZoneAbbreviations abbreviations;
   private final Consumer<String> warnings;
   private boolean hasWarned;
 
   PatternParser(TimePattern pattern, LocalTimes localTimes, Consumer<String> warnings) {
+    super(localTimes);
     if (!pattern.hasYear() && !localTimes.years.isKnown()) {
       throw new UsageException(
           "the time format %s has no year; give the first row's with %s"
               .formatted(Texts.quote(pattern.text()), Setting.YEAR));
     }
     this.pattern = pattern;
-    this.localTimes = localTimes;
     this.warnings = warnings;
     correction = TimePattern.correctionOf(pattern.text()).orElse(null);
     abbreviations = new ZoneAbbreviations(localTimes.zone, true);
@@ -152,15 +148,5 @@ final class PatternParser implements TimeParser {
         : ZoneAbbreviations.remedyFor(name)
             .map(remedy -> "in a known zone; " + remedy)
             .orElse(form);
-  }
-
-  @Override
-  public void save(DataOutput out) throws IOException {
-    localTimes.save(out);
-  }
-
-  @Override
-  public void restore(DataInput in) throws IOException {
-    localTimes.restore(in);
   }
 }

@@ -21,14 +21,23 @@ import org.jspecify.annotations.Nullable;
  * or the order of day, month and year, it refuses to guess.
  */
 public final class TimeDetector {
+  private static final String AT_MIDNIGHT =
+      "; each is at midnight, unless you also name a column with the time of day, as in "
+          + Setting.TIME
+          + " date,time";
+
   private static final int ENOUGH_VALUES = 50;
   private static final int MOST_UNREADABLE = 10_000;
 
   /** How far one reading must outnumber the other for the rest to be mere bad rows. */
   private static final int CLEAR_MAJORITY = 5;
 
-  /** A format, and how to tell the user of it. */
-  public record Decision(TimeFormat format, String description) {}
+  /**
+   * A format, and how to tell the user of it.
+   *
+   * @param assumptions null if the values can mean only one thing
+   */
+  public record Decision(TimeFormat format, @Nullable String assumptions) {}
 
   private final ZoneId zone;
   private final CalendarParser dayFirst;
@@ -189,13 +198,15 @@ public final class TimeDetector {
               ? ""
               : " (" + firstDate + " is " + Texts.time(example) + ")";
     }
-    return new Decision(
-        format,
-        form
-            + (anyLocal ? inZone(zone) : "")
+    boolean isDateAlone = !dayFirst.sawTimeOfDay && !monthFirst.sawTimeOfDay;
+    String assumed =
+        (anyLocal ? inZone(zone) : "")
+            + (isDateAlone && setting == Setting.TIME_FORMAT ? AT_MIDNIGHT : "")
             + (anyShortYear ? "; two-digit years are 1969 to 2068" : "")
             + (lacksYears ? "; the first is in " + firstYear : "")
-            + (zoneDoubt == null ? "" : "; " + zoneDoubt));
+            + (zoneDoubt == null ? "" : "; " + zoneDoubt);
+    boolean isCertain = order == DateOrder.UNKNOWN && assumed.isEmpty();
+    return new Decision(format, isCertain ? null : form + assumed);
   }
 
   private void refuseUnknownZone(String text) {

@@ -39,7 +39,9 @@ record TimePattern(
           "%s is not a time format (%s); %s"
               .formatted(
                   Texts.quote(text),
-                  e.getMessage(),
+                  ForeignPatterns.toJava(text).equals(text)
+                      ? e.getMessage()
+                      : "patterns have Java's letters",
                   correctionOf(text)
                       .map(right -> "write \"" + right.text() + "\"")
                       .orElse(
@@ -50,7 +52,8 @@ record TimePattern(
 
   /** What was probably meant, if the pattern has one of the usual slips. */
   static Optional<TimePattern> correctionOf(String text) {
-    String corrected = new PatternLetters(text).corrected();
+    String translated = ForeignPatterns.toJava(text);
+    String corrected = translated.equals(text) ? new PatternLetters(text).corrected() : translated;
     try {
       return corrected.equals(text) ? Optional.empty() : Optional.of(checked(corrected));
     } catch (IllegalArgumentException hasOtherFaults) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -57,8 +58,29 @@ final class ZoneAbbreviations {
   private static final class AllZones {
     static final Map<String, Map<Integer, Meaning>> MEANINGS = new HashMap<>();
 
+    /** These stand for their offsets, so that messages name zones that users recognize. */
+    private static final List<String> BEST_KNOWN =
+        List.of(
+            "America/Chicago",
+            "America/Los_Angeles",
+            "America/Halifax",
+            "America/Sao_Paulo",
+            "Europe/London",
+            "Europe/Lisbon",
+            "Europe/Moscow",
+            "Africa/Lagos",
+            "Africa/Nairobi",
+            "Asia/Riyadh",
+            "Asia/Kolkata",
+            "Asia/Shanghai",
+            "Asia/Seoul",
+            "Australia/Sydney",
+            "Pacific/Auckland");
+
     static {
-      for (String id : new TreeSet<>(ZoneId.getAvailableZoneIds())) {
+      List<String> ids = new ArrayList<>(BEST_KNOWN);
+      ids.addAll(new TreeSet<>(ZoneId.getAvailableZoneIds()));
+      for (String id : ids) {
         if (id.matches("(Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)/.*")) {
           TimeZone zone = TimeZone.getTimeZone(id);
           add(zone, false);

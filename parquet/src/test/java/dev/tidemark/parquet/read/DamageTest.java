@@ -3,8 +3,8 @@ package dev.tidemark.parquet.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.InputFiles;
+import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.data.EventBatch;
 import java.io.ByteArrayInputStream;

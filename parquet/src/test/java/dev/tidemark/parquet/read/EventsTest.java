@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.formats.Columns;
-import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.InputFiles;
+import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.PartitionTable;
 import dev.tidemark.job.internal.connect.DeclaredRows;

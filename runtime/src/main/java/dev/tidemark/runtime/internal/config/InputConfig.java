@@ -187,7 +187,8 @@ public final class InputConfig {
     ReadOptions reading =
         new ReadOptions(
             new Columns(time, arrival, partition, null, keys, List.of()),
-            new LayoutOptions(format, pattern, separator, noHeader, shortRows, multiline, dialect)
+            new LayoutOptions(format, pattern, separator, noHeader, shortRows, dialect)
+                .withMultiline(multiline)
                 .withQuoting(quoting()),
             timeFormat,
             arrivalFormat,
