@@ -20,6 +20,7 @@ import java.util.Optional;
  *     with partitions the idle timeout.
  * @param fixed how the recommended delay does in the embedded engine
  * @param learned how the budget strategy does; both are empty if they needed too much memory
+ * @param withSenders how the budget strategy does when it is told each row's sender, if asked
  * @param perKey only if it serves much better than one watermark
  * @param mended the advice once the findings' remedies are applied, if they change the stream
  */
@@ -35,6 +36,7 @@ public record Advice(
     Map<PeerEngine, DelayChoice> byEngine,
     Optional<Trial> fixed,
     Optional<Trial> learned,
+    Optional<Trial> withSenders,
     Optional<Partitioned> partitioned,
     Optional<PerKey> perKey,
     List<Finding> findings,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param windows null if any row behind the watermark counts as lost
  * @param peer the engine whose rule gives the curve; null for one watermark over the whole stream
  * @param stages for an input of a script or a job file, what decides in place of the windows
+ * @param sender the column that names each row's sender, which the source must give after the keys
  */
 public record Question(
     @Nullable Windows windows,
@@ -24,7 +25,8 @@ public record Question(
     List<String> declared,
     @Nullable Duration maxFuture,
     @Nullable PeerJob peer,
-    @Nullable JobStages stages) {
+    @Nullable JobStages stages,
+    @Nullable String sender) {
 
   /** Windows of a millisecond lose exactly the rows that are behind. */
   public static final Windows NO_WINDOWS = Windows.tumbling(Duration.ofMillis(1));
@@ -38,7 +40,17 @@ public record Question(
       List<String> declared,
       @Nullable Duration maxFuture,
       @Nullable PeerJob peer) {
-    this(windows, lateness, budget, hasArrivals, partitioning, declared, maxFuture, peer, null);
+    this(
+        windows,
+        lateness,
+        budget,
+        hasArrivals,
+        partitioning,
+        declared,
+        maxFuture,
+        peer,
+        null,
+        null);
   }
 
   /**
@@ -60,7 +72,16 @@ public record Question(
             ? new PeerJob(PeerEngine.FLINK, NO_WINDOWS, Duration.ZERO, declared, 1, null)
             : null;
     return new Question(
-        null, Duration.ZERO, budget, hasArrivals, partitioning, declared, maxFuture, rule, stages);
+        null,
+        Duration.ZERO,
+        budget,
+        hasArrivals,
+        partitioning,
+        declared,
+        maxFuture,
+        rule,
+        stages,
+        null);
   }
 
   /** What gives a stream its partitions. */
@@ -79,9 +100,32 @@ public record Question(
     return partitioning != Partitioning.NONE;
   }
 
+  public Question withSender(@Nullable String column) {
+    return new Question(
+        windows,
+        lateness,
+        budget,
+        hasArrivals,
+        partitioning,
+        declared,
+        maxFuture,
+        peer,
+        stages,
+        column);
+  }
+
   Question guardedBy(Duration limit) {
     return new Question(
-        windows, lateness, budget, hasArrivals, partitioning, declared, limit, peer, stages);
+        windows,
+        lateness,
+        budget,
+        hasArrivals,
+        partitioning,
+        declared,
+        limit,
+        peer,
+        stages,
+        sender);
   }
 
   /** For the rows that a {@link Spool} replays. */
@@ -96,6 +140,7 @@ public record Question(
         names,
         maxFuture,
         job,
-        stages == null ? null : stages.spooled());
+        stages == null ? null : stages.spooled(),
+        sender);
   }
 }

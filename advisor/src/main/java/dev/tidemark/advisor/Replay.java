@@ -46,20 +46,16 @@ final class Replay implements Sink {
 
   private Replay(
       Question question,
-      WatermarkStrategy strategy,
-      List<String> declared,
+      WatermarkSettings settings,
       PartitionTable partitions,
-      @Nullable Duration idleTimeout,
       WindowFiring firing) {
     TimeBase clock = question.hasArrivals() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME;
-    WatermarkSettings settings =
-        new WatermarkSettings(strategy, declared, idleTimeout, null, false);
     windows = question.effectiveWindows();
     StageSpec window =
         new StageSpec.Window(
             Job.WINDOW,
             Job.INPUT,
-            Spool.SCHEMA.names(),
+            List.of(Spool.KEY),
             windows,
             question.lateness(),
             List.of(),
@@ -73,7 +69,8 @@ final class Replay implements Sink {
     engine = new Engine(job, partitions, this, STATE_LIMIT);
     horizon =
         Saturating.add(
-            strategy.maxDelay().orElse(Duration.ZERO).toMillis(), question.lateness().toMillis());
+            settings.strategy().maxDelay().orElse(Duration.ZERO).toMillis(),
+            question.lateness().toMillis());
     horizon = Saturating.add(horizon, windows.span().toMillis());
   }
 
@@ -88,7 +85,24 @@ final class Replay implements Sink {
       WatermarkStrategy strategy,
       @Nullable PartitionTable partitions,
       @Nullable Duration idleTimeout) {
-    return run(spool, question, strategy, partitions, idleTimeout, WindowFiring.ON_WATERMARK);
+    return run(spool, question, strategy, partitions, idleTimeout, null, WindowFiring.ON_WATERMARK);
+  }
+
+  /** The same for a strategy that is told each row's sender. */
+  static Optional<Advice.Trial> runWithSenders(
+      Spool spool,
+      Question question,
+      WatermarkStrategy strategy,
+      @Nullable PartitionTable partitions,
+      @Nullable Duration idleTimeout) {
+    return run(
+        spool,
+        question,
+        strategy,
+        partitions,
+        idleTimeout,
+        Spool.SENDER,
+        WindowFiring.ON_WATERMARK);
   }
 
   /** The rows that are lost with a fixed delay and a watermark for each key. */
@@ -100,7 +114,7 @@ final class Replay implements Sink {
       @Nullable PartitionTable partitions) {
     WatermarkStrategy strategy = WatermarkStrategy.bounded(Duration.ofMillis(delayMillis));
     WindowFiring firing = WindowFiring.ON_WATERMARK.withPerKey(Duration.ofMillis(perKeyMillis));
-    return run(spool, question, strategy, partitions, null, firing).map(Advice.Trial::lost);
+    return run(spool, question, strategy, partitions, null, null, firing).map(Advice.Trial::lost);
   }
 
   private static Optional<Advice.Trial> run(
@@ -109,11 +123,16 @@ final class Replay implements Sink {
       WatermarkStrategy strategy,
       @Nullable PartitionTable partitions,
       @Nullable Duration idleTimeout,
+      @Nullable String sender,
       WindowFiring firing) {
-    Replay replay =
+    WatermarkSettings settings =
         partitions == null
-            ? new Replay(question, strategy, List.of(), new PartitionTable(), null, firing)
-            : new Replay(question, strategy, question.declared(), partitions, idleTimeout, firing);
+            ? new WatermarkSettings(strategy, List.of(), null, null, false, sender, null)
+            : new WatermarkSettings(
+                strategy, question.declared(), idleTimeout, null, false, sender, null);
+    Replay replay =
+        new Replay(
+            question, settings, partitions == null ? new PartitionTable() : partitions, firing);
     AtomicBoolean fits = new AtomicBoolean(true);
     spool.replay(
         partitions != null,

@@ -1,5 +1,6 @@
 package dev.tidemark.advisor;
 
+import dev.tidemark.engine.internal.SenderColumn;
 import dev.tidemark.job.TidemarkException;
 import dev.tidemark.job.internal.Words;
 import dev.tidemark.job.internal.data.Column;
@@ -22,12 +23,14 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the events' times, partitions and keys in a temporary file, so that candidate delays can be
- * replayed although the input is read only once. The file has no name in its folder, so not even a
- * crash leaves it behind.
+ * Keeps the events' times, partitions, keys and senders in a temporary file, so that candidate
+ * delays can be replayed although the input is read only once. The file has no name in its folder,
+ * so not even a crash leaves it behind.
  */
 final class Spool implements AutoCloseable {
   private static final int BLOCK_BYTES = 1 << 16;
+
+  /** Without a sender. */
   private static final int EVENT_BYTES = 3 * Long.BYTES + Integer.BYTES;
 
   /** In place of a partition. Any other number below 0 is the complement of one that ends. */
@@ -36,10 +39,16 @@ final class Spool implements AutoCloseable {
   private static final int SKIP = SET_ASIDE + 1;
   private static final int MOST_FILES = 1000;
 
-  /** The columns of the rows that are replayed: a key's fingerprint. */
-  static final Schema SCHEMA = Schema.ofFields(List.of("key"), List.of());
+  static final String KEY = "key";
+  static final String SENDER = "sender";
 
-  /** In place of that, for an input of a job: the watermark at which the row is lost. */
+  /** The columns of the rows that are replayed: a key's fingerprint. */
+  private static final Schema SCHEMA = Schema.ofFields(List.of(KEY), List.of());
+
+  /** The same with each sender's number, which a replay's strategy gets just as it is. */
+  private static final Schema WITH_SENDERS = Schema.ofFields(List.of(KEY, SENDER), List.of());
+
+  /** In place of those, for an input of a job: the watermark at which the row is lost. */
   private static final Schema DEADLINES = Schema.of(Column.notNull("deadline", Type.BIGINT));
 
   /** Keeps the bytes that a key would have to escape out of a fingerprint. */
@@ -50,19 +59,26 @@ final class Spool implements AutoCloseable {
 
   private final long[] ends = new long[MOST_FILES];
   private final FileChannel file;
-  private final ByteBuffer block =
-      ByteBuffer.allocate(BLOCK_BYTES / EVENT_BYTES * EVENT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private final int eventBytes;
+  private final ByteBuffer block;
 
   /** Null if deadlines are kept in place of keys. */
   private final @Nullable KeyEncoder keys;
 
+  private final @Nullable SenderColumn senders;
   private final boolean hasKeys;
   private long size;
 
-  /** For rows of that schema, whose text columns are their key. */
-  Spool(Schema schema, boolean keepsDeadlines) {
-    keys = keepsDeadlines ? null : new KeyEncoder(schema, schema.indexesOf(Type.TEXT));
-    hasKeys = !keepsDeadlines && !schema.indexesOf(Type.TEXT).isEmpty();
+  /** For rows of that schema, whose text columns are their key, and then any sender. */
+  Spool(Schema schema, Question question) {
+    List<Integer> texts = schema.indexesOf(Type.TEXT);
+    int keyColumns = question.sender() == null ? texts.size() : texts.size() - 1;
+    keys = question.stages() != null ? null : new KeyEncoder(schema, texts.subList(0, keyColumns));
+    hasKeys = keys != null && keyColumns > 0;
+    senders = question.sender() == null ? null : new SenderColumn(schema, texts.get(keyColumns));
+    eventBytes = EVENT_BYTES + (senders == null ? 0 : Long.BYTES);
+    block =
+        ByteBuffer.allocate(BLOCK_BYTES / eventBytes * eventBytes).order(ByteOrder.LITTLE_ENDIAN);
     try {
       file =
           FileChannel.open(
@@ -81,7 +97,7 @@ final class Spool implements AutoCloseable {
 
   /** Of the rows that are replayed. */
   Schema schema() {
-    return keys == null ? DEADLINES : SCHEMA;
+    return keys == null ? DEADLINES : senders == null ? SCHEMA : WITH_SENDERS;
   }
 
   /**
@@ -91,23 +107,28 @@ final class Spool implements AutoCloseable {
     int partition = batch.partition(row);
     if (partition < MOST_FILES) {
       long position = size + block.position();
-      ends[partition] = position + EVENT_BYTES;
+      ends[partition] = position + eventBytes;
       starts[partition] = starts[partition] < 0 ? position : starts[partition];
     }
-    put(batch.time(row), clock, keys == null ? deadline : fingerprint(keys, batch, row), partition);
+    long key = keys == null ? deadline : fingerprint(keys, batch, row);
+    put(batch.time(row), clock, key, senders == null ? 0 : senders.numberAt(batch, row), partition);
   }
 
   /** A row that is no event, which only keeps its place. */
   void addSetAside() {
-    put(0, 0, 0, SET_ASIDE);
+    put(0, 0, 0, 0, SET_ASIDE);
   }
 
   void addEnd(int partition) {
-    put(0, 0, 0, ~partition);
+    put(0, 0, 0, 0, ~partition);
   }
 
-  private void put(long time, long clock, long key, int partition) {
-    block.putLong(time).putLong(clock).putLong(key).putInt(partition);
+  private void put(long time, long clock, long key, long sender, int partition) {
+    block.putLong(time).putLong(clock).putLong(key);
+    if (senders != null) {
+      block.putLong(sender);
+    }
+    block.putInt(partition);
     if (!block.hasRemaining()) {
       flush();
     }
@@ -170,6 +191,10 @@ final class Spool implements AutoCloseable {
           batch.texts(0).setWithoutKeyMarks(row, bytes.array(), bytes.position(), Long.BYTES);
         }
         bytes.position(bytes.position() + Long.BYTES);
+        if (senders != null) {
+          batch.texts(1).set(row, bytes.array(), bytes.position(), Long.BYTES);
+          bytes.position(bytes.position() + Long.BYTES);
+        }
         int partition = mapping.applyAsInt(bytes.getInt());
         if (partition >= 0) {
           batch.setPartition(row, partition);
@@ -198,14 +223,14 @@ final class Spool implements AutoCloseable {
     bytes.flip();
   }
 
-  private static TidemarkException failure(IOException e) {
+  private TidemarkException failure(IOException e) {
     return new TidemarkException(
         "cannot use a temporary file in "
             + System.getProperty("java.io.tmpdir")
             + " ("
             + e.getMessage()
             + "); it needs "
-            + EVENT_BYTES
+            + eventBytes
             + " bytes for each row, so free some space or set JAVA_OPTS=-Djava.io.tmpdir=FOLDER",
         e);
   }

@@ -118,7 +118,7 @@ public final class Tuner {
       PartitionTable partitions,
       Sink problems,
       int roundsLeft) {
-    try (Spool spool = new Spool(schema, question.stages() != null)) {
+    try (Spool spool = new Spool(schema, question)) {
       Tuner tuner = new Tuner(question, partitions, problems, spool);
       if (question.maxFuture() != null && !question.hasArrivals()) {
         FutureLookahead guard = new FutureLookahead(question.maxFuture(), schema, tuner::take);
@@ -207,13 +207,10 @@ public final class Tuner {
     Optional<Advice.Partitioned> partitioned =
         Optional.ofNullable(idleTrials).map(trials -> trials.best(allowed, grid != null));
     Optional<Duration> idle = partitioned.flatMap(Advice.Partitioned::idleTimeout);
+    WatermarkStrategy budget = WatermarkStrategy.budget(question.budget());
+    PartitionTable ownPartitions = question.isPartitioned() ? partitions : null;
     CompletableFuture<Optional<Advice.Trial>> learned =
-        CompletableFuture.supplyAsync(
-            () ->
-                replay(
-                    WatermarkStrategy.budget(question.budget()),
-                    question.isPartitioned() ? partitions : null,
-                    idle.orElse(null)));
+        CompletableFuture.supplyAsync(() -> replay(budget, ownPartitions, idle.orElse(null)));
     PeerJob peer = question.peer();
     boolean byPartition =
         peer != null && peer.engine() == PeerEngine.FLINK && question.isPartitioned();
@@ -225,6 +222,10 @@ public final class Tuner {
       recommended = peer == null ? oneWatermark : choose(peerNeeds, allowed, byPartition);
     }
     Optional<Advice.Trial> fixed = replayFixed(recommended.delayMillis(), byPartition);
+    Optional<Advice.Trial> withSenders =
+        question.sender() == null
+            ? Optional.empty()
+            : Replay.runWithSenders(spool, question, budget, ownPartitions, idle.orElse(null));
     Optional<Advice.Trial> learnedTrial = join(learned);
 
     Map<PeerEngine, DelayChoice> byEngine = new EnumMap<>(PeerEngine.class);
@@ -267,6 +268,7 @@ public final class Tuner {
         byEngine,
         fixed,
         learnedTrial,
+        withSenders,
         partitioned,
         perKey,
         perKey.map(better -> PerKeyTrial.withFinding(findings, better)).orElse(findings),

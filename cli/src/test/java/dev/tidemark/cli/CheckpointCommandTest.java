@@ -146,7 +146,10 @@ class CheckpointCommandTest {
     Call fresh = Call.of(copy, "", "run --job ~/job.yaml");
 
     assertThat(resumed.err()).contains("resuming after row 120");
-    assertThat(resumed.err()).endsWith(fresh.err().substring(fresh.err().indexOf("Read ")));
+    // These checkpoints lack the times of lost rows, so the range to repair is wider.
+    assertThat(resumed.err())
+        .contains(
+            fresh.err().substring(fresh.err().indexOf("Read "), fresh.err().indexOf("--between")));
     for (String name : outputs.keySet()) {
       assertThat(outputs.get(name)).isEqualTo(withoutFolder(copy, name));
     }

@@ -125,6 +125,24 @@ class FlinkWatermarksTest {
   }
 
   @Test
+  void aStrategyHearsOfEachSender() throws Exception {
+    WatermarkGenerator<Long> adapter =
+        generator(
+            InstantiationUtil.clone(
+                FlinkWatermarks.<Long>of(
+                        WatermarkStrategy.custom("senders", () -> name -> event -> event.sender()))
+                    .withSenders(time -> time % 100)
+                    .withMaxFuture(Duration.ofHours(1))
+                    .forWindows(Duration.ofSeconds(1))));
+    for (long time : new long[] {1007, 2042}) {
+      adapter.onEvent(time, time, output);
+      adapter.onPeriodicEmit(output);
+    }
+
+    assertThat(emitted).containsExactly(6L, 41L);
+  }
+
+  @Test
   void markersGoOutAtOnceAndTheFutureIsIgnored() {
     WatermarkGenerator<Long> adapter =
         generator(

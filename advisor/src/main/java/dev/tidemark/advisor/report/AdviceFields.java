@@ -48,6 +48,7 @@ public record AdviceFields(AdviceText text) {
             .learned()
             .map(trial -> fields("lost", trial.lost(), "wait_ms", trial.waitMillis()))
             .orElse(null));
+    SenderGain.of(advice).ifPresent(gain -> fields.put("senders", gain.fields()));
     addSnippets(advice, text.snippets(), fields);
     JobStages stages = advice.question().stages();
     if (stages != null) {
@@ -60,6 +61,7 @@ public record AdviceFields(AdviceText text) {
               "delay_ms", mended.delayMillis(),
               "lost", mended.recommended().lost(),
               "left_out", advice.events() - mended.events());
+      SenderGain.of(mended).ifPresent(gain -> after.put("senders", gain.fields()));
       addSnippets(mended, text.snippets().leading(), after);
       fields.put("after_remedies", after);
     } else {

@@ -132,6 +132,7 @@ public record AdviceText(Advice asGiven, SnippetSource snippets) {
         .filter(option -> question.stages() == null || option.idleTimeout().isPresent())
         .ifPresent(option -> lines.add(partitioned(option)));
     advice.learned().ifPresent(trial -> lines.add(learned(trial)));
+    SenderGain.of(advice).ifPresent(gain -> lines.add(gain.sentence()));
     lines.add(
         Texts.percent(advice.outOfOrder(), advice.events())
             + " of the rows are out of order."

@@ -143,7 +143,7 @@ public final class AuditCommand implements Callable<Integer> {
     PeerJob peer;
     Audit.Result result;
     OutputEndpoint output = output();
-    try (OpenInput opened = input.openReplay(job.partitions, client.config(), terminal);
+    try (OpenInput opened = input.openReplay(job.partitions, null, client.config(), terminal);
         OutputTables tables = new OutputTables(List.of(output), terminal.stdout(), terminal);
         Progress progress = Progress.of(List.of(opened.source()), terminal, sideOutput == null)) {
       peer = requireNonNull(job.peer(windows, opened.declared(), idle));

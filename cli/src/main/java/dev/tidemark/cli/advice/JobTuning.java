@@ -57,6 +57,12 @@ record JobTuning(
         fields.put("late", ledger.late());
         fields.put("partial", ledger.partial());
       }
+      job.trySenders(input, new Budget(text.asGiven().question().budget()))
+          .ifPresent(
+              gain -> {
+                own.add(own.indexOf(""), gain.sentence());
+                fields.put("senders", gain.fields());
+              });
       own.forEach(line -> lines.add(line.isEmpty() ? line : "  " + line));
       inputs.put(input.name(), fields);
       if (html != null) {

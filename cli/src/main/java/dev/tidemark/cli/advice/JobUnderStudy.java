@@ -6,6 +6,7 @@ import dev.tidemark.advisor.Question;
 import dev.tidemark.advisor.Tuner;
 import dev.tidemark.advisor.report.AdviceText;
 import dev.tidemark.advisor.report.JobSnippets;
+import dev.tidemark.advisor.report.SenderGain;
 import dev.tidemark.cli.options.JobOptions;
 import dev.tidemark.cli.options.JobSourceOptions;
 import dev.tidemark.cli.terminal.Progress;
@@ -36,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,6 +125,27 @@ final class JobUnderStudy {
           }
         });
     return byName;
+  }
+
+  /**
+   * Runs the job with that budget for the input, told its senders and not. Empty if the input names
+   * none, or cannot be read again.
+   */
+  Optional<SenderGain> trySenders(RunRequest.In input, Budget budget) {
+    String sender = input.watermarks().sender;
+    if (sender == null || !rehearsal.canRepeat()) {
+      return Optional.empty();
+    }
+    InputReport told = rehearsal.runWith(input, input.watermarks().withBudget(budget, sender));
+    InputReport untold = rehearsal.runWith(input, input.watermarks().withBudget(budget, null));
+    return Optional.of(
+        new SenderGain(
+            sender, budget.share(), told.ledger().accepted(), outcomeOf(told), outcomeOf(untold)));
+  }
+
+  private static SenderGain.Outcome outcomeOf(InputReport input) {
+    return new SenderGain.Outcome(
+        input.ledger().late(), input.budget().orElseThrow().usualWaitMillis());
   }
 
   private Question question(Plan plan, RunRequest.In input, List<String> declared, double budget) {

@@ -96,6 +96,13 @@ public final class TuneCommand implements Callable<Integer> {
   @Nullable Duration maxFuture;
 
   @Option(
+      names = "--sender",
+      paramLabel = "COLUMN",
+      description =
+          "The device or host that stamped each row; say what a budget gains by knowing it.")
+  @Nullable String sender;
+
+  @Option(
       names = "--html",
       paramLabel = "FILE",
       description = "The report as one page, which works offline.")
@@ -124,6 +131,7 @@ public final class TuneCommand implements Callable<Integer> {
     if (source.isGiven()) {
       WatermarkConfig watermarks = new WatermarkConfig();
       watermarks.maxFuture = maxFuture;
+      watermarks.sender = sender;
       watermarks.isOptional = true;
       JobUnderStudy studied =
           new JobUnderStudy(source, input, job, watermarks, client.config(), terminal);
@@ -136,19 +144,20 @@ public final class TuneCommand implements Callable<Integer> {
     MalformedRows malformed = new MalformedRows(terminal);
     Advice advice;
     Optional<TimeColumn> time;
-    try (OpenInput opened = input.openReplay(job.partitions, client.config(), terminal);
+    try (OpenInput opened = input.openReplay(job.partitions, sender, client.config(), terminal);
         Progress progress = Progress.of(List.of(opened.source()), terminal, false)) {
       List<String> declared = opened.declared();
       Question question =
           new Question(
-              windows,
-              job.lateness,
-              requireNonNullElse(budget, JobUnderStudy.USUAL_BUDGET).share(),
-              input.arrival != null,
-              partitioning(input, declared),
-              declared,
-              maxFuture,
-              job.peer(windows, declared, null));
+                  windows,
+                  job.lateness,
+                  requireNonNullElse(budget, JobUnderStudy.USUAL_BUDGET).share(),
+                  input.arrival != null,
+                  partitioning(input, declared),
+                  declared,
+                  maxFuture,
+                  job.peer(windows, declared, null))
+              .withSender(sender);
       advice = Tuner.tune(question, opened.source(), opened.partitions(), malformed);
       time = opened.timeColumn().get();
     }

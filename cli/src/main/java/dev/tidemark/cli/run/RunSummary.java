@@ -41,8 +41,7 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
       String prefix = report.inputs().size() > 1 ? input.spec().name() + ": " : "";
       input.budget().ifPresent(outcome -> sentences.add(prefix + budget(outcome)));
       input
-          .budget()
-          .flatMap(BudgetOutcome::longWait)
+          .longWait()
           .ifPresent(wait -> sentences.add(prefix + "The wait was long: " + wait.cause() + "."));
       WindowRange range = input.spec().watermarks().between();
       if (range != null) {

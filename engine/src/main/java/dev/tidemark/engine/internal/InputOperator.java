@@ -153,8 +153,8 @@ final class InputOperator {
   /** Does for a run what {@link #onEvent} does for one row, and returns where the run ends. */
   private int judgeRun(RunFinder finder, EventBatch batch, int from, int to) {
     int limit = from + state.order.eventsBeforeLook(Math.min(to - from, backoff.longestRun()));
-    if (state.waits != null) {
-      limit = (int) Math.min(limit, from + state.waits.rowsBeforeSample(counts.read()));
+    if (state.budget != null) {
+      limit = (int) Math.min(limit, from + state.budget.longestRunAfter(counts.read()));
     }
     limit = earlyTicks.firstDueRow(state.rowClock.timesOf(batch), from, limit);
     int end = finder.find(batch, from, limit, stalls.nextLook(), state.watermark);
@@ -163,8 +163,8 @@ final class InputOperator {
       counts.addRead(end - from);
       counts.addBehind(finder.rowsBehind());
       long highest = state.ledger.times.include(batch.times(), from, end);
-      if (state.waits != null && state.senders != null) {
-        state.waits.onRun(batch, from, end, finder.senderNumbers(), state.highestAccepted);
+      if (state.budget != null) {
+        state.budget.onRun(batch, from, end, finder, state.highestAccepted);
       }
       state.highestAccepted = Math.max(state.highestAccepted, highest);
       // The last row's step includes the rise of the watermark, so the others' must end before it.
@@ -227,9 +227,9 @@ final class InputOperator {
     boolean marker = batch.kind(row) == EventBatch.Kind.MARKER;
     advance(generator.observe(time, batch.partition(row), deadline, marker, sender));
     endStep();
-    if (state.waits != null) {
-      state.waits.countSender(batch, row, sender, state.highestAccepted, fate == Fate.LATE);
-      state.waits.afterRow(counts.read(), state.highestAccepted, state.watermark);
+    if (state.budget != null) {
+      state.budget.onRow(batch, row, sender, state.highestAccepted, fate == Fate.LATE);
+      state.budget.afterRow(counts.read(), state.highestAccepted, state.watermark);
     }
     stalls.onEvent(time, batch.partition(row), state.watermark);
     state.order.onEvent(time, counts);

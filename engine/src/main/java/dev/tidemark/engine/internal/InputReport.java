@@ -34,4 +34,9 @@ public record InputReport(
   public boolean hasEventTime() {
     return spec.hasEventTime();
   }
+
+  /** Empty unless a budget waited long, and a stretch of the stream or a few senders stand out. */
+  public Optional<BudgetOutcome.Wait> longWait() {
+    return budget.flatMap(outcome -> outcome.longWait(windowSpanMillis));
+  }
 }

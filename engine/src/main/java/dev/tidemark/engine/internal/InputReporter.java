@@ -33,18 +33,7 @@ final class InputReporter {
             : Optional.empty(),
         input.partitions.size(),
         input.out.windowSpanMillis(),
-        Optional.ofNullable(input.waits).map(this::judgeBudget));
-  }
-
-  private BudgetOutcome judgeBudget(WaitProfile waited) {
-    double budget = input.spec.watermarks().strategy().lossBudget().orElseThrow();
-    List<BudgetOutcome.Sender> lateSenders = waited.lateSenders();
-    Optional<String> whyMissed = input.losses.whyMissed(budget, input.counts, lateSenders);
-    return new BudgetOutcome(
-        budget,
-        whyMissed,
-        whyMissed.isEmpty() ? List.of() : lateSenders,
-        waited.longWait(input.out.windowSpanMillis(), input.counts.read()));
+        Optional.ofNullable(input.budget).map(budget -> budget.outcome(input.counts)));
   }
 
   List<PartitionReport> partitions() {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class InputState {
   final @Nullable SenderColumn senders;
 
   /** Null without a budget. */
-  final @Nullable WaitProfile waits;
+  final @Nullable BudgetWatch budget;
 
   /** Null unless the future guard must look at later rows. */
   final @Nullable FutureLookahead lookahead;
@@ -76,7 +77,10 @@ final class InputState {
     losses = new LossProfile(settings.strategy(), partitions);
     order = new OrderWatch(settings.between() == null ? warnings : orderIsFree -> {});
     senders = SenderColumn.of(input.node());
-    waits = settings.strategy().lossBudget().isPresent() ? new WaitProfile(senders) : null;
+    OptionalDouble share = settings.strategy().lossBudget();
+    boolean namesRows = spec.timeBase() != TimeBase.WALL_CLOCK;
+    budget =
+        share.isEmpty() ? null : new BudgetWatch(share.getAsDouble(), losses, senders, namesRows);
     Duration maxFuture = settings.maxFuture();
     lookahead =
         maxFuture == null || rowClock.guardsFuture()
@@ -91,8 +95,8 @@ final class InputState {
     parts.put(
         spec.name() + "/lost times",
         new JobState.Part(ledger.lostTimes::save, ledger.lostTimes::restore));
-    if (waits != null) {
-      parts.put(spec.name() + "/waits", new JobState.Part(waits::save, waits::restore));
+    if (budget != null) {
+      parts.put(spec.name() + "/budget", new JobState.Part(budget::save, budget::restore));
     }
     return parts;
   }

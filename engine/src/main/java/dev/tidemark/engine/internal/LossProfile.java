@@ -75,15 +75,17 @@ final class LossProfile {
    * Empty if the budget held.
    *
    * @param senders those with an outstanding share of the late rows
+   * @param stream names stretches
    */
-  Optional<String> whyMissed(double budget, RowCounts ledger, List<BudgetOutcome.Sender> senders) {
+  Optional<String> whyMissed(
+      double budget, RowCounts ledger, List<BudgetOutcome.Sender> senders, WaitSamples stream) {
     long allowed = Shares.of(budget, ledger.accepted());
     return lost <= allowed
         ? Optional.empty()
-        : Optional.of(cause(allowed, ledger.read(), source(senders)));
+        : Optional.of(cause(allowed, ledger.read(), source(senders), stream));
   }
 
-  private String cause(long allowed, long rows, String source) {
+  private String cause(long allowed, long rows, String source, WaitSamples stream) {
     if (leadOfLossesByKey > 0) {
       return "most late rows were behind their key's own watermark, which no delay can change; raise "
           + Setting.PER_KEY;
@@ -103,7 +105,7 @@ final class LossProfile {
           + Setting.MIN_DELAY
           + " gives a safer start";
     }
-    return where(rows)
+    return where(rows, stream)
         + source
         + ", and half of them were over "
         + Durations.formatRoughly(distances.boundExceededBy(0.5) * 15 / 16)
@@ -113,7 +115,7 @@ final class LossProfile {
         + " guards against one wrong timestamp";
   }
 
-  private String where(long rows) {
+  private String where(long rows, WaitSamples stream) {
     cover(rows);
     long[] sorted = byStretch.clone();
     Arrays.sort(sorted);
@@ -124,10 +126,8 @@ final class LossProfile {
             ? "rows kept getting later than what had been learned, as when a backlog grows, at worst with "
             : "the late rows came in bursts, the worst with ")
         + Texts.number(sorted[STRETCHES - 1])
-        + " among rows "
-        + Texts.number(start + 1)
-        + " to "
-        + Texts.number(Math.min(rows, start + stretchRows));
+        + " "
+        + stream.stretch(start + 1, Math.min(rows, start + stretchRows));
   }
 
   private String source(List<BudgetOutcome.Sender> senders) {

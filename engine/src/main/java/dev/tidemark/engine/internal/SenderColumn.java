@@ -53,7 +53,11 @@ public final class SenderColumn {
         Values.get(batch.schema().column(column).type(), batch.vector(column), row));
   }
 
+  /** Eight bytes are their own hash, so a number that is stored as text gives the same number. */
   private static long hash(byte[] bytes, int start, int length) {
+    if (length == Long.BYTES) {
+      return Words.get(bytes, start);
+    }
     long hash = length;
     int end = start + length;
     int at = start;

@@ -103,7 +103,8 @@ public final class StandaloneInputReader implements AutoCloseable {
               node.name(),
               (batch, row) -> passOn(place, batch, row),
               watermark -> listener.inputWatermark(input, watermark),
-              rehearses ? null : Deadlines.of(plan, node)),
+              rehearses ? null : Deadlines.of(plan, node),
+              node.spec().watermarks().strategy().lossBudget().isPresent()),
           List.of(out));
     }
     if (plan.steps().stream().anyMatch(Node::hasKeyWatermarks)) {
@@ -178,7 +179,10 @@ public final class StandaloneInputReader implements AutoCloseable {
     return runner.checkpoint() ? Optional.of(store.latest()) : Optional.empty();
   }
 
-  /** In the order of the inputs that were given. What stages do to a row is not in the ledgers. */
+  /**
+   * In the order of the inputs that were given. The ledgers only estimate what stages do to a row,
+   * so that a missed budget can be explained.
+   */
   public List<InputReport> reports() {
     return runner.engine.report().inputs();
   }

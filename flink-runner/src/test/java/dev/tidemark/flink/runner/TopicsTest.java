@@ -91,6 +91,31 @@ class TopicsTest extends BrokerTest {
   }
 
   @Test
+  void aMissedBudgetNamesTheSenderAndTheStretchAlsoFromAFinishedJobsFolder() throws Exception {
+    String topic = createTopic(1, Map.of());
+    try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+      for (int row = 0; row < 6000; row++) {
+        boolean isFlood = row >= 4000 && row < 4400;
+        String value =
+            "{\"t\":%d,\"host\":\"%s\"}"
+                .formatted(isFlood ? 0 : 3600 + row, isFlood ? "flood" : "h" + row % 7);
+        var unused = producer.send(new ProducerRecord<>(topic, 0, null, value));
+      }
+    }
+    String command =
+        "run "
+            + addressOf(topic)
+            + SECONDS.replace("--delay 0", "--budget 1% --sender host")
+            + " --until-end --runner flink --parallelism 2 --checkpoint FOLDER/state --out FOLDER/o.csv";
+
+    for (int run = 0; run < 2; run++) {
+      assertThat(run(command).err())
+          .containsPattern(
+              "was missed: .* while event time went from 1970-01-01T02:0.* from sender 'flood'");
+    }
+  }
+
+  @Test
   void resultsThatWerePendingAtAFailureAreWrittenByTheNextRun() throws Exception {
     String topic = createTopic(1, Map.of());
     String results = createTopic(1, Map.of("max.message.bytes", "100"));

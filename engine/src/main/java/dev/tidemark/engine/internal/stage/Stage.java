@@ -303,7 +303,7 @@ public abstract class Stage {
   public record Saved(long watermark, long entries) {
     /** Reads all that comes before the stage's own state. */
     public static Saved read(DataInput in) throws IOException {
-      Stage any = new TapStage("", (batch, row) -> {}, watermark -> {}, null);
+      Stage any = new TapStage("", (batch, row) -> {}, watermark -> {}, null, false);
       any.restore(in);
       return new Saved(any.watermark, any.watermark == END ? 0 : any.shownEntries);
     }

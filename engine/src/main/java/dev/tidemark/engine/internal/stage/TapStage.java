@@ -13,29 +13,35 @@ public final class TapStage extends Stage {
   private final ObjIntConsumer<EventBatch> rows;
   private final LongConsumer watermarks;
   private final @Nullable Deadlines deadlines;
+  private final boolean tellsLateRows;
 
   /**
    * @param deadlines null if the input's other readers tell them
+   * @param tellsLateRows whether to call a row late once the watermark has reached its deadline
    */
   public TapStage(
       String name,
       ObjIntConsumer<EventBatch> rows,
       LongConsumer watermarks,
-      @Nullable Deadlines deadlines) {
+      @Nullable Deadlines deadlines,
+      boolean tellsLateRows) {
     super(name + "/tap", name, "", ClockChange.NONE);
     this.rows = rows;
     this.watermarks = watermarks;
     this.deadlines = deadlines;
+    this.tellsLateRows = tellsLateRows;
   }
 
   @Override
   Fate accept(int port, Batch batch, int row, RowOutcome outcome) {
     // A tap reads an input, whose rows come as its source delivered them.
     rows.accept((EventBatch) batch, row);
-    if (deadlines != null) {
-      outcome.limitDeadline(deadlines.of(batch, row));
+    if (deadlines == null) {
+      return Fate.COUNTED;
     }
-    return Fate.COUNTED;
+    long deadline = deadlines.of(batch, row);
+    outcome.limitDeadline(deadline);
+    return tellsLateRows && deadline <= watermark() ? late(deadline, outcome) : Fate.COUNTED;
   }
 
   @Override

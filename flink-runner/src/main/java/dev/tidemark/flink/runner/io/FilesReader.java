@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.StandaloneInputReader;
+import dev.tidemark.flink.runner.wire.BudgetReport;
 import dev.tidemark.flink.runner.wire.Dispatcher;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Figures;
@@ -204,6 +205,9 @@ final class FilesReader
       long watermark = now.watermark().timestamp();
       figures.setStanding(
           new Figures.Standing(watermark, watermark, now.heldBy().orElse(""), now.partitions()));
+      if (now.budget().isPresent()) {
+        books.reportBudget(inputs[i], new BudgetReport(now.ledger().late(), now.budget().get()));
+      }
     }
     reported = reports;
     List<String> gaps = sources.stream().flatMap(source -> source.gaps().stream()).toList();

@@ -1,11 +1,10 @@
 package dev.tidemark.flink.runner.ledger;
 
 import dev.tidemark.core.Watermark;
-import dev.tidemark.core.internal.Shares;
-import dev.tidemark.engine.internal.BudgetOutcome;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.stage.StageReport;
+import dev.tidemark.flink.runner.wire.BudgetReport;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Failures;
 import dev.tidemark.flink.runner.wire.Figures;
@@ -13,12 +12,13 @@ import dev.tidemark.flink.runner.wire.Figures.Standing;
 import dev.tidemark.flink.runner.wire.Routes;
 import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.internal.Stored;
-import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.ledger.RowCounts;
 import dev.tidemark.job.internal.plan.InputSpec;
+import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TimeBase;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,12 +32,13 @@ import java.util.function.LongUnaryOperator;
 public final class Account {
   private static final int MOST_WARNINGS = 20;
 
-  /** Version 1 has no gaps. */
-  private static final int VERSION = 2;
+  /** Version 1 has no gaps, and versions 1 and 2 have no reports on budgets. */
+  private static final int VERSION = 3;
 
   private final Routes routes;
   private final List<Figures> totals = new ArrayList<>();
   private final List<NavigableMap<Integer, Standing>> standings = new ArrayList<>();
+  private final List<NavigableMap<Integer, BudgetReport>> budgets = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<String> malformed = new ArrayList<>();
   private final Map<String, List<String>> gapsBySource = new TreeMap<>();
@@ -52,6 +53,7 @@ public final class Account {
     for (int stream = 0; stream < streams; stream++) {
       totals.add(new Figures());
       standings.add(new TreeMap<>());
+      budgets.add(new TreeMap<>());
     }
   }
 
@@ -62,6 +64,9 @@ public final class Account {
         standings.get(report.stream()).tailMap(report.subtasks()).clear();
         standings.get(report.stream()).put(report.subtask(), report.figures().standing());
       }
+    } else if (element instanceof Element.Budget budget) {
+      budgets.get(budget.input()).tailMap(budget.subtasks()).clear();
+      budgets.get(budget.input()).put(budget.subtask(), budget.report());
     } else if (element instanceof Element.Gaps gaps) {
       gapsBySource.put(gaps.source(), gaps.clauses());
     } else if (element instanceof Element.Note note) {
@@ -124,6 +129,7 @@ public final class Account {
       if (isInput) {
         InputSpec spec = routes.plan().inputs().get(stream).spec();
         RowCounts ledger = figures.rows().copy();
+        Collection<BudgetReport> readers = budgets.get(stream).values();
         inputs.add(
             new InputReport(
                 spec,
@@ -135,9 +141,9 @@ public final class Account {
                 Optional.empty(),
                 spec.hasEventTime() ? heldBy : Optional.empty(),
                 slowest.partitions(),
-                0,
+                longestWindowMillis(),
                 spec.watermarks().strategy().lossBudget().stream()
-                    .mapToObj(budget -> judge(budget, ledger))
+                    .mapToObj(budget -> BudgetVerdict.of(budget, ledger, readers))
                     .findAny()));
       } else if (routes.plan().isScript()) {
         failedResults.put(routes.name(stream), figures.rows().malformed());
@@ -164,16 +170,12 @@ public final class Account {
         gapsBySource.values().stream().flatMap(List::stream).toList());
   }
 
-  private static BudgetOutcome judge(double budget, RowCounts ledger) {
-    long allowed = Shares.of(budget, ledger.accepted());
-    return new BudgetOutcome(
-        budget,
-        ledger.late() <= allowed
-            ? Optional.empty()
-            : Optional.of(
-                "it came to "
-                    + Texts.count(allowed, "row")
-                    + "; tidemark tune on a sample of the stream shows why more were late"));
+  private long longestWindowMillis() {
+    return routes.plan().steps().stream()
+        .mapToLong(
+            step -> step instanceof Node.Window window ? window.windows().span().toMillis() : 0)
+        .max()
+        .orElse(0);
   }
 
   /**
@@ -187,6 +189,7 @@ public final class Account {
       if (origins.get(stream).isPresent()) {
         changed.totals.set(stream, totals.get(origins.get(stream).get()));
         changed.standings.set(stream, standings.get(origins.get(stream).get()));
+        changed.budgets.set(stream, budgets.get(origins.get(stream).get()));
       }
     }
     changed.warnings.addAll(warnings);
@@ -206,6 +209,11 @@ public final class Account {
             totals.get(stream).write(out);
             out.writeInt(standings.get(stream).size());
             for (Map.Entry<Integer, Standing> subtask : standings.get(stream).entrySet()) {
+              out.writeInt(subtask.getKey());
+              subtask.getValue().write(out);
+            }
+            out.writeInt(budgets.get(stream).size());
+            for (Map.Entry<Integer, BudgetReport> subtask : budgets.get(stream).entrySet()) {
               out.writeInt(subtask.getKey());
               subtask.getValue().write(out);
             }
@@ -239,6 +247,9 @@ public final class Account {
             account.totals.set(stream, Figures.read(in));
             for (int left = in.readInt(); left > 0; left--) {
               account.standings.get(stream).put(in.readInt(), Standing.read(in));
+            }
+            for (int left = version < 3 ? 0 : in.readInt(); left > 0; left--) {
+              account.budgets.get(stream).put(in.readInt(), BudgetReport.read(in));
             }
           }
           for (int left = version == 1 ? 0 : in.readInt(); left > 0; left--) {

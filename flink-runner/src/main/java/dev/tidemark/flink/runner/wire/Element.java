@@ -97,6 +97,14 @@ public sealed interface Element {
     }
   }
 
+  /** What one reader of an input has seen of its budget, in place of what it reported before. */
+  record Budget(int input, int subtask, int subtasks, BudgetReport report) implements Element {
+    @Override
+    public int to() {
+      return Routes.LEDGER;
+    }
+  }
+
   /**
    * All that one source has lost before it could be read, in place of what it reported before.
    *

@@ -73,6 +73,12 @@ public final class ElementCodec implements Codec<Element> {
       out.writeInt(report.subtask());
       out.writeInt(report.subtasks());
       report.figures().write(out);
+    } else if (element instanceof Element.Budget budget) {
+      out.writeByte('B');
+      out.writeShort(budget.input());
+      out.writeInt(budget.subtask());
+      out.writeInt(budget.subtasks());
+      budget.report().write(out);
     } else if (element instanceof Element.Note note) {
       out.writeByte('N');
       out.writeBoolean(note.isMalformedRow());
@@ -132,6 +138,8 @@ public final class ElementCodec implements Codec<Element> {
               requireNonNull(LedgerShare.read(in)));
       case 'U' -> new Element.Rise(to, in.readLong(), in.readLong());
       case 'F' -> new Element.Report(in.readShort(), in.readInt(), in.readInt(), Figures.read(in));
+      case 'B' ->
+          new Element.Budget(in.readShort(), in.readInt(), in.readInt(), BudgetReport.read(in));
       case 'N' -> new Element.Note(in.readBoolean(), Stored.readText(in));
       case 'G' -> new Element.Gaps(Stored.readText(in), Stored.readTexts(in));
       case 'S' -> new Element.StepEnd(to);

@@ -96,6 +96,10 @@ public final class LedgerReporter {
     }
   }
 
+  public void reportBudget(int input, BudgetReport report) {
+    out.accept(new Element.Budget(input, subtask, subtasks, report));
+  }
+
   public void report() {
     for (int stream = 0; stream < figures.length; stream++) {
       Figures own = figures[stream];

@@ -17,6 +17,7 @@ import dev.tidemark.job.internal.connect.DatabaseTable;
 import dev.tidemark.job.internal.connect.InputEndpoint;
 import dev.tidemark.job.internal.connect.OpenInput;
 import dev.tidemark.job.internal.connect.Options;
+import dev.tidemark.job.internal.connect.Projection;
 import dev.tidemark.job.internal.connect.ReadContext;
 import dev.tidemark.job.internal.setting.Setting;
 import dev.tidemark.runtime.internal.connect.Connectors;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the events are and how they are written. */
@@ -204,10 +206,18 @@ public final class InputConfig {
    * Opens the input for a command that reads it once to its present end, even if it could be live.
    *
    * @param namedPartitions those that the user listed
+   * @param sender a column to deliver after the keys
    */
-  public OpenInput openReplay(List<String> namedPartitions, ClientConfig client, Console console) {
+  public OpenInput openReplay(
+      List<String> namedPartitions, @Nullable String sender, ClientConfig client, Console console) {
     topic.untilEnd = true;
     InputEndpoint endpoint = endpoint(client.options());
+    if (sender != null) {
+      List<String> texts = Stream.concat(keys.stream(), Stream.of(sender)).toList();
+      endpoint =
+          endpoint.select(
+              new Projection(texts, List.of(), null, Map.of(sender, Setting.SENDER.toString())));
+    }
     PartitionTable partitions = new PartitionTable();
     endpoint.declaredPartitions(namedPartitions).forEach(partitions::slotOf);
     return endpoint.open(partitions, ReadContext.once(console.stdin(), console));

@@ -32,8 +32,23 @@ public final class WatermarkConfig {
 
   /** These settings with a fixed delay, and nothing else that changes the delay. */
   public WatermarkConfig withDelay(Duration fixed) {
-    WatermarkConfig other = new WatermarkConfig();
+    WatermarkConfig other = withoutStrategy();
     other.delay = fixed;
+    return other;
+  }
+
+  /** The same with that budget and that sender column in place of its own strategy. */
+  public WatermarkConfig withBudget(Budget share, @Nullable String senderColumn) {
+    WatermarkConfig other = withoutStrategy();
+    other.budget = share;
+    other.sender = senderColumn;
+    other.minDelay = minDelay;
+    other.maxDelay = maxDelay;
+    return other;
+  }
+
+  private WatermarkConfig withoutStrategy() {
+    WatermarkConfig other = new WatermarkConfig();
     other.partitions = partitions;
     other.idle = idle;
     other.maxFuture = maxFuture;

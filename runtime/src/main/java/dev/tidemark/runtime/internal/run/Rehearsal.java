@@ -1,6 +1,7 @@
 package dev.tidemark.runtime.internal.run;
 
 import dev.tidemark.core.MonotonicClock;
+import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunControl;
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.Runner;
@@ -9,6 +10,7 @@ import dev.tidemark.job.internal.connect.Sink;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.runtime.internal.config.ClientConfig;
 import dev.tidemark.runtime.internal.config.RunConfig;
+import dev.tidemark.runtime.internal.config.WatermarkConfig;
 import dev.tidemark.runtime.internal.connect.Console;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,18 +75,16 @@ public final class Rehearsal {
 
   /** The rows of that input that are late if it has that delay in place of its own strategy. */
   public long lateRows(RunRequest.In input, Duration delay) {
+    return runWith(input, input.watermarks().withDelay(delay)).ledger().late();
+  }
+
+  /** How that input fares with those watermarks in place of its own. */
+  public InputReport runWith(RunRequest.In input, WatermarkConfig watermarks) {
     List<RunRequest.In> inputs = new ArrayList<>(request.inputs());
     int index = inputs.indexOf(input);
-    inputs.set(
-        index,
-        new RunRequest.In(input.name(), input.reading(), input.watermarks().withDelay(delay)));
+    inputs.set(index, new RunRequest.In(input.name(), input.reading(), watermarks));
     RunRequest changed = new RunRequest(inputs, request.planner(), request.outputs());
-    return new Rehearsal(changed, client, console)
-        .run(() -> Sink.NONE)
-        .inputs()
-        .get(index)
-        .ledger()
-        .late();
+    return new Rehearsal(changed, client, console).run(() -> Sink.NONE).inputs().get(index);
   }
 
   private RunInputs open() {

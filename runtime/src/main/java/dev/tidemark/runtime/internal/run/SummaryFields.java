@@ -99,13 +99,12 @@ public final class SummaryFields {
       fields.put("budget", outcome.budget());
       fields.put("budget_held", outcome.held());
       fields.put("budget_missed_because", outcome.whyMissed().orElse(null));
-      fields.put(
-          "long_wait_because", outcome.longWait().map(BudgetOutcome.LongWait::cause).orElse(null));
+      fields.put("long_wait_because", input.longWait().map(BudgetOutcome.Wait::cause).orElse(null));
       if (input.spec().watermarks().sender() != null) {
         fields.put("late_senders", senders(outcome.lateSenders()));
         fields.put(
             "slow_senders",
-            senders(outcome.longWait().map(BudgetOutcome.LongWait::senders).orElse(List.of())));
+            senders(input.longWait().map(BudgetOutcome.Wait::senders).orElse(List.of())));
       }
     }
   }
