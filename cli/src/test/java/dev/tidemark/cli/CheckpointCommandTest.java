@@ -146,10 +146,14 @@ class CheckpointCommandTest {
     Call fresh = Call.of(copy, "", "run --job ~/job.yaml");
 
     assertThat(resumed.err()).contains("resuming after row 120");
-    // These checkpoints lack the times of lost rows, so the range to repair is wider.
-    assertThat(resumed.err())
-        .contains(
-            fresh.err().substring(fresh.err().indexOf("Read "), fresh.err().indexOf("--between")));
+    // These checkpoints have neither the times of lost rows nor how long the budget waited.
+    assertThat(resumed.err().lines())
+        .containsSubsequence(
+            fresh
+                .err()
+                .lines()
+                .filter(line -> !line.contains("--between") && !line.contains("wait was long"))
+                .toList());
     for (String name : outputs.keySet()) {
       assertThat(outputs.get(name)).isEqualTo(withoutFolder(copy, name));
     }

@@ -130,7 +130,7 @@ class FlinkWatermarksTest {
         generator(
             InstantiationUtil.clone(
                 FlinkWatermarks.<Long>of(
-                        WatermarkStrategy.custom("senders", () -> name -> event -> event.sender()))
+                        WatermarkStrategy.custom("senders", () -> event -> event.sender()))
                     .withSenders(time -> time % 100)
                     .withMaxFuture(Duration.ofHours(1))
                     .forWindows(Duration.ofSeconds(1))));

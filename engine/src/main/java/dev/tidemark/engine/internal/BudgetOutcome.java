@@ -27,6 +27,8 @@ public record BudgetOutcome(
   public record Sender(String name, double share) {}
 
   /**
+   * A wait, and the stretch or the senders that caused it.
+   *
    * @param senders those with an outstanding share in it
    */
   public record Wait(long millis, String cause, List<Sender> senders) {}

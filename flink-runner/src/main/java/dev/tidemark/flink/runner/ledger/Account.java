@@ -14,8 +14,8 @@ import dev.tidemark.job.StageStatus;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.ledger.RowCounts;
 import dev.tidemark.job.internal.plan.InputSpec;
-import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.TimeBase;
+import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.ClockChange;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -173,7 +173,7 @@ public final class Account {
   private long longestWindowMillis() {
     return routes.plan().steps().stream()
         .mapToLong(
-            step -> step instanceof Node.Window window ? window.windows().span().toMillis() : 0)
+            step -> step instanceof WindowNode window ? window.windows().span().toMillis() : 0)
         .max()
         .orElse(0);
   }
