@@ -20,7 +20,10 @@ import java.util.zip.CRC32;
  */
 final class SnapshotFormat {
   private static final int MAGIC = 0x544D574D; // "TMWM"
-  private static final int VERSION = 1;
+
+  /** Version 1 differs only in the state of a budget, which tells the two apart by itself. */
+  private static final int VERSION = 2;
+
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
   interface StateWriter {

@@ -2,6 +2,7 @@ package dev.tidemark.core;
 
 import dev.tidemark.core.Partition.State;
 import dev.tidemark.core.internal.EventRun;
+import dev.tidemark.core.internal.MinTree;
 import dev.tidemark.core.internal.PassesHighestTime;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.core.strategy.Observation;

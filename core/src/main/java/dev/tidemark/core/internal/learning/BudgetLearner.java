@@ -1,216 +1,179 @@
 package dev.tidemark.core.internal.learning;
 
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.core.strategy.Observation;
+import dev.tidemark.core.strategy.WatermarkPolicy;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses one stream's delay so that it loses about its budget and no more. It forecasts lateness
- * twice, behind the highest event time and behind the arrival time, and uses whichever promises the
- * lower cost at the price that the {@link LossAccount} sets.
- *
- * <p>An event costs a few additions. The choice is made again only every so often.
+ * Learns where one stream's watermark can stand so that it loses about its budget and no more. Each
+ * event is measured against every {@link Reference}, which costs a few additions. Every so often
+ * the {@link LossAccount} sets the price of a loss, and the {@link DelayChooser} takes the
+ * reference and the delay that cost least at that price.
  */
-public final class BudgetLearner {
-  private static final int EVENTS_BEFORE_FIRST_CHOICE = 16;
-  private static final int USUAL_LEAST_INTERVAL = 32;
-  private static final int GREATEST_INTERVAL = 1024;
+final class BudgetLearner {
+  private static final int LEAST_EVENTS_PER_CHOICE = 16;
+  private static final int USUAL_EVENTS_PER_CHOICE = 32;
+  private static final int MOST_EVENTS_PER_CHOICE = 1024;
+
+  /** A young stream chooses again when it has grown by this fraction. */
+  private static final int CHOICES_PER_LIFE = 8;
 
   /** A new choice is due when event time has moved by this fraction of the delay. */
-  private static final int CHOICES_PER_DELAY = 64;
+  private static final double CHOICES_PER_DELAY = 64;
 
-  // Memories, in events for each one that may be lost.
-  private static final double LEVEL_MEMORY = 0.4;
-  private static final double RECENT_MEMORY = 1;
-  private static final double PACE_MEMORY = 15;
-  private static final double LONG_MEMORY = 80;
-
-  /** On a fast stream memories also cover part of a delay, or they would hold only noise. */
-  private static final double SHORT_MEMORY_IN_DELAYS = 0.3;
-
-  private static final double LONG_MEMORY_IN_DELAYS = 30;
-
-  private static final double LEAST_DOUBT = 1 / 6.0;
-  private static final double DOUBT_HALVED_AT = 0.6;
+  /** In events for each one that may be lost: enough to have seen the tail that matters. */
+  private static final double LONGEST_WARM_UP = 3;
 
   private final double budget;
-  private final LatenessForecast behindHighest;
-  private final LatenessForecast behindArrival;
+  private final StreamPace pace;
+  private final TypicalLateness typicalLateness;
   private final LossAccount account;
+  private final DelayChooser chooser;
   private final WindowSlack slack = new WindowSlack();
-  private final LatenessForecast.Fading fading = new LatenessForecast.Fading();
-  private final DelaySearch search = new DelaySearch();
+  private @Nullable SenderFrontier senders;
 
-  private long first;
-  private long highest = Long.MIN_VALUE;
-  private long highestAtChoice;
-  private int sinceChoice;
-  private boolean everyArrivalKnown = true;
+  private long firstTime;
+  private long shortestTransit = Long.MAX_VALUE;
+  private boolean isWarm;
+  private double priceMillis;
 
-  /** How far arrival times run ahead of the highest event time: summed since the last choice. */
-  private double transitSum;
-
-  private double meanTransit;
-  private double millisPerEvent;
-
-  private boolean usesArrival;
-  private long delay;
-  private double risk;
-
-  public BudgetLearner(double budget) {
+  BudgetLearner(double budget) {
     this.budget = budget;
-    behindHighest = new LatenessForecast(budget);
-    behindArrival = new LatenessForecast(budget);
+    pace = new StreamPace(budget);
+    typicalLateness = new TypicalLateness(budget);
     account = new LossAccount(budget);
+    chooser = new DelayChooser(budget);
   }
 
-  /**
-   * Learns from one event.
-   *
-   * @param highestBefore its partition's highest event time before it
-   * @param arrivalBefore when its partition's previous event arrived; {@code Long.MIN_VALUE} if
-   *     that is not known
-   */
-  public void learn(
-      long timestamp, long deadline, boolean lost, long highestBefore, long arrivalBefore) {
-    if (account.events() == 0) {
-      first = timestamp;
-      highestAtChoice = timestamp;
-    }
-    highest = Math.max(highest, timestamp);
-    boolean arrivalKnown = arrivalBefore != Long.MIN_VALUE;
-    everyArrivalKnown &= arrivalKnown;
-    long arrival = arrivalKnown ? arrivalBefore : highestBefore;
-    behindHighest.add(Saturating.subtract(highestBefore, timestamp));
-    behindArrival.add(Saturating.subtract(arrival, timestamp));
-    transitSum += (double) arrival - (double) highestBefore;
-    slack.add(Saturating.subtract(deadline, timestamp) - 1);
-    account.record(lost, risk);
-    if (++sinceChoice >= EVENTS_BEFORE_FIRST_CHOICE && isChoiceDue()) {
+  /** Learns from one event, and moves its partition's references. */
+  void learn(Observation event, PartitionProgress progress) {
+    progress.startAt(event.timestamp());
+    // Lateness counts from before the event, since that is when the watermark had to be chosen.
+    measure(event, progress);
+    advance(event, progress);
+    if (isChoiceDue()) {
       choose();
     }
   }
 
-  private boolean isChoiceDue() {
-    long events = account.events();
-    return sinceChoice >= Math.min(events / 8, GREATEST_INTERVAL)
-        || (sinceChoice >= USUAL_LEAST_INTERVAL
-            && Saturating.subtract(highest, highestAtChoice) > delay / CHOICES_PER_DELAY);
+  private void measure(Observation event, PartitionProgress progress) {
+    long time = event.timestamp();
+    if (pace.events() == 0) {
+      firstTime = time;
+    }
+    pace.add(time);
+    typicalLateness.add(Saturating.subtract(progress.at(Reference.HIGHEST_TIME), time), pace);
+    slack.add(Saturating.subtract(event.deadline(), time) - 1);
+    account.record(event.isLost(), chooser.risk());
+    chooser.measure(Reference.HIGHEST_TIME, progress, time);
+    chooser.measure(Reference.LAST_TWO_EVENTS, progress, time);
+    chooser.measure(Reference.LAST_TEN_EVENTS, progress, time);
+    if (event.arrival() != Observation.NO_ARRIVAL) {
+      chooser.measure(Reference.ARRIVAL_TIME, progress, time);
+    }
+    if (senders != null) {
+      chooser.measure(Reference.SENDERS, progress, time);
+    }
   }
 
-  /** The watermark for a partition, or {@code Long.MIN_VALUE} during the first few events. */
-  public long propose(long partitionHighest, long arrival) {
-    if (account.events() < EVENTS_BEFORE_FIRST_CHOICE) {
-      return Long.MIN_VALUE;
+  private void advance(Observation event, PartitionProgress progress) {
+    long time = event.timestamp();
+    progress.add(time, typicalLateness());
+    if (event.arrival() != Observation.NO_ARRIVAL) {
+      shortestTransit = Math.min(shortestTransit, Saturating.subtract(event.arrival(), time));
+      progress.raise(Reference.ARRIVAL_TIME, Saturating.subtract(event.arrival(), shortestTransit));
     }
-    return Saturating.subtract(usesArrival ? arrival : partitionHighest, delay);
+    if (event.sender() != Observation.NO_SENDER) {
+      if (senders == null) {
+        senders = new SenderFrontier();
+      }
+      senders.add(event.sender(), time, priceMillis, millisPerEvent());
+    }
+    if (senders != null) {
+      progress.raise(Reference.SENDERS, senders.earliestOwed(progress.at(Reference.HIGHEST_TIME)));
+    }
+  }
+
+  private boolean isChoiceDue() {
+    long fresh = pace.eventsSinceUpdate();
+    return fresh >= LEAST_EVENTS_PER_CHOICE
+        && (fresh >= Math.min(pace.events() / CHOICES_PER_LIFE, MOST_EVENTS_PER_CHOICE)
+            || (fresh >= USUAL_EVENTS_PER_CHOICE
+                && pace.millisSinceUpdate() * CHOICES_PER_DELAY > (double) chooser.delay()));
   }
 
   private void choose() {
-    double events = (double) account.events();
-    updatePace(events);
-    double inFlight =
-        events == sinceChoice ? events : eventsWithin(behindHighest.scaleMillis(), events);
-    updateForecasts(events, inFlight);
-
-    long scale = Math.min(behindHighest.scaleMillis(), behindArrival.scaleMillis());
-    double committed = Math.min(events, inFlight + eventsWithin(slack.spread() - 1, events));
+    double fresh = (double) pace.eventsSinceUpdate();
+    pace.update(typicalLateness());
+    account.settle(StreamPace.fading(fresh, pace.longMemory()));
+    double committed =
+        Math.min(
+            (double) pace.events(), pace.eventsInFlight() + pace.eventsWithin(slack.spread() - 1));
     double calibration = account.calibration(committed);
-    double price = (double) scale / budget * account.settle(inFlight, fading.longRun) * calibration;
-
+    priceMillis = (double) typicalLateness() / budget * account.priceFactor() * calibration;
     double ceiling = account.riskCeiling(committed) / calibration;
-
-    search.search(behindHighest.predict(), doubt(behindHighest), slack, price, ceiling);
-    adopt(false);
-    if (everyArrivalKnown && meanTransit != 0) {
-      double cost = search.cost;
-      search.search(behindArrival.predict(), doubt(behindArrival), slack, price, ceiling);
-      if (search.cost - meanTransit < cost) {
-        adopt(true);
-      }
-    }
-    everyArrivalKnown = true;
-    highestAtChoice = highest;
-    transitSum = 0;
-    sinceChoice = 0;
-  }
-
-  private void updatePace(double events) {
-    double weight = Math.max(1 - fadingOver(PACE_MEMORY / budget), sinceChoice / events);
-    millisPerEvent +=
-        weight * (((double) highest - (double) highestAtChoice) / sinceChoice - millisPerEvent);
-    meanTransit += weight * (transitSum / sinceChoice - meanTransit);
-  }
-
-  private double eventsWithin(long millis, double atMost) {
-    return Math.min(atMost, (double) millis / Math.max(millisPerEvent, Double.MIN_NORMAL));
-  }
-
-  private void updateForecasts(double events, double inFlight) {
-    double longMemory = LONG_MEMORY / budget + LONG_MEMORY_IN_DELAYS * inFlight;
-    fading.level = fadingOver(LEVEL_MEMORY / budget + SHORT_MEMORY_IN_DELAYS * inFlight);
-    fading.recent = fadingOver(RECENT_MEMORY / budget + SHORT_MEMORY_IN_DELAYS * inFlight);
-    // While the stream is young its memory is short, which is what lets go of a start-up spike.
-    fading.longRun = fadingOver(Math.min(longMemory, 2 * events + RECENT_MEMORY / budget));
-    fading.sameLevel = fadingOver(LONG_MEMORY / budget);
-    behindHighest.update(fading);
-    behindArrival.update(fading);
-  }
-
-  private double fadingOver(double memoryInEvents) {
-    return StrictMath.exp(-sinceChoice / memoryInEvents);
+    chooser.choose(pace, slack, priceMillis, ceiling, typicalLateness());
   }
 
   /**
-   * High while few events back the tail, and while the stream is not much older than its lateness:
-   * a minute-old stream cannot yet have shown the events that take five.
+   * The watermark that the present choice gives a partition. At first there is none while it would
+   * be below the first event's time: it would close few windows, and a guess from so few events
+   * could lose much of what was under way when the stream began.
    */
-  private double doubt(LatenessForecast forecast) {
-    double age = 1.5 * ((double) highest - (double) first) / (double) forecast.scaleMillis();
-    double evidence = Math.min(budget * forecast.evidence(), age);
-    return LEAST_DOUBT + 0.5 * DOUBT_HALVED_AT / (DOUBT_HALVED_AT + evidence);
+  long watermarkFor(PartitionProgress progress) {
+    long watermark =
+        Math.min(
+            progress.at(Reference.HIGHEST_TIME),
+            Saturating.subtract(progress.at(chooser.reference()), chooser.delay()));
+    if (!isWarm) {
+      isWarm =
+          pace.events() >= LEAST_EVENTS_PER_CHOICE
+              && (watermark >= firstTime || (double) pace.events() * budget >= LONGEST_WARM_UP);
+    }
+    return isWarm ? watermark : WatermarkPolicy.NO_PROPOSAL;
   }
 
-  private void adopt(boolean arrival) {
-    usesArrival = arrival;
-    delay = search.delay;
-    risk = search.risk;
+  long typicalLateness() {
+    return typicalLateness.millis();
   }
 
-  public void save(DataOutput out) throws IOException {
-    behindHighest.save(out);
-    behindArrival.save(out);
+  double millisPerEvent() {
+    return pace.millisPerEvent();
+  }
+
+  void save(DataOutput out) throws IOException {
+    pace.save(out);
+    typicalLateness.save(out);
     account.save(out);
+    chooser.save(out);
     slack.save(out);
-    out.writeLong(first);
-    out.writeLong(highest);
-    out.writeLong(highestAtChoice);
-    out.writeInt(sinceChoice);
-    out.writeBoolean(everyArrivalKnown);
-    out.writeDouble(transitSum);
-    out.writeDouble(meanTransit);
-    out.writeDouble(millisPerEvent);
-    out.writeBoolean(usesArrival);
-    out.writeLong(delay);
-    out.writeDouble(risk);
+    out.writeLong(firstTime);
+    out.writeLong(shortestTransit);
+    out.writeBoolean(isWarm);
+    out.writeDouble(priceMillis);
+    out.writeBoolean(senders != null);
+    if (senders != null) {
+      senders.save(out);
+    }
   }
 
-  public void restore(DataInput in) throws IOException {
-    behindHighest.restore(in);
-    behindArrival.restore(in);
+  void restore(DataInput in) throws IOException {
+    pace.restore(in);
+    typicalLateness.restore(in);
     account.restore(in);
+    chooser.restore(in);
     slack.restore(in);
-    first = in.readLong();
-    highest = in.readLong();
-    highestAtChoice = in.readLong();
-    sinceChoice = in.readInt();
-    everyArrivalKnown = in.readBoolean();
-    transitSum = in.readDouble();
-    meanTransit = in.readDouble();
-    millisPerEvent = in.readDouble();
-    usesArrival = in.readBoolean();
-    delay = in.readLong();
-    risk = in.readDouble();
+    firstTime = in.readLong();
+    shortestTransit = in.readLong();
+    isWarm = in.readBoolean();
+    priceMillis = in.readDouble();
+    if (in.readBoolean()) {
+      senders = new SenderFrontier();
+      senders.restore(in);
+    }
   }
 }

@@ -11,7 +11,7 @@ import static dev.tidemark.core.internal.learning.LatenessHistogram.bucketOf;
  */
 final class DelaySearch {
   /** Events may be later than any seen; this share of such a tail is left after each bucket. */
-  private static final double TAIL_DECAY = 0.835;
+  private static final double TAIL_DECAY = 0.82;
 
   private static final int TAIL_BUCKETS = 48;
   private static final double ROUNDING_MARGIN = 1e-9;
@@ -38,22 +38,23 @@ final class DelaySearch {
   double cost;
 
   /**
-   * @param doubt from 0 to 1, how much to believe that events can be later than forecast
    * @param price the milliseconds of delay that a certain loss is worth
    * @param ceiling the highest risk to accept, if any delay gets under it
+   * @param longest the longest delay to consider
    */
   void search(
-      LatenessHistogram forecast, double doubt, WindowSlack slack, double price, double ceiling) {
-    tabulate(forecast, doubt);
+      LatenessForecast forecast, WindowSlack slack, double price, double ceiling, long longest) {
+    tabulate(forecast.predict(), forecast.doubt());
+    int highest = Math.min(last, bucketOf(longest));
     long least = slack.least();
     long spread = slack.spread();
-    int first = firstWithLossNear(ceiling, least, spread);
+    int first = Math.min(highest, firstWithLossNear(ceiling, least, spread));
     cost = Double.POSITIVE_INFINITY;
-    for (int bucket = first; bucket <= last && (double) boundOf(bucket) < cost; bucket++) {
+    for (int bucket = first; bucket <= highest && (double) boundOf(bucket) < cost; bucket++) {
       long candidate = boundOf(bucket);
       double loss = lossAt(candidate, least, spread);
       double total = (double) candidate + price * loss;
-      if (total < cost && (loss <= ceiling || bucket == last)) {
+      if (total < cost && (loss <= ceiling || bucket == highest)) {
         delay = candidate;
         risk = loss;
         cost = total;

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Predicts how far the next events will be behind some reference time. It mixes three histograms:
+ * Predicts how far the next events will be behind one {@link Reference}. It mixes three histograms:
  * the long run, the recent past, and what followed at earlier times when mean lateness was at its
  * present level. With the third, a rise in lateness brings back the long tail of earlier rises
  * before this one has shown its own.
@@ -23,13 +23,11 @@ final class LatenessForecast {
   /** In buckets, so two levels are a factor of about 1.5 apart. */
   private static final int LEVEL_WIDTH = 10;
 
-  /** For each view, the factor by which the events since the last update make the past fade. */
-  static final class Fading {
-    double level;
-    double recent;
-    double longRun;
-    double sameLevel;
-  }
+  private static final double LEAST_DOUBT = 0.1;
+  private static final double DOUBT_WITHOUT_EVIDENCE = 0.5;
+
+  /** In events for each one that may be lost. */
+  private static final double DOUBT_HALVED_AT = 0.6;
 
   private final double budget;
   private final LatenessHistogram fresh = new LatenessHistogram();
@@ -39,6 +37,8 @@ final class LatenessForecast {
       new LatenessHistogram[LatenessHistogram.BUCKETS / LEVEL_WIDTH + 1];
   private final LatenessHistogram mixture = new LatenessHistogram();
   private double freshSum;
+  private double freshLagSum;
+  private double meanLag;
   private double levelSum;
   private double levelCount;
 
@@ -47,21 +47,35 @@ final class LatenessForecast {
     Arrays.setAll(byLevel, level -> new LatenessHistogram());
   }
 
-  void add(long latenessMillis) {
+  /**
+   * @param lagMillis how far the reference was behind the highest event time
+   */
+  void add(long latenessMillis, double lagMillis) {
     fresh.add(latenessMillis);
     freshSum += (double) Math.max(latenessMillis, 0);
+    freshLagSum += lagMillis;
+  }
+
+  /** Whether events were added since the last update. */
+  boolean hasNews() {
+    return fresh.total() > 0;
   }
 
   /** Learns from the events added since the last call, of which there must be some. */
-  void update(Fading fading) {
-    absorbFresh(recent, fading.recent);
-    absorbFresh(longRun, fading.longRun);
+  void update(StreamPace pace) {
+    double events = fresh.total();
+    double longFading = StreamPace.fading(events, pace.longMemory());
+    absorbFresh(recent, StreamPace.fading(events, pace.recentMemory()));
+    absorbFresh(longRun, longFading);
     if (levelCount > 0) {
-      absorbFresh(sameLevel(), fading.sameLevel);
+      absorbFresh(sameLevel(), longFading);
     }
-    levelSum = levelSum * fading.level + freshSum;
-    levelCount = levelCount * fading.level + fresh.total();
+    meanLag += (levelCount > 0 ? pace.weightInMeans(events) : 1) * (freshLagSum / events - meanLag);
+    double levelFading = StreamPace.fading(events, pace.levelMemory());
+    levelSum = levelSum * levelFading + freshSum;
+    levelCount = levelCount * levelFading + events;
     freshSum = 0;
+    freshLagSum = 0;
     fresh.clear();
   }
 
@@ -83,21 +97,21 @@ final class LatenessForecast {
     return mixture;
   }
 
-  /**
-   * The size of the lateness that the budget is about. A mean over the tail moves smoothly, where a
-   * quantile would leap as a burst of very late events came to fill it.
-   */
-  long scaleMillis() {
-    return Math.max(1, longRun.typicalOfLatest(Math.max(2, 4 * budget * longRun.total())));
+  /** From 0 to 1, how much to believe in events later than any seen. It falls with evidence. */
+  double doubt() {
+    double evidence = budget * longRun.total();
+    return LEAST_DOUBT + DOUBT_WITHOUT_EVIDENCE * DOUBT_HALVED_AT / (DOUBT_HALVED_AT + evidence);
   }
 
-  /** How many events the long run rests on. */
-  double evidence() {
-    return longRun.total();
+  /** How far the reference itself is behind the highest event time, on average. */
+  double meanLag() {
+    return meanLag;
   }
 
   void save(DataOutput out) throws IOException {
     out.writeDouble(freshSum);
+    out.writeDouble(freshLagSum);
+    out.writeDouble(meanLag);
     out.writeDouble(levelSum);
     out.writeDouble(levelCount);
     for (LatenessHistogram histogram : stored()) {
@@ -107,6 +121,8 @@ final class LatenessForecast {
 
   void restore(DataInput in) throws IOException {
     freshSum = in.readDouble();
+    freshLagSum = in.readDouble();
+    meanLag = in.readDouble();
     levelSum = in.readDouble();
     levelCount = in.readDouble();
     for (LatenessHistogram histogram : stored()) {

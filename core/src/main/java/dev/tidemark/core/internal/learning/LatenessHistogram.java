@@ -40,12 +40,16 @@ public final class LatenessHistogram {
   }
 
   public void add(long latenessMillis) {
+    add(latenessMillis, 1);
+  }
+
+  void add(long latenessMillis, double weight) {
     int bucket = bucketOf(latenessMillis);
     if (bucket >= weights.length) {
       reserve(bucket + 1);
     }
-    weights[bucket]++;
-    total++;
+    weights[bucket] += weight;
+    total += weight;
   }
 
   /** Multiplies every weight by a factor from 0 to 1. */
@@ -98,19 +102,6 @@ public final class LatenessHistogram {
       bucket--;
     }
     return boundOf(bucket);
-  }
-
-  /** About the geometric mean of the latest events that together have that weight. */
-  long typicalOfLatest(double weight) {
-    double wanted = Math.min(weight, total);
-    double left = wanted;
-    double sum = 0;
-    for (int bucket = weights.length - 1; bucket > 0 && left > 0; bucket--) {
-      double taken = Math.min(left, weights[bucket]);
-      sum += taken * bucket;
-      left -= taken;
-    }
-    return boundOf((int) Math.round(sum / wanted));
   }
 
   public void save(DataOutput out) throws IOException {

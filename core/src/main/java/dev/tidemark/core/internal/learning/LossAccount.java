@@ -12,7 +12,7 @@ final class LossAccount {
   /** Aiming exactly at the budget would miss it half of the time. */
   private static final double AIM = 0.98;
 
-  private static final double LEAST_RESERVE = 4;
+  private static final double LEAST_RESERVE = 10;
   private static final double RESERVE_SHARE_OF_EARNINGS = 0.17;
   private static final double RESERVE_SHARE_OF_WORST_RUN = 0.5;
 
@@ -27,11 +27,12 @@ final class LossAccount {
   private static final double MOST_CREDIT = 2;
 
   /** In reserves. Beyond it the price stops rising, so that one burst does not stall the stream. */
-  private static final double MOST_DEBT_PRICED = 1.75;
+  private static final double MOST_DEBT_PRICED = 1;
 
   /** The price falls by a factor of e for each third of a reserve in credit. */
   private static final double STEEPNESS = 3;
 
+  private static final double LEAST_OVERSPENDING = 1.5;
   private static final double MOST_OVERSPENDING = 5;
   private static final double CREDIT_SHARE_AT_STAKE = 0.3;
 
@@ -62,31 +63,33 @@ final class LossAccount {
     }
   }
 
-  long events() {
-    return events;
-  }
-
-  /**
-   * Brings the account up to date, and returns the factor on the price of a loss, which falls as
-   * credit grows.
-   *
-   * @param inFlight how many events come within one delay
-   */
-  double settle(double inFlight, double fading) {
+  /** Lets the record of forecasts fade by that factor, and drops the credit beyond the cap. */
+  void settle(double fading) {
     actualLosses *= fading;
     forecastLosses *= fading;
-    double earned = budget * (double) events;
-    double reserve =
-        LEAST_RESERVE + RESERVE_SHARE_OF_EARNINGS * earned + RESERVE_SHARE_OF_WORST_RUN * worstRun;
-    double putBy =
-        Math.min(
-            MOST_PUT_BY_SHARE_OF_EARNINGS * earned,
-            PUT_BY_SHARE_OF_WORST_RUN * worstRun + budget * inFlight);
-    double excess = Math.max(0, credit - putBy - MOST_CREDIT * reserve);
+    double excess = Math.max(0, credit - putBy() - MOST_CREDIT * reserve());
     credit -= excess;
     peakCredit -= excess;
-    double reserves = Math.max(-MOST_DEBT_PRICED, (credit - putBy) / reserve);
+  }
+
+  /** The factor on the price of a loss, which falls as credit grows. */
+  double priceFactor() {
+    double reserves = Math.max(-MOST_DEBT_PRICED, (credit - putBy()) / reserve());
     return PRICE_WITHOUT_CREDIT * StrictMath.exp(-STEEPNESS * reserves);
+  }
+
+  private double reserve() {
+    return LEAST_RESERVE
+        + RESERVE_SHARE_OF_EARNINGS * earned()
+        + RESERVE_SHARE_OF_WORST_RUN * worstRun;
+  }
+
+  private double putBy() {
+    return Math.min(MOST_PUT_BY_SHARE_OF_EARNINGS * earned(), PUT_BY_SHARE_OF_WORST_RUN * worstRun);
+  }
+
+  private double earned() {
+    return budget * (double) events;
   }
 
   /**
@@ -95,7 +98,7 @@ final class LossAccount {
    */
   double riskCeiling(double committed) {
     double affordable = CREDIT_SHARE_AT_STAKE * Math.max(credit, 0) / Math.max(committed, 1);
-    return Math.min(MOST_OVERSPENDING * budget, budget + affordable);
+    return Math.min(MOST_OVERSPENDING * budget, LEAST_OVERSPENDING * budget + affordable);
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.tidemark.core;
+package dev.tidemark.core.internal;
 
 import java.util.Arrays;
 
@@ -6,14 +6,14 @@ import java.util.Arrays;
  * The minimum over dense slots, as a tournament tree: reading it costs O(1), and changing a slot
  * O(log n). A slot without a value takes no part.
  */
-final class MinTree {
+public final class MinTree {
   private static final long ABSENT = Long.MAX_VALUE;
   private static final int LEVEL_TO_STOP_AT = 4;
 
   /** The root is node 1, node n has children 2n and 2n + 1, and the upper half are the slots. */
   private long[] nodes = {ABSENT, ABSENT};
 
-  void set(int slot, long value) {
+  public void set(int slot, long value) {
     while (slot >= nodes.length / 2) {
       grow();
     }
@@ -31,17 +31,17 @@ final class MinTree {
     tree[1] = least;
   }
 
-  void clear(int slot) {
+  public void clear(int slot) {
     set(slot, ABSENT);
   }
 
   /** Meaningful only while some slot has a value. */
-  long min() {
+  public long min() {
     return nodes[1];
   }
 
   /** The lowest slot that holds {@link #min}. */
-  int slotOfMin() {
+  public int slotOfMin() {
     int node = 1;
     while (node < nodes.length / 2) {
       node = nodes[2 * node] == nodes[node] ? 2 * node : 2 * node + 1;
