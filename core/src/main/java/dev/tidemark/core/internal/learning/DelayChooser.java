@@ -35,7 +35,7 @@ final class DelayChooser {
   /** Notes how far an event's time is behind a reference. */
   void measure(Reference measured, PartitionProgress progress, long time) {
     long position = progress.at(measured);
-    forecasts[measured.ordinal()].add(
+    forecasts[measured.index()].add(
         Saturating.subtract(position, time),
         (double) progress.at(Reference.HIGHEST_TIME) - (double) position);
   }
@@ -52,10 +52,10 @@ final class DelayChooser {
       long typicalLateness) {
     Reference present = reference;
     boolean compares =
-        choices++ % CHOICES_PER_COMPARISON == 0 || !forecasts[present.ordinal()].hasNews();
+        choices++ % CHOICES_PER_COMPARISON == 0 || !forecasts[present.index()].hasNews();
     double leastCost = Double.POSITIVE_INFINITY;
     for (Reference candidate : REFERENCES) {
-      LatenessForecast forecast = forecasts[candidate.ordinal()];
+      LatenessForecast forecast = forecasts[candidate.index()];
       if (!forecast.hasNews() || !(compares || candidate == present)) {
         continue;
       }

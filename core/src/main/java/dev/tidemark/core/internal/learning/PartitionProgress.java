@@ -36,11 +36,11 @@ final class PartitionProgress {
   }
 
   long at(Reference reference) {
-    return positions[reference.ordinal()];
+    return positions[reference.index()];
   }
 
   void raise(Reference reference, long position) {
-    positions[reference.ordinal()] = Math.max(at(reference), position);
+    positions[reference.index()] = Math.max(at(reference), position);
   }
 
   /** Moves the references that depend on event times alone. */

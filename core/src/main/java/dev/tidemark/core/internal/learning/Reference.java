@@ -22,4 +22,10 @@ enum Reference {
   SENDERS;
 
   static final int COUNT = values().length;
+
+  /** From 0 to below {@link #COUNT}. Snapshots list the references in this order. */
+  @SuppressWarnings("EnumOrdinal")
+  int index() {
+    return ordinal();
+  }
 }
