@@ -113,6 +113,23 @@ class ReadingHintsTest {
     assertThat(run(text, "--time at").out()).endsWith(RESULT);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"10:20:30", "10:20:30 AM", "0.43090278"})
+  void aSpreadsheetsDayNumberMayHaveItsTimeOfDayInAnotherColumn(String clock) {
+    String text = "day,clock\n45322," + clock;
+    String options = after(", give ", run(text, "--time day,clock"));
+
+    assertThat(run(text, "--time day,clock " + options).out()).endsWith(RESULT);
+  }
+
+  @Test
+  void jsonBelowACommentIsNotTakenForAHeader() {
+    Call call = run("// exported\n[[1706696430,1],[1706696431,2]]", "--time 1");
+
+    assertThat(call.status()).isEqualTo(1);
+    assertThat(call.err()).contains("line 1", "JSON");
+  }
+
   @Test
   void theFormOfTimesIsNotedOnlyWhereSomethingWasAssumed() {
     assertThat(run("at\n2024-01-31T10:20:30Z", "--time at").err()).doesNotContain("note:");

@@ -55,6 +55,15 @@ class DelimitedDialectsTest {
   }
 
   @Test
+  void bareQuotesSwallowNoShortRows() {
+    ReadOptions lenient = Read.with(OPTIONS, new LayoutOptions(null, null, null, false, true));
+    String text = "t\tk\tv\nT\t\"kit\nT\tnut\nT\t12\"\t3\n".replace("T", T);
+
+    assertThat(Read.of(lenient, text).rows)
+        .containsExactly(T + "|\"kit|", T + "|nut|", T + "|12\"|3");
+  }
+
+  @Test
   void bareQuotesInTabSeparatedTextSwallowNoRows() {
     assertRoundTrip(OPTIONS, '\t', List.of("\"kit", "pipe 12\"x", "a", "\"best\" of"), key -> key);
     String text = "t\tk\tv\nT\t\"kit\t1\nT\tnut\t2\nT\t12\"\t3\nT\t\"\t4\nT\t\"\t5\nT\t\"open\t6\n";

@@ -138,8 +138,15 @@ class LogFormatsTest {
   @Test
   void zeeksLogs() {
     String log =
-        "#separator \\x09\n#set_separator\t,\n#path\tconn\n#fields\tts\tproto\tbytes\n"
-            + "#types\ttime\tenum\tcount\n1706695200.000000\ttcp\t-\n#close\t2024-01-31-11-00-00\n";
+        """
+        #separator \\x09
+        #set_separator\t,
+        #path\tconn
+        #fields\tts\tproto\tbytes
+        #types\ttime\tenum\tcount
+        1706695200.000000\ttcp\t-
+        #close\t2024-01-31-11-00-00
+        """;
 
     assertThat(rows("ts", "proto", "bytes", log + log))
         .containsExactly(TEN + "|tcp|", TEN + "|tcp|");

@@ -14,6 +14,8 @@ final class DelimitedRows {
   private final DelimitedCells bare;
   private final boolean mayHaveBareQuotes;
 
+  private boolean allowsShortRows;
+
   /** Those of the last row. */
   DelimitedCells cells;
 
@@ -25,6 +27,11 @@ final class DelimitedRows {
     bare = new DelimitedCells(separator, quoting.withoutQuote(), keepsSpaces);
     mayHaveBareQuotes = quoting.mayHaveBareQuotes(separator);
     cells = quoted;
+  }
+
+  /** From now on, a line need not have all of the table's cells to pass for a row. */
+  void allowShortRows() {
+    allowsShortRows = true;
   }
 
   /**
@@ -63,13 +70,14 @@ final class DelimitedRows {
     if (LineEnds.end(buffer, start, end) >= end - 1) {
       return false;
     }
+    int leastCells = allowsShortRows ? Math.max(2, timeCell + 1) : width;
     int rows = 0;
     for (int at = start; at < end && rows < 2; ) {
       at = bare.split(buffer, at, end, isWhole);
       if (at == RecordScanner.NEED_MORE) {
         break;
       }
-      rows += bare.count >= width && mayHaveTime(buffer, timeCell) ? 1 : 0;
+      rows += bare.count >= leastCells && mayHaveTime(buffer, timeCell) ? 1 : 0;
     }
     return rows == 2;
   }

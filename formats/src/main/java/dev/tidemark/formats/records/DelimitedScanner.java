@@ -41,6 +41,9 @@ final class DelimitedScanner implements RecordScanner {
   DelimitedScanner(DelimitedLayout layout) {
     this.layout = layout;
     this.rows = new DelimitedRows(layout.separator(), layout.quoting(), false);
+    if (layout.allowShortRows()) {
+      rows.allowShortRows();
+    }
     this.cells = rows.cells;
     this.wanted = layout.wanted();
     this.header = layout.header();

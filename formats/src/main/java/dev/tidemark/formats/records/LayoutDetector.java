@@ -94,7 +94,9 @@ final class LayoutDetector {
 
   /** By most of the first lines, since a log may begin with half a line. */
   private boolean isJson() {
+    boolean hasPreamble = lines.size() > 1 && lines.get(0).matches("(//|```).*");
     return JsonScanner.startsObject(lines.get(0))
+        || (hasPreamble && JsonScanner.startsArray(lines.subList(1, lines.size())))
         || JsonScanner.startsArray(lines)
         || 2 * lines.stream().filter(JsonScanner::startsObject).count() >= lines.size();
   }

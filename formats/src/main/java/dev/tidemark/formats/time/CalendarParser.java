@@ -243,6 +243,9 @@ final class CalendarParser extends ZonedTimeParser {
           + Setting.TIME
           + " date,time";
     }
+    if (value.strip().matches("[3-5]\\d{4} .*")) {
+      return "a date; for a spreadsheet's day number, give " + Setting.TIME_FORMAT + " excel";
+    }
     CalendarParser inAnyYear =
         new CalendarParser(order, new LocalTimes(localTimes.zone, LEAP_YEAR, warning -> {}));
     if (inAnyYear.parse(value) != UNREADABLE && inAnyYear.date.awaitsYear()) {

@@ -4,6 +4,8 @@ import dev.tidemark.job.internal.Texts;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /** Times as a count of days, or of ticks of 100 ns. Such a count is never detected. */
 final class CountParser extends ZonedTimeParser {
@@ -47,6 +49,8 @@ final class CountParser extends ZonedTimeParser {
   }
 
   private final Count count;
+  private final CalendarParser clock =
+      CalendarParser.forSingleRows(DateOrder.UNKNOWN, ZoneOffset.UTC);
 
   CountParser(Count count, LocalTimes localTimes) {
     super(localTimes);
@@ -55,19 +59,42 @@ final class CountParser extends ZonedTimeParser {
 
   @Override
   public long parse(byte[] bytes, int start, int end) {
-    BigDecimal value = EpochParser.number(Texts.decode(bytes, start, end)).orElse(null);
-    if (value == null || value.compareTo(count.least) < 0) {
-      return UNREADABLE;
-    }
-    BigDecimal millis =
-        count.isOfDays()
-            ? millisOfDays(value)
-            : value.movePointLeft(4).setScale(0, RoundingMode.FLOOR);
-    if (millis.compareTo(BigDecimal.valueOf(YEAR_10000 - count.originMillis)) >= 0) {
+    BigDecimal millis = millisOf(Texts.decode(bytes, start, end).strip());
+    if (millis == null
+        || millis.compareTo(BigDecimal.valueOf(YEAR_10000 - count.originMillis)) >= 0) {
       return UNREADABLE;
     }
     long time = count.originMillis + millis.longValue();
     return count == Count.FILETIME ? time : localTimes.toInstant(time);
+  }
+
+  /** Since the count's origin. A time in two columns has its time of day after a space. */
+  private @Nullable BigDecimal millisOf(String text) {
+    String[] parts = count.isOfDays() ? text.split(" ", 2) : new String[] {text};
+    BigDecimal value = EpochParser.number(parts[0]).orElse(null);
+    if (value == null || value.compareTo(count.least) < 0) {
+      return null;
+    }
+    if (!count.isOfDays()) {
+      return value.movePointLeft(4).setScale(0, RoundingMode.FLOOR);
+    }
+    if (parts.length == 1) {
+      return millisOfDays(value);
+    }
+    BigDecimal timeOfDay = value.stripTrailingZeros().scale() > 0 ? null : millisOfClock(parts[1]);
+    return timeOfDay == null ? null : millisOfDays(value).add(timeOfDay);
+  }
+
+  /** For a fraction of a day, or a time like 9:30 PM. */
+  private @Nullable BigDecimal millisOfClock(String text) {
+    if (text.indexOf(':') < 0) {
+      return EpochParser.number(text)
+          .filter(fraction -> fraction.signum() >= 0 && fraction.compareTo(BigDecimal.ONE) < 0)
+          .map(CountParser::millisOfDays)
+          .orElse(null);
+    }
+    long millis = clock.parse("1970-01-01 " + text);
+    return millis == UNREADABLE || !clock.wasLocal ? null : BigDecimal.valueOf(millis);
   }
 
   /** 08:00 is written as .33333 or .333333333, which must not fall into the hour before. */

@@ -84,7 +84,7 @@ class ZonedGridTest {
     Random dice = new Random(1);
     for (int round = 0; round < 40; round++) {
       long slide = new long[] {7, 25, 45, 90, 120, 480}[dice.nextInt(6)];
-      long size = slide + dice.nextInt(2) * dice.nextInt(600);
+      long size = slide + dice.nextInt(2) * dice.nextLong(600);
       long offset = dice.nextLong(slide);
       TreeMap<Long, Long> startByEnd = new TreeMap<>();
       for (long clock = firstShown.firstKey();
