@@ -18,7 +18,9 @@ import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class RunningOnFlink {
   private static final long LOOK_EVERY_MILLIS = 100;
   private static final int LOOKS_BETWEEN_QUESTIONS = 10;
+  private static final int MOST_TRIES_TO_STOP = 300;
 
   private final JobClient client;
   private final ClusterRunner.Launch launch;
@@ -96,16 +99,34 @@ final class RunningOnFlink {
       throw new TidemarkException("the job was cancelled before its input ended; run it again");
     }
     if (folder != null) {
-      client.stopWithSavepoint(false, "file:" + folder.path(), SavepointFormatType.NATIVE).get();
+      stopWithSavepoint(false, folder.path());
       wasSuspended = true;
       return;
     }
     // Flink drains a job only on the way to a savepoint.
     Path unwanted = Path.of(System.getProperty("java.io.tmpdir"), "tidemark-" + client.getJobID());
     try {
-      client.stopWithSavepoint(true, "file:" + unwanted, SavepointFormatType.NATIVE).get();
+      stopWithSavepoint(true, unwanted);
     } finally {
       FileUtils.deleteDirectoryQuietly(unwanted.toFile());
+    }
+  }
+
+  /** A job counts as running before all its tasks do, and until then Flink refuses a savepoint. */
+  private void stopWithSavepoint(boolean drains, Path target) throws Exception {
+    String starting = CheckpointFailureReason.NOT_ALL_REQUIRED_TASKS_RUNNING.message();
+    for (int tries = 1; ; tries++) {
+      try {
+        client.stopWithSavepoint(drains, "file:" + target, SavepointFormatType.NATIVE).get();
+        return;
+      } catch (ExecutionException e) {
+        if (tries == MOST_TRIES_TO_STOP
+            || ExceptionUtils.findThrowableWithMessage(e, starting).isEmpty()
+            || !is(JobStatus.RUNNING)) {
+          throw e;
+        }
+      }
+      Thread.sleep(LOOK_EVERY_MILLIS);
     }
   }
 
