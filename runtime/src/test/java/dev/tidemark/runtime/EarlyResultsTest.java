@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -189,6 +190,64 @@ class EarlyResultsTest {
             "a,6,update,false",
             "a,6,update,true",
             "b,1,update,true");
+  }
+
+  @Test
+  void aRangeHasTheSameColumnsAndOnlyFinalRowsAndLosesNothing() throws IOException {
+    Files.writeString(
+        folder.resolve("in.csv"), "1970-01-01 00:00:02,a,8\n", StandardOpenOption.APPEND);
+    FinishedRun.of(
+        folder,
+        JOB
+            + "early: 2s\nkey: k\nper-key: 0\nbetween: [1970-01-01, 1970-01-01T00:00:10Z]\nout: out.csv\n");
+    String range =
+        "SET 'tidemark.between' = '1970-01-01,1970-01-01T00:00:10'; SET 'tidemark.per-key' = '0';";
+
+    assertThat(lines("out.csv"))
+        .containsExactly(
+            "window_start,window_end,k,count,change,final",
+            "00:00Z,00:10Z,a,3,insert,true",
+            "00:00Z,00:10Z,b,1,insert,true");
+    assertThat(
+            script(EARLY + range + "SELECT k, SUM(v) AS s" + TENS + ", k HAVING SUM(v) > 1")
+                .out()
+                .lines())
+        .containsExactly("k,s,change,final", "a,12,insert,true");
+  }
+
+  @Test
+  void aChangeThatWouldLeaveAnEarlyRowUnretractedIsRefused() throws IOException {
+    String query =
+        "SET 'tidemark.checkpoint' = 'state'; SET 'tidemark.accept-changes' = 'true';"
+            + "SET 'tidemark.out' = 'out.jsonl'; SELECT SUM(v) AS s"
+            + TENS;
+    String having = " HAVING SUM(v) < 5";
+    script(EARLY + query + having);
+
+    for (String changed : List.of(query + having, EARLY + query, EARLY + query + having + "0")) {
+      assertThatThrownBy(() -> script(changed)).hasMessageContaining("could not retract");
+    }
+    String slower = EARLY.replace("2s", "3s") + query.replace("AS s", "AS s, MAX(v) AS m") + having;
+    assertThat(script(slower).result().ledger().read()).isEqualTo(4);
+  }
+
+  @Test
+  void explainTellsOfEarlyResultsAndOfTheKeysWatermarks() throws IOException {
+    assertThat(
+            script(EARLY + "SET 'tidemark.per-key' = '1s'; EXPLAIN SELECT k, SUM(v)" + TENS + ", k")
+                .out())
+        .contains("early every 2s", "the key's highest event time less 1s");
+  }
+
+  @Test
+  void oneQueryCanBothWriteAWindowAndSumItsFinalRows() throws IOException {
+    String query =
+        "WITH tens AS (SELECT SUM(v) AS s"
+            + TENS
+            + ") SELECT s FROM tens UNION ALL SELECT SUM(s) FROM tens";
+
+    assertThat(script(EARLY + query).out().lines().filter(line -> line.endsWith("true")))
+        .containsExactly("5,update,true", "2,insert,true", "7,update,true");
   }
 
   @Test

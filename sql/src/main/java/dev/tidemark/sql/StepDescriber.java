@@ -112,17 +112,23 @@ final class StepDescriber implements NodeVisitor<StepDescriber.Description> {
 
   @Override
   public Description visitWindow(WindowNode window) {
-    Duration early = window.firing().early();
+    Duration early = window.givesEarlyResults() ? window.firing().early() : null;
+    Duration perKey = window.firing().perKey();
     String work =
         aggregates(window.aggregates(), window.input())
             + by(window, 0)
             + (early == null ? "" : ", early every " + Durations.format(early.toMillis()) + ",");
-    String freed = "when the watermark reaches the window's end";
+    String reaches =
+        perKey == null
+            ? "when the watermark reaches "
+            : "when the watermark, or the key's highest event time less %s, reaches "
+                .formatted(Durations.format(perKey.toMillis()));
+    String freed = reaches + "the window's end";
     if (window.windows() instanceof Windows.Session) {
       return Description.stateful(
           work + " in " + window.windows(),
           "the aggregates of each open session",
-          "when the watermark reaches the session's end");
+          reaches + "the session's end");
     }
     if (window.windows().span().toMillis() == 1) {
       return Description.stateful(
@@ -141,7 +147,7 @@ final class StepDescriber implements NodeVisitor<StepDescriber.Description> {
                 ? ""
                 : ", offset by " + signed(alignment.offsetMillis())),
         "the aggregates of each key and slice of time",
-        "when the watermark reaches the end of the slice's last window");
+        reaches + "the end of the slice's last window");
   }
 
   @Override

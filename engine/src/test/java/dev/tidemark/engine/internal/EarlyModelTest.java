@@ -67,12 +67,13 @@ class EarlyModelTest {
                         : "sliding:5h/2h@Europe/Paris");
             default -> Windows.session(Duration.ofMillis(1 + size / 3));
           };
+      Duration perKey = dice.nextBoolean() ? Duration.ofMillis(unit * dice.nextInt(12)) : null;
       WindowFiring firing =
-          new WindowFiring(Duration.ofMillis(unit * (1 + dice.nextInt(25))), null);
+          new WindowFiring(Duration.ofMillis(unit * (1 + dice.nextInt(25))), perKey);
       return new Scenario(
           windows,
           kind == 2,
-          unit * (dice.nextInt(8) == 0 ? 5000 : dice.nextInt(30)),
+          unit * (dice.nextInt(8) == 0 ? 5000 : dice.nextInt(perKey == null ? 30 : 90)),
           unit * (dice.nextBoolean() ? 0 : dice.nextInt(40)),
           dice.nextBoolean() ? TimeBase.ARRIVAL : TimeBase.EVENT_TIME,
           dice.nextInt(4) == 0 ? firing.retracting() : firing);
@@ -124,7 +125,7 @@ class EarlyModelTest {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, 120);
+    return IntStream.range(0, 180);
   }
 
   @ParameterizedTest

@@ -44,15 +44,20 @@ final class NaivePerKeyWindows {
 
   final List<String> lines = new ArrayList<>();
   private final Shape shape;
-  private final Delays delays;
   private final List<Window> open = new ArrayList<>();
   private final Map<String, Long> ownWatermarks = new HashMap<>();
+  private Delays delays;
   private long watermark = Long.MIN_VALUE;
   private int rows;
 
   NaivePerKeyWindows(Shape shape, Delays delays) {
     this.shape = shape;
     this.delays = delays;
+  }
+
+  /** For the rows from now on. The lateness must stay the same. */
+  void setDelays(Delays changed) {
+    delays = changed;
   }
 
   void add(Row row) {

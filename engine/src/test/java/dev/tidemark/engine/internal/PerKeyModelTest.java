@@ -221,7 +221,7 @@ class PerKeyModelTest {
     };
   }
 
-  private static Shape fixed(long size, long slide) {
+  static Shape fixed(long size, long slide) {
     return new Shape(
         time ->
             LongStream.rangeClosed(time - size + 1, time)
@@ -243,7 +243,7 @@ class PerKeyModelTest {
         false);
   }
 
-  private static Shape sessions(long gap) {
+  static Shape sessions(long gap) {
     return new Shape(time -> List.of(new Bounds(time, time + gap)), true);
   }
 
@@ -268,7 +268,7 @@ class PerKeyModelTest {
   }
 
   /** Each key lags by its own amount, which now and then changes, and has stragglers of its own. */
-  private static List<Row> rows(Random dice, long unit, int count) {
+  static List<Row> rows(Random dice, long unit, int count) {
     long[] lags = new long[1 + dice.nextInt(dice.nextBoolean() ? 4 : 40)];
     double disorder = dice.nextBoolean() ? 2 : 15;
     List<Row> rows = new ArrayList<>();

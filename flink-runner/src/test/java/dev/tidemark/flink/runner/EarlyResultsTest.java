@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Early results on both runners, and in topics and tables. */
 class EarlyResultsTest extends BrokerTest {
-  private static final List<String> WINDOWS = List.of("tumbling", "sliding", "sessions");
+  private static final List<String> WINDOWS =
+      List.of("tumbling", "sliding", "sessions", "sliding-by-key", "sessions-by-key");
   private static final String JOB =
       """
       inputs:
@@ -30,6 +32,8 @@ class EarlyResultsTest extends BrokerTest {
         tens: {window: 'tumbling:10s', agg: ['sum:count'], out: tens.csv}
         sliding: {from: a, window: 'sliding:2500ms/1s', key: k, agg: [count, 'p90:v'], lateness: 700ms, early: 450ms, out: sliding.csv}
         sessions: {from: a, window: 'session:100ms', key: k, agg: [count, 'sum:v'], lateness: 400ms, early: 120ms, out: sessions.csv}
+        sliding-by-key: {from: a, window: 'sliding:500ms/200ms', key: k, agg: [count, 'sum:v'], lateness: 100ms, early: 150ms, per-key: 50ms, out: sliding-by-key.csv}
+        sessions-by-key: {from: a, window: 'session:60ms', key: k, agg: [count, 'sum:v'], lateness: 80ms, early: 70ms, per-key: 0, out: sessions-by-key.csv}
       """;
   private static final String SCRIPT =
       """
@@ -69,7 +73,7 @@ class EarlyResultsTest extends BrokerTest {
   }
 
   /** The aggregates by window and key, after all changes, of which each must fit. */
-  private static Map<String, String> applied(List<String> lines) {
+  static Map<String, String> applied(List<String> lines) {
     Map<String, String> table = new HashMap<>();
     for (String line : lines.subList(1, lines.size())) {
       List<String> cells = List.of(line.split(",", -1));
@@ -110,6 +114,43 @@ class EarlyResultsTest extends BrokerTest {
     assertThat(lines("flink", "out"))
         .isEqualTo(lines("embedded", "out"))
         .anyMatch(line -> line.endsWith("retract,false"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"embedded", "flink"})
+  void anUpsertTopicEndsWithTheFinalRows(String runner) throws Exception {
+    String topic = createTopic(1, Map.of());
+    String table = SCRIPT.substring(SCRIPT.indexOf("CREATE"), SCRIPT.indexOf("SELECT"));
+    String query =
+        """
+        SELECT k || ' ' || CAST(window_start AS STRING) AS id, SUM(v) AS total
+        FROM SESSION(TABLE a PARTITION BY k, DESCRIPTOR(ts), INTERVAL '0.1' SECOND)
+        GROUP BY window_start, window_end, k HAVING COUNT(*) <> 2;
+        """;
+    String upserts =
+        """
+        CREATE TABLE totals (id STRING, total INT, PRIMARY KEY (id) NOT ENFORCED) WITH (
+          'connector' = 'upsert-kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s',
+          'key.format' = 'raw', 'value.format' = 'csv', 'value.fields-include' = 'EXCEPT_KEY');
+        INSERT INTO totals
+        """
+            .formatted(topic, kafka.servers());
+    Path plain = folder.resolve("plain").resolve("out.csv");
+
+    run("plain", "job.sql", table + query, "--per-key 100ms --out " + plain);
+    run(
+        runner,
+        "job.sql",
+        table + upserts + query,
+        "--per-key 100ms --early 50ms --runner " + runner);
+
+    Map<String, String> latest = new HashMap<>();
+    kafka.committedRecords(topic).forEach(each -> latest.put(each.key(), each.value()));
+    assertThat(latest).containsValue(null);
+    latest.values().removeIf(Objects::isNull);
+    List<String> finals = lines("plain", "out");
+    assertThat(latest.entrySet().stream().map(each -> each.getKey() + "," + each.getValue()))
+        .containsExactlyInAnyOrderElementsOf(finals.subList(1, finals.size()));
   }
 
   @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.tidemark.core.strategy.WatermarkStrategy;
 import dev.tidemark.engine.internal.checkpoint.JobDescription;
 import dev.tidemark.engine.internal.checkpoint.ScriptNotes;
 import dev.tidemark.engine.internal.checkpoint.Subject;
+import dev.tidemark.job.internal.setting.Setting;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -65,11 +66,22 @@ final class ChangeRules {
       return Optional.empty();
     }
     return conflictIn(ScriptNotes.KEY, saved, now)
+        .or(() -> strandedEarlyRows(saved, now))
         .or(
             () ->
                 saved.isWindow()
                     ? Optional.empty()
                     : conflictIn(ScriptNotes.AGGREGATES, saved, now));
+  }
+
+  /** A retraction must pass the same filters as the early row that it takes back. */
+  private static Optional<String> strandedEarlyRows(DescribedStage saved, DescribedStage now) {
+    String note = ScriptNotes.EARLY_RETRACTIONS;
+    return saved.get("early").isEmpty() || saved.note(note).equals(now.note(note))
+        ? Optional.empty()
+        : Optional.of(
+            "%s has given early rows that this job could not retract, since %s is off or a filter of its results has changed"
+                .formatted(saved, Setting.EARLY));
   }
 
   private static Optional<String> conflictIn(
@@ -86,7 +98,6 @@ final class ChangeRules {
   }
 
   private static boolean mayChange(String key, DescribedStage saved, DescribedStage now) {
-    boolean isOnInBoth = !saved.get(key).isEmpty() && !now.get(key).isEmpty();
     return switch (key) {
       case "filter", "computed" -> true;
       case "agg" -> saved.isWindow();
@@ -94,8 +105,8 @@ final class ChangeRules {
       case "key", "right-key" -> !saved.note(ScriptNotes.KEY).isEmpty();
       // Lateness holds back a window that feeds stages, so one that has fired would fire again.
       case "feeds-stages" -> Durations.parse(saved.get("lateness").get(0)).isZero();
-      // The windows are stored by key only with this setting.
-      case "per-key" -> isOnInBoth;
+      // Without it, a window that has fired ahead of the stream's watermark would fire again.
+      case "per-key" -> !now.get(key).isEmpty();
       // The early rows of a session that has grown since would never be retracted.
       case "early" -> !saved.isSession() || !now.get(key).isEmpty();
       default -> DERIVED_KEYS.contains(key);

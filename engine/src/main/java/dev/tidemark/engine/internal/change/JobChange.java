@@ -181,7 +181,8 @@ public final class JobChange {
       withEmptyValues.add(step.id());
       report.added().add("columns of " + stage + ", which are empty in the rows that it holds");
     }
-    return new Migration.SavedStage(origin.id(), columns, layouts);
+    boolean gainsKeyWatermarks = step.hasKeyWatermarks() && origin.get("per-key").isEmpty();
+    return new Migration.SavedStage(origin.id(), columns, layouts, gainsKeyWatermarks);
   }
 
   private void drop(DescribedStage stage) {

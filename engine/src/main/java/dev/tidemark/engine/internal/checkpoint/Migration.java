@@ -36,10 +36,13 @@ public record Migration(
    * @param columns of the rows that it holds, as a description lists them; null if they are the
    *     same
    * @param layouts how many its {@link AggregateHistory} had then
+   * @param gainsKeyWatermarks whether it is a window whose keys had no watermarks of their own, and
+   *     have now
    */
-  public record SavedStage(@Nullable String id, @Nullable List<String> columns, int layouts)
+  public record SavedStage(
+      @Nullable String id, @Nullable List<String> columns, int layouts, boolean gainsKeyWatermarks)
       implements Serializable {
-    public static final SavedStage NEW = new SavedStage(null, null, 0);
+    public static final SavedStage NEW = new SavedStage(null, null, 0, false);
 
     public Optional<Schema> schema() {
       return Optional.ofNullable(columns).map(PlanDescriber::schemaOf);

@@ -56,6 +56,9 @@ public final class PlanDescriber implements NodeVisitor<Map<String, ?>> {
         if (plan.isScript()) {
           job = job.withNotes(stage, scriptNotes.of(step));
         }
+        if (step instanceof WindowNode window && window.firing().retractsEarly()) {
+          job = job.withNotes(stage, scriptNotes.ofEarlyRetractions(window, plan));
+        }
         if (step instanceof KeyedNode.TableJoin join) {
           job = job.withNotes(stage, ScriptNotes.ofTableJoin(join));
         }

@@ -4,11 +4,14 @@ import dev.tidemark.engine.internal.state.SavedAggregate;
 import dev.tidemark.job.internal.plan.AggregateCall;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.WindowNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -27,6 +30,9 @@ public final class ScriptNotes {
 
   /** The columns of the rows that a join with a table keeps of the table. */
   public static final String TABLE_COLUMNS = "table-columns";
+
+  /** Only for a window that retracts each early row before the next: what those go through. */
+  public static final String EARLY_RETRACTIONS = "early-retractions";
 
   private final ValueOrigins origins = new ValueOrigins();
 
@@ -52,6 +58,17 @@ public final class ScriptNotes {
         calls.stream().map(call -> origins.ofAggregate(call, input)).toList(),
         AGGREGATE_FORMS,
         calls.stream().map(call -> SavedAggregate.formOf(call, input.schema())).toList());
+  }
+
+  Map<String, ?> ofEarlyRetractions(WindowNode window, Plan plan) {
+    Set<String> way = new TreeSet<>(Set.of("output"));
+    for (Node step : plan.steps()) {
+      if (step instanceof StatelessNode.Filter filter
+          && filter.upstream().anyMatch(node -> node.id().equals(window.id()))) {
+        filter.expressions().forEach(each -> way.add(origins.spell(each, filter.input())));
+      }
+    }
+    return Map.of(EARLY_RETRACTIONS, List.copyOf(way));
   }
 
   /** For a job of any kind. */

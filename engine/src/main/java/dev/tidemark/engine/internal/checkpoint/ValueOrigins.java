@@ -106,7 +106,7 @@ final class ValueOrigins {
         : node.kind() + " " + added + " " + node.schema().column(column).name();
   }
 
-  private String spell(Expression expression, Node input) {
+  String spell(Expression expression, Node input) {
     if (expression instanceof Expression.ColumnRef read) {
       return of(input, read.index());
     }

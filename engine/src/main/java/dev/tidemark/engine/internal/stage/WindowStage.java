@@ -4,6 +4,7 @@ import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.state.AggregateHistory;
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.engine.internal.window.EarlyResults;
+import dev.tidemark.engine.internal.window.PerKeyWindowOperator;
 import dev.tidemark.engine.internal.window.ResultEmitter;
 import dev.tidemark.engine.internal.window.SessionWindowOperator;
 import dev.tidemark.engine.internal.window.WindowOperator;
@@ -39,6 +40,7 @@ public final class WindowStage extends Stage {
   private final long spanMillis;
   private final boolean hasTypedKey;
   private final WindowLateness lateness;
+  private boolean gainsKeyWatermarks;
 
   public WindowStage(WindowNode node) {
     super(node);
@@ -212,7 +214,11 @@ public final class WindowStage extends Stage {
   @Override
   void restoreState(DataInput in) throws IOException {
     results.restore(in);
-    windows.restore(in);
+    if (gainsKeyWatermarks && windows instanceof PerKeyWindowOperator perKey) {
+      perKey.takeOver(in);
+    } else {
+      windows.restore(in);
+    }
   }
 
   @Override
@@ -223,5 +229,6 @@ public final class WindowStage extends Stage {
   @Override
   public void expect(Migration.SavedStage saved) {
     results.aggregates().expectLayouts(saved.layouts());
+    gainsKeyWatermarks = saved.gainsKeyWatermarks();
   }
 }

@@ -51,7 +51,7 @@ public final class EarlyResults {
   /** Null if the window gives no early results. Otherwise the emitter now asks it about each. */
   public static @Nullable EarlyResults of(
       WindowNode window, WindowOperator windows, ResultEmitter results) {
-    if (window.firing().early() == null) {
+    if (!window.givesEarlyResults()) {
       return null;
     }
     EarlyResults early = new EarlyResults(window, windows, results);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>What a row makes due for its key waits for {@link #endStep}. The same row may raise the
  * stream's watermark, and all these results leave together, in order of end and then key.
  */
-final class PerKeyWindowOperator implements WindowOperator {
+public final class PerKeyWindowOperator implements WindowOperator {
   private static final int NO_KEY = -1;
 
   /** The state of fewer keys stays in the cache by itself. */
@@ -288,5 +288,45 @@ final class PerKeyWindowOperator implements WindowOperator {
       timers.set(key, state.due(key));
       highestOwnWatermark = Math.max(highestOwnWatermark, state.ownWatermark(key));
     }
+  }
+
+  /**
+   * In place of {@link #restore}, reads what {@link FixedWindowOperator#save} or {@link
+   * SessionWindowOperator#save} wrote for the same windows.
+   */
+  public void takeOver(DataInput in) throws IOException {
+    watermark = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      if (grid != null) {
+        takeOverSlice(grid, in);
+      } else {
+        takeOverSession(in);
+      }
+    }
+  }
+
+  private void takeOverSlice(WindowGrid slices, DataInput in) throws IOException {
+    long start = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      takeOverPart(keys.restore(in), start, slices.sliceEnd(start), in);
+    }
+  }
+
+  private void takeOverSession(DataInput in) throws IOException {
+    int key = keys.restore(in);
+    long start = in.readLong();
+    long end = in.readLong();
+    // Whether it has fired follows from the watermark.
+    in.readBoolean();
+    takeOverPart(key, start, end, in);
+  }
+
+  private void takeOverPart(int key, long start, long end, DataInput in) throws IOException {
+    state.makeRoomFor(key);
+    if (!state.hasWindows(key)) {
+      keys.retain(key);
+    }
+    windows.takeOver(state, key, start, end, in, watermark);
+    timers.set(key, state.due(key));
   }
 }

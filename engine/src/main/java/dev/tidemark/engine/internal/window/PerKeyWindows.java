@@ -11,6 +11,8 @@ import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.KeyWatermark;
 import dev.tidemark.job.internal.rules.WindowGrid;
 import dev.tidemark.job.internal.rules.WindowLateness;
+import java.io.DataInput;
+import java.io.IOException;
 
 /**
  * The rules of windows whose keys each have a {@link KeyWatermark}, for both runners. A runner
@@ -59,6 +61,22 @@ public abstract sealed class PerKeyWindows permits PerKeyFixedWindows, PerKeySes
       state.setOwnWatermark(key, Math.max(state.ownWatermark(key), keyWatermark.after(time)));
     }
     return addedTo;
+  }
+
+  /**
+   * Takes over a slice or session that was kept under the stream's watermark alone. The key's own
+   * watermark begins with its next row.
+   *
+   * @param aggregated what {@link Aggregates#save} wrote of it
+   */
+  public final void takeOver(
+      PerKeyState state, int key, long start, long end, DataInput aggregated, long streamWatermark)
+      throws IOException {
+    Intervals intervals = state.intervals;
+    int interval = intervals.open(key, start, end);
+    aggregates.restore(intervals.cells, interval, aggregated);
+    state.limitDue(key, lateness.closeOf(lastEndOf(intervals, interval)));
+    state.limitDue(key, nextEnd(intervals, key, streamWatermark));
   }
 
   /** Fires and closes what the key's own watermark has reached. */

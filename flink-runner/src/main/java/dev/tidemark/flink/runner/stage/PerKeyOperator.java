@@ -3,6 +3,8 @@ package dev.tidemark.flink.runner.stage;
 import static dev.tidemark.flink.runner.stage.StoredPerKeyState.KEY;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.tidemark.engine.internal.checkpoint.Migration;
+import dev.tidemark.engine.internal.state.Cells;
 import dev.tidemark.engine.internal.window.PartVisitor;
 import dev.tidemark.engine.internal.window.PerKeyState;
 import dev.tidemark.engine.internal.window.PerKeyWindows;
@@ -10,11 +12,13 @@ import dev.tidemark.engine.internal.window.WindowOperator.AddedTo;
 import dev.tidemark.flink.runner.wire.Element;
 import dev.tidemark.flink.runner.wire.Opened;
 import dev.tidemark.flink.runner.wire.Routes;
+import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.data.Batch;
 import dev.tidemark.job.internal.ledger.Fate;
 import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.apache.flink.api.common.state.ValueState;
@@ -80,6 +84,27 @@ final class PerKeyOperator extends WindowingOperator {
                 emitResult(start, end, currentKey(), cells, cell, change));
     states = valueState("per-key", StoredPerKeyState.Format.class);
     dueTimers = new PriorityQueue<>(Comparator.comparingLong(Timer::due).thenComparing(Timer::key));
+    Migration migration = routes.cluster().inheritance().migration();
+    if (migration != null
+        && migration
+            .stages()
+            .getOrDefault(window().id(), Migration.SavedStage.NEW)
+            .gainsKeyWatermarks()) {
+      takeOver(StreamWatermarkState.remove(this));
+    }
+  }
+
+  private void takeOver(List<StreamWatermarkState.Part> parts) throws IOException {
+    for (StreamWatermarkState.Part part : parts) {
+      setCurrentKey(part.key());
+      Update update = new Update();
+      Cells cells = part.totals().cells(aggregates);
+      Stored.fromBytes(
+          Stored.toBytes(bytes -> aggregates.save(cells, 0, bytes)),
+          in -> windows.takeOver(update.state, KEY, part.start(), part.end(), in, reached()));
+      update.store();
+    }
+    countEntries(-parts.size());
   }
 
   private String currentKey() {

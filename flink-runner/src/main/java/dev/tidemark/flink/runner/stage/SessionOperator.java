@@ -25,6 +25,8 @@ import org.apache.flink.api.common.state.ValueState;
 final class SessionOperator extends WindowingOperator {
   private static final long serialVersionUID = 1;
 
+  static final String SESSIONS = "sessions";
+
   private final SessionRule rule;
   @Opened private transient ValueState<OpenSessions> state;
 
@@ -36,7 +38,7 @@ final class SessionOperator extends WindowingOperator {
   @Override
   public void open() throws Exception {
     super.open();
-    state = valueState("sessions", OpenSessions.Format.class);
+    state = valueState(SESSIONS, OpenSessions.Format.class);
   }
 
   @Override

@@ -23,6 +23,9 @@ import org.apache.flink.runtime.state.internal.InternalValueState;
 final class SliceOperator extends WindowingOperator {
   private static final long serialVersionUID = 1;
 
+  static final String SLICES = "slices";
+  static final String OCCUPIED = "occupied";
+
   @Opened private transient WindowGrid grid;
   @Opened private transient InternalValueState<String, Long, Totals> slices;
 
@@ -40,8 +43,8 @@ final class SliceOperator extends WindowingOperator {
   public void open() throws Exception {
     super.open();
     grid = window().newGrid().orElseThrow();
-    slices = stateByTime("slices", Totals.Format.class);
-    occupied = valueState("occupied", Timeline.Format.class);
+    slices = stateByTime(SLICES, Totals.Format.class);
+    occupied = valueState(OCCUPIED, Timeline.Format.class);
   }
 
   @Override

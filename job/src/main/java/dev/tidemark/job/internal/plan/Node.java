@@ -70,6 +70,11 @@ public sealed interface Node
     return false;
   }
 
+  /** Whether its outputs say of each row if it is final, even in a run that gives no early rows. */
+  default boolean hasEarlyColumns() {
+    return givesEarlyResults();
+  }
+
   /** This node and all that its rows come from. One that is reached by two ways is there twice. */
   default Stream<Node> upstream() {
     return Stream.concat(Stream.of(this), inputs().stream().flatMap(Node::upstream));

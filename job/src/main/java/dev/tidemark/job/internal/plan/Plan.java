@@ -80,13 +80,13 @@ public record Plan(
   }
 
   /**
-   * Whether early results reach the output. A stage of a job file sees only final rows. In a
-   * script, a node gives early results only if nothing but projections and filters follows it.
+   * Whether the output is laid out for early results. A stage of a job file sees only final rows.
+   * In a script, a node gives early results only if nothing but projections and filters follows it.
    */
   public boolean writesEarlyRows(Node.Output output) {
     return isScript()
-        ? output.upstream().anyMatch(Node::givesEarlyResults)
-        : output.input().givesEarlyResults();
+        ? output.upstream().anyMatch(Node::hasEarlyColumns)
+        : output.input().hasEarlyColumns();
   }
 
   /** A node that reads a stream, and the port at which it does. */

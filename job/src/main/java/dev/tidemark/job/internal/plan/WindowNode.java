@@ -37,9 +37,9 @@ public record WindowNode(
   public static final int END_COLUMN = 1;
   public static final int FIRST_KEY_COLUMN = 2;
 
-  /** In a run over one range of windows no row may be late, and all results come at the end. */
+  /** In a run over one range of windows no row may be late, so no key has its own watermark. */
   public WindowNode {
-    firing = input.isLimitedToRange() ? WindowFiring.ON_WATERMARK : firing;
+    firing = input.isLimitedToRange() ? firing.withPerKey(null) : firing;
   }
 
   /** One that only the watermark fires. */
@@ -71,8 +71,14 @@ public record WindowNode(
     return WindowGrid.of(windows, alignment);
   }
 
+  /** A repair must not put provisional figures in the place of final ones, so a range has none. */
   @Override
   public boolean givesEarlyResults() {
+    return hasEarlyColumns() && !isLimitedToRange();
+  }
+
+  @Override
+  public boolean hasEarlyColumns() {
     return firing.early() != null;
   }
 

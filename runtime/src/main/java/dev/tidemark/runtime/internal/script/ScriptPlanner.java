@@ -11,6 +11,7 @@ import dev.tidemark.job.internal.connect.DeclaredRows;
 import dev.tidemark.job.internal.connect.Projection;
 import dev.tidemark.job.internal.plan.InputSpec;
 import dev.tidemark.job.internal.plan.JobDefinition;
+import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
 import dev.tidemark.job.internal.rules.WindowFiring;
 import dev.tidemark.job.internal.setting.Setting;
@@ -80,8 +81,11 @@ record ScriptPlanner(
 
   @Override
   public TableContents contents(int output, Plan plan, UnaryOperator<String> labels) {
+    Node.Output node = plan.outputs().get(output);
     return new TableContents.Rows(
-        output, plan.outputs().get(output).emitsChanges(), script.sinks().get(output).primaryKey());
+        output,
+        node.emitsChanges() || plan.writesEarlyRows(node),
+        script.sinks().get(output).primaryKey());
   }
 
   @Override
