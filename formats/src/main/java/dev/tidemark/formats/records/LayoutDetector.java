@@ -79,9 +79,7 @@ final class LayoutDetector {
     if (given != null) {
       return given;
     }
-    if (lines.isEmpty()
-        || options.separator() != null
-        || !options.quoting().equals(Quoting.DEFAULT)) {
+    if (lines.isEmpty() || options.separator() != null || !options.quoting().isDefault()) {
       return Format.CSV;
     }
     if (isJson()) {

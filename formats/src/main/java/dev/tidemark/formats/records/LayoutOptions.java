@@ -74,7 +74,7 @@ public record LayoutOptions(
   public boolean rulesOutJson() {
     return pattern != null
         || separator != null
-        || !quoting.equals(Quoting.DEFAULT)
+        || !quoting.isDefault()
         || (format != null && !format.isJson());
   }
 }

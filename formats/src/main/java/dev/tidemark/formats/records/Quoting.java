@@ -37,6 +37,11 @@ public record Quoting(@Nullable Mark quote, @Nullable Mark escape) implements Se
     }
   }
 
+  /** Every run asks this, and a record's first {@code equals} is slow to link. */
+  public boolean isDefault() {
+    return quote == null && escape == null;
+  }
+
   int quoteCode() {
     return quote == null ? '"' : quote.code();
   }

@@ -4,7 +4,6 @@ import dev.tidemark.formats.MessageDecoder;
 import dev.tidemark.formats.ReadOptions;
 import dev.tidemark.formats.records.Format;
 import dev.tidemark.formats.records.LayoutOptions;
-import dev.tidemark.formats.records.Quoting;
 import dev.tidemark.job.UsageException;
 import dev.tidemark.job.internal.connect.ClientProperties;
 import dev.tidemark.job.internal.connect.Connector;
@@ -62,7 +61,7 @@ public final class KafkaConnector implements Connector {
     boolean isOtherText =
         layout.pattern() != null
             || layout.separator() != null
-            || !layout.quoting().equals(Quoting.DEFAULT)
+            || !layout.quoting().isDefault()
             || options.has(Setting.HEADER)
             || layout.format() == Format.CSV
             || (layout.format() != null && layout.format().isLog())
