@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * reference and the delay that cost least at that price.
  */
 final class BudgetLearner {
-  private static final int LEAST_EVENTS_PER_CHOICE = 16;
+  private static final int LEAST_EVENTS_PER_CHOICE = 12;
   private static final int USUAL_EVENTS_PER_CHOICE = 32;
   private static final int MOST_EVENTS_PER_CHOICE = 1024;
 
@@ -26,7 +26,7 @@ final class BudgetLearner {
   private static final double CHOICES_PER_DELAY = 64;
 
   /** In events for each one that may be lost: enough to have seen the tail that matters. */
-  private static final double LONGEST_WARM_UP = 3;
+  private static final double LONGEST_WARM_UP = 2;
 
   private final double budget;
   private final StreamPace pace;
@@ -36,6 +36,7 @@ final class BudgetLearner {
   private final WindowSlack slack = new WindowSlack();
   private @Nullable SenderFrontier senders;
 
+  private long partitions;
   private long firstTime;
   private long shortestTransit = Long.MAX_VALUE;
   private boolean isWarm;
@@ -51,7 +52,10 @@ final class BudgetLearner {
 
   /** Learns from one event, and moves its partition's references. */
   void learn(Observation event, PartitionProgress progress) {
-    progress.startAt(event.timestamp());
+    if (!progress.hasStarted()) {
+      progress.startAt(event.timestamp());
+      partitions++;
+    }
     // Lateness counts from before the event, since that is when the watermark had to be chosen.
     measure(event, progress);
     advance(event, progress);
@@ -70,8 +74,11 @@ final class BudgetLearner {
     slack.add(Saturating.subtract(event.deadline(), time) - 1);
     account.record(event.isLost(), chooser.risk());
     chooser.measure(Reference.HIGHEST_TIME, progress, time);
-    chooser.measure(Reference.LAST_TWO_EVENTS, progress, time);
-    chooser.measure(Reference.LAST_TEN_EVENTS, progress, time);
+    // With several partitions, the one that these two held back furthest would hold back all.
+    if (partitions == 1) {
+      chooser.measure(Reference.LAST_TWO_EVENTS, progress, time);
+      chooser.measure(Reference.LAST_TEN_EVENTS, progress, time);
+    }
     if (event.arrival() != Observation.NO_ARRIVAL) {
       chooser.measure(Reference.ARRIVAL_TIME, progress, time);
     }
@@ -151,6 +158,7 @@ final class BudgetLearner {
     account.save(out);
     chooser.save(out);
     slack.save(out);
+    out.writeLong(partitions);
     out.writeLong(firstTime);
     out.writeLong(shortestTransit);
     out.writeBoolean(isWarm);
@@ -167,6 +175,7 @@ final class BudgetLearner {
     account.restore(in);
     chooser.restore(in);
     slack.restore(in);
+    partitions = in.readLong();
     firstTime = in.readLong();
     shortestTransit = in.readLong();
     isWarm = in.readBoolean();

@@ -22,13 +22,14 @@ final class DelayChooser {
   private static final int LONGEST_DELAY = 10;
 
   private final LatenessForecast[] forecasts = new LatenessForecast[Reference.COUNT];
-  private final DelaySearch search = new DelaySearch();
+  private final DelaySearch search;
   private long choices;
   private Reference reference = Reference.HIGHEST_TIME;
   private long delay;
   private double risk;
 
   DelayChooser(double budget) {
+    search = new DelaySearch(budget);
     Arrays.setAll(forecasts, i -> new LatenessForecast(budget));
   }
 

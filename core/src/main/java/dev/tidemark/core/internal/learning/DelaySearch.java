@@ -13,6 +13,9 @@ final class DelaySearch {
   /** Events may be later than any seen; this share of such a tail is left after each bucket. */
   private static final double TAIL_DECAY = 0.82;
 
+  /** A debt is repaid hardly faster at a lower risk, so a longer wait would buy nothing. */
+  private static final double NEGLIGIBLE_SHARE_OF_BUDGET = 0.1;
+
   private static final int TAIL_BUCKETS = 48;
   private static final double ROUNDING_MARGIN = 1e-9;
 
@@ -33,9 +36,15 @@ final class DelaySearch {
 
   private int last;
 
+  private final double negligibleRisk;
+
   long delay;
   double risk;
   double cost;
+
+  DelaySearch(double budget) {
+    negligibleRisk = NEGLIGIBLE_SHARE_OF_BUDGET * budget;
+  }
 
   /**
    * @param price the milliseconds of delay that a certain loss is worth
@@ -53,7 +62,7 @@ final class DelaySearch {
     for (int bucket = first; bucket <= highest && (double) boundOf(bucket) < cost; bucket++) {
       long candidate = boundOf(bucket);
       double loss = lossAt(candidate, least, spread);
-      double total = (double) candidate + price * loss;
+      double total = (double) candidate + price * Math.max(loss, negligibleRisk);
       if (total < cost && (loss <= ceiling || bucket == highest)) {
         delay = candidate;
         risk = loss;

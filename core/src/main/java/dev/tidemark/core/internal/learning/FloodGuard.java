@@ -16,13 +16,14 @@ import java.io.IOException;
  * event's own time. If the flood goes on, its events hold the watermark.
  */
 final class FloodGuard {
-  /** Evenly random events make a step of this many mean steps once in 3,000 times. */
-  private static final double MOST_MEAN_STEPS = 8;
+  /** Evenly random events make a step of this many mean steps once in 400 times. */
+  private static final double MOST_MEAN_STEPS = 6;
 
+  /** With the limit above, the watermark can double its speed in about five events. */
   private static final double STEP_MEMORY_EVENTS = 32;
 
-  /** In units of the typical lateness: how far it holds back a leap that may be a real pause. */
-  private static final int FURTHEST_HELD = 2;
+  /** The share of its speed that it keeps when an event shows that a flood is going on. */
+  private static final double BRAKING = 0.25;
 
   private long watermark = Long.MIN_VALUE;
   private long previousArrival;
@@ -37,27 +38,31 @@ final class FloodGuard {
     if (watermark == Long.MIN_VALUE) {
       watermark = wanted;
       meanStep = millisPerEvent;
-    } else {
-      long step = wanted > watermark ? safeStep(wanted, event, typicalLateness) : 0;
-      watermark += step;
-      // The addend keeps a long standstill from making the mean denormal, and so slow.
-      meanStep += ((double) step - meanStep) / STEP_MEMORY_EVENTS + 1e-30;
+      previousArrival = event.arrival();
+      return watermark;
     }
-    previousArrival = event.arrival();
+    long step = 0;
+    if (event.timestamp() >= watermark) {
+      if (wanted > watermark) {
+        step = safeStep(Saturating.subtract(wanted, watermark), event, typicalLateness);
+        if (Saturating.subtract(wanted, event.timestamp()) > typicalLateness) {
+          meanStep *= BRAKING;
+        }
+      }
+      previousArrival = event.arrival();
+    }
+    // The addend keeps a long standstill from making the mean denormal, and so slow.
+    meanStep += ((double) step - meanStep) / STEP_MEMORY_EVENTS + 1e-30;
+    watermark += step;
     return watermark;
   }
 
-  private long safeStep(long wanted, Observation event, long typicalLateness) {
-    long wantedStep = Saturating.subtract(wanted, watermark);
-    long usualStep =
-        Math.min(
-            (long) (1 + MOST_MEAN_STEPS * meanStep),
-            Saturating.subtract(event.timestamp(), watermark));
-    // A leap in event time is a pause only as far as the arrival time leapt too.
-    long pause =
-        Math.min(
-            wantedStep - FURTHEST_HELD * typicalLateness, millisSincePrevious(event.arrival()));
-    return Math.max(0, Math.min(wantedStep, Math.max(usualStep, pause)));
+  private long safeStep(long wantedStep, Observation event, long typicalLateness) {
+    long usualStep = (long) (1 + MOST_MEAN_STEPS * meanStep);
+    // After a real pause the arrival time has leapt too, and then little need be held back.
+    long afterPause = Math.min(wantedStep - typicalLateness, millisSincePrevious(event.arrival()));
+    long upToEvent = Saturating.subtract(event.timestamp(), watermark);
+    return Math.min(Math.min(wantedStep, upToEvent), Math.max(usualStep, afterPause));
   }
 
   private long millisSincePrevious(long arrival) {

@@ -15,15 +15,15 @@ import java.util.List;
  */
 final class LatenessForecast {
   private static final double RECENT_WEIGHT = 0.4;
-  private static final double SAME_LEVEL_WEIGHT = 4;
+  private static final double SAME_LEVEL_WEIGHT = 3;
 
   /** A level's history counts half when it has this many events for each one that may be lost. */
-  private static final double LEVEL_TRUSTED_AT = 1.5;
+  private static final double LEVEL_TRUSTED_AT = 3;
 
   /** In buckets, so two levels are a factor of about 1.5 apart. */
   private static final int LEVEL_WIDTH = 10;
 
-  private static final double LEAST_DOUBT = 0.1;
+  private static final double LEAST_DOUBT = 0.03;
   private static final double DOUBT_WITHOUT_EVIDENCE = 0.5;
 
   /** In events for each one that may be lost. */

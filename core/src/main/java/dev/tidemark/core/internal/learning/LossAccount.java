@@ -10,18 +10,18 @@ import java.io.IOException;
  */
 final class LossAccount {
   /** Aiming exactly at the budget would miss it half of the time. */
-  private static final double AIM = 0.98;
+  private static final double AIM = 0.97;
 
-  private static final double LEAST_RESERVE = 10;
-  private static final double RESERVE_SHARE_OF_EARNINGS = 0.17;
-  private static final double RESERVE_SHARE_OF_WORST_RUN = 0.5;
+  private static final double LEAST_RESERVE = 12;
+  private static final double RESERVE_SHARE_OF_EARNINGS = 0.2;
+  private static final double RESERVE_SHARE_OF_WORST_RUN = 0.3;
 
   /** Credit that is put by for the next burst, and does not count as credit for the price. */
   private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.6;
 
   private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.5;
 
-  private static final double PRICE_WITHOUT_CREDIT = 0.65;
+  private static final double PRICE_WITHOUT_CREDIT = 0.8;
 
   /** In reserves. The cap keeps a long calm from being spent in one spree. */
   private static final double MOST_CREDIT = 2;
@@ -32,9 +32,7 @@ final class LossAccount {
   /** The price falls by a factor of e for each third of a reserve in credit. */
   private static final double STEEPNESS = 3;
 
-  private static final double LEAST_OVERSPENDING = 1.5;
-  private static final double MOST_OVERSPENDING = 5;
-  private static final double CREDIT_SHARE_AT_STAKE = 0.3;
+  private static final double CREDIT_SHARE_AT_STAKE = 0.2;
 
   /** How many losses' worth of trust the forecasts start with. */
   private static final double PRIOR_LOSSES = 20;
@@ -98,7 +96,7 @@ final class LossAccount {
    */
   double riskCeiling(double committed) {
     double affordable = CREDIT_SHARE_AT_STAKE * Math.max(credit, 0) / Math.max(committed, 1);
-    return Math.min(MOST_OVERSPENDING * budget, LEAST_OVERSPENDING * budget + affordable);
+    return budget + affordable;
   }
 
   /**

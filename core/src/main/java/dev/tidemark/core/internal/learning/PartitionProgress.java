@@ -11,11 +11,8 @@ final class PartitionProgress {
   /** The full block and the one being filled hold 7 to 12 events. */
   private static final int BLOCK_EVENTS = 6;
 
-  /**
-   * In units of the typical lateness. Counting events must not hold a partition far back because it
-   * has few of them.
-   */
-  private static final int FURTHEST_BEHIND = 5;
+  /** In units of the typical lateness. Where events are sparse, ten of them span a long time. */
+  private static final int FURTHEST_BEHIND = 8;
 
   private final long[] positions = new long[Reference.COUNT];
   private boolean hasStarted;
@@ -24,15 +21,17 @@ final class PartitionProgress {
   private long earliestInBlock;
   private int eventsInBlock;
 
-  /** Puts every reference at the time of the partition's first event. Later calls do nothing. */
+  boolean hasStarted() {
+    return hasStarted;
+  }
+
+  /** Puts every reference at the time of the partition's first event. */
   void startAt(long time) {
-    if (!hasStarted) {
-      hasStarted = true;
-      Arrays.fill(positions, time);
-      previousTime = time;
-      earliestInFullBlock = time;
-      earliestInBlock = time;
-    }
+    hasStarted = true;
+    Arrays.fill(positions, time);
+    previousTime = time;
+    earliestInFullBlock = time;
+    earliestInBlock = time;
   }
 
   long at(Reference reference) {

@@ -10,7 +10,7 @@ final class StreamPace {
   private static final double LEVEL_MEMORY = 0.4;
   private static final double RECENT_MEMORY = 1;
   private static final double PACE_MEMORY = 15;
-  private static final double LONG_MEMORY = 80;
+  private static final double LONG_MEMORY = 150;
 
   /** On a fast stream memories also cover part of a delay, or they would hold only noise. */
   private static final double SHORT_MEMORY_IN_DELAYS = 0.3;

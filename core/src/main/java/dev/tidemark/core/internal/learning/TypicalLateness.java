@@ -6,15 +6,18 @@ import java.io.IOException;
 
 /**
  * The size of the lateness that a budget is about, which is the unit of its prices and limits. It
- * cuts the stream into blocks and takes the median of their greatest lateness. On an even stream
+ * cuts the stream into blocks and takes the lateness that a third of them exceed. On an even stream
  * that is near the delay which loses the budget. Unlike a percentile of all events, it is not moved
  * by a burst, which fills only a block or two however late it is.
  */
 final class TypicalLateness {
-  /** In events for each one that may be lost. Near ln 2, so about half the blocks hold a loss. */
-  private static final double BLOCK_LENGTH = 0.6;
+  /** In events for each one that may be lost. */
+  private static final double BLOCK_LENGTH = 0.4;
 
-  private static final int SHORTEST_BLOCK = 16;
+  /** About the share of such blocks that hold a loss when the budget is just met. */
+  private static final double SHARE_OF_BLOCKS = 0.35;
+
+  private static final int SHORTEST_BLOCK = 12;
   private static final int LEAST_BLOCKS = 8;
 
   /** In long memories. The unit should move more slowly than what is measured in it. */
@@ -44,7 +47,7 @@ final class TypicalLateness {
     if (greatestInBlock > 0) {
       blockMaxima.fade(StreamPace.fading(eventsInBlock, MEMORY * pace.longMemory()));
       blockMaxima.add(greatestInBlock, eventsInBlock);
-      millis = blockMaxima.boundExceededBy(0.5);
+      millis = blockMaxima.boundExceededBy(SHARE_OF_BLOCKS);
     }
     greatestInBlock = 0;
     eventsInBlock = 0;
