@@ -1,5 +1,6 @@
 package dev.tidemark.cli.run;
 
+import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.connect.Connector;
 import dev.tidemark.job.internal.connect.DatabaseTable;
 import dev.tidemark.job.internal.setting.Setting;
@@ -88,8 +89,19 @@ final class RepairCommand {
     }
   }
 
-  /** A sentence, and then the command, if one can be given. */
+  /** Any caution, a sentence, and then the command, if one can be given. */
   List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    for (String table : repair.tablesWithStaleRows()) {
+      lines.add(
+          "The table %s may have results that the lost rows would have ruled out. A repair does not delete them, so first delete the windows that lie wholly in the range below."
+              .formatted(Texts.quote(table)));
+    }
+    lines.addAll(instruction());
+    return lines;
+  }
+
+  private List<String> instruction() {
     String between = Setting.BETWEEN.flag() + " " + repair.range();
     Optional<String> obstacle = obstacle();
     if (obstacle.isPresent()) {

@@ -40,6 +40,7 @@ public final class Runner implements AutoCloseable {
   final Engine engine;
   private final Graph graph;
   private final boolean isAnyLive;
+  private final boolean isOverRange;
   private final Sink sink;
   private final RunControl control;
   private final boolean[] isLive;
@@ -56,6 +57,8 @@ public final class Runner implements AutoCloseable {
 
   Runner(Graph graph, boolean strict, Sink sink, RunControl control) {
     this.graph = graph;
+    isOverRange =
+        graph.inputs.stream().anyMatch(input -> input.spec().watermarks().between() != null);
     this.engine = new Engine(graph, sink, strict);
     this.sink = sink;
     this.control = control;
@@ -218,12 +221,14 @@ public final class Runner implements AutoCloseable {
   private Feed slowest() {
     Feed slowest = open.get(0);
     for (int i = 1; i < open.size(); i++) {
-      slowest =
-          engine.watermark(open.get(i).input) < engine.watermark(slowest.input)
-              ? open.get(i)
-              : slowest;
+      slowest = progressOf(open.get(i)) < progressOf(slowest) ? open.get(i) : slowest;
     }
     return slowest;
+  }
+
+  /** Over a range there are no watermarks, and inputs still meet in about their usual order. */
+  private long progressOf(Feed feed) {
+    return isOverRange ? engine.highestTime(feed.input) : engine.watermark(feed.input);
   }
 
   private void stepReplay() {

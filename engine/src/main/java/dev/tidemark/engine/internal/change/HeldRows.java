@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.change;
 
+import dev.tidemark.engine.internal.checkpoint.JoinColumns;
 import dev.tidemark.engine.internal.checkpoint.ScriptNotes;
 import dev.tidemark.job.internal.Texts;
 import dev.tidemark.job.internal.plan.TimeBase;
@@ -19,7 +20,7 @@ final class HeldRows {
   private final boolean canConvert;
 
   /**
-   * @param canConvert whether the runner can give the held rows of a job file other columns
+   * @param canConvert whether the runner can give held rows other columns
    */
   HeldRows(SavedJob saved, StageMatches matches, boolean canConvert) {
     this.saved = saved;
@@ -33,12 +34,17 @@ final class HeldRows {
    * @throws Refusal if they cannot be
    */
   Optional<List<String>> columnsToConvert(DescribedStage origin, DescribedStage stage) {
+    List<String> savedByJoin = origin.note(ScriptNotes.JOIN_COLUMNS);
+    if (canConvert && JoinColumns.canConvert(savedByJoin, columnsOf(stage))) {
+      return savedByJoin.equals(columnsOf(stage)) ? Optional.empty() : Optional.of(savedByJoin);
+    }
     if (stage.isWindow() || origin.get(COLUMNS).equals(stage.get(COLUMNS))) {
       return Optional.empty();
     }
     boolean hasSameSides =
         stage.kind().equals("join") && origin.get("from").equals(stage.get("from"));
-    if (canConvert && (hasSameSides || stage.kind().equals("reorder"))) {
+    boolean isOfScript = !stage.note(ScriptNotes.KEY).isEmpty();
+    if (canConvert && !isOfScript && (hasSameSides || stage.kind().equals("reorder"))) {
       return Optional.of(origin.get(COLUMNS));
     }
     if (holdsChangedRows(origin, stage)) {
@@ -51,6 +57,12 @@ final class HeldRows {
           "leave that stage its columns, and compute the rest in new stages beside it");
     }
     return Optional.empty();
+  }
+
+  /** In the same form as those {@linkplain #columnsToConvert to convert}. */
+  static List<String> columnsOf(DescribedStage stage) {
+    List<String> ofJoin = stage.note(ScriptNotes.JOIN_COLUMNS);
+    return ofJoin.isEmpty() ? stage.get(COLUMNS) : ofJoin;
   }
 
   private boolean holdsChangedRows(DescribedStage origin, DescribedStage stage) {

@@ -51,7 +51,7 @@ public final class JobChange {
     ChangeRules.checkInputs(saved.description(), now);
     boolean isEmbedded = now.get(Subject.JOB, "runner").isEmpty();
     matches = new StageMatches(saved.description(), now, plan.isScript(), isEmbedded);
-    held = new HeldRows(saved, matches, isEmbedded && plan.job().isPresent() && !plan.isScript());
+    held = new HeldRows(saved, matches, isEmbedded && plan.job().isPresent());
     windows = new WindowChanges(saved, plan.job().isEmpty(), report);
     plan.inputs().forEach(input -> keepInput(Subject.input(input.id())));
     plan.steps().forEach(this::addStep);
@@ -177,7 +177,7 @@ public final class JobChange {
         stage.subject(),
         key -> !key.equals("agg") && !ChangeRules.DERIVED_KEYS.contains(key));
     List<String> columns = held.columnsToConvert(origin, stage).orElse(null);
-    if (columns != null && !columns.containsAll(stage.get("stored-columns"))) {
+    if (columns != null && !columns.containsAll(HeldRows.columnsOf(stage))) {
       withEmptyValues.add(step.id());
       report.added().add("columns of " + stage + ", which are empty in the rows that it holds");
     }

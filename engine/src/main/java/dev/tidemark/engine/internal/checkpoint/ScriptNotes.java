@@ -34,6 +34,9 @@ public final class ScriptNotes {
   /** Only for a window that retracts each early row before the next: what those go through. */
   public static final String EARLY_RETRACTIONS = "early-retractions";
 
+  /** Those of the rows that an interval join holds, as {@link JoinColumns} describes them. */
+  public static final String JOIN_COLUMNS = "join-columns";
+
   private final ValueOrigins origins = new ValueOrigins();
 
   Map<String, ?> of(Node stage) {
@@ -54,6 +57,8 @@ public final class ScriptNotes {
         key,
         EVENT_TIME,
         times,
+        JOIN_COLUMNS,
+        stage instanceof KeyedNode.IntervalJoin join ? JoinColumns.of(join) : List.of(),
         AGGREGATES,
         calls.stream().map(call -> origins.ofAggregate(call, input)).toList(),
         AGGREGATE_FORMS,

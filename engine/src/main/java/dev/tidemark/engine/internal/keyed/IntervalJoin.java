@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.plan.KeyedNode;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Runs a {@link KeyedNode.IntervalJoin}. A pair leaves as soon as its second row comes. A row is
@@ -25,6 +26,9 @@ final class IntervalJoin implements KeyedOperator {
 
   private final long[] toLastPartner;
 
+  /** By side; empty unless the saved rows have other columns. */
+  private List<KeptRowConverter> converters = List.of();
+
   IntervalJoin(KeyedNode.IntervalJoin node, Host host) {
     this.host = host;
     type = node.pairing().type();
@@ -36,6 +40,11 @@ final class IntervalJoin implements KeyedOperator {
   @Override
   public KeyState newState() {
     return new Sides();
+  }
+
+  @Override
+  public void expectRows(List<KeptRowConverter> byPort) {
+    converters = byPort;
   }
 
   @Override
@@ -152,8 +161,9 @@ final class IntervalJoin implements KeyedOperator {
 
     @Override
     public void restore(DataInput in) throws IOException {
-      left.restore(in);
-      right.restore(in);
+      for (int side = Pairs.LEFT; side <= Pairs.RIGHT; side++) {
+        rowsOf(side).restore(in, converters.isEmpty() ? row -> row : converters.get(side)::convert);
+      }
     }
   }
 }

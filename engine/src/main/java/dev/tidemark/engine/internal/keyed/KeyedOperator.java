@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.keyed;
 import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.plan.KeyedNode;
+import java.util.List;
 
 /**
  * The logic of a {@link KeyedNode}. All that it remembers is in the {@link KeyState} of some key.
@@ -48,6 +49,11 @@ public interface KeyedOperator {
   /** Whether the watermark frees all its state. If not, some stays for each key. */
   default boolean forgetsKeys() {
     return false;
+  }
+
+  /** Says how to read the rows that an earlier form of the job saved, by port. */
+  default void expectRows(List<KeptRowConverter> converters) {
+    throw new IllegalStateException("only an interval join can change its columns");
   }
 
   /** The timers below this are due. */

@@ -7,6 +7,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,8 +137,12 @@ final class Timeline {
   }
 
   void restore(DataInput in) throws IOException {
+    restore(in, row -> row);
+  }
+
+  void restore(DataInput in, UnaryOperator<KeptRow> conversion) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      add(KeptRow.restore(in));
+      add(conversion.apply(KeptRow.restore(in)));
     }
   }
 }

@@ -1,7 +1,10 @@
 package dev.tidemark.engine.internal.stage;
 
 import dev.tidemark.core.internal.Saturating;
+import dev.tidemark.engine.internal.checkpoint.JoinColumns;
+import dev.tidemark.engine.internal.checkpoint.Migration;
 import dev.tidemark.engine.internal.keyed.Host;
+import dev.tidemark.engine.internal.keyed.KeptRowConverter;
 import dev.tidemark.engine.internal.keyed.KeyState;
 import dev.tidemark.engine.internal.keyed.KeyedOperator;
 import dev.tidemark.job.internal.Bytes;
@@ -15,9 +18,11 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 
 /** Hosts the operator of any {@link KeyedNode}. */
 public final class KeyedStage extends Stage {
+  private final KeyedNode node;
   private final KeyedOperator operator;
   private final KeyStates states;
   private final KeyEncoder[] keysByPort;
@@ -30,6 +35,7 @@ public final class KeyedStage extends Stage {
 
   public KeyedStage(KeyedNode node) {
     super(node);
+    this.node = node;
     operator = KeyedOperator.of(node, new AsHost());
     states = new KeyStates(operator);
     keysByPort = new KeyEncoder[node.inputs().size()];
@@ -141,6 +147,24 @@ public final class KeyedStage extends Stage {
     KeyedOperator.checkVersion(in.readInt());
     arrivals = in.readLong();
     states.restore(in);
+  }
+
+  @Override
+  public void expect(Migration.SavedStage saved) {
+    List<String> savedColumns = saved.columns();
+    if (savedColumns != null && node instanceof KeyedNode.IntervalJoin join) {
+      operator.expectRows(
+          List.of(converter(join, 0, savedColumns), converter(join, 1, savedColumns)));
+    }
+  }
+
+  private static KeptRowConverter converter(
+      KeyedNode.IntervalJoin join, int port, List<String> savedColumns) {
+    List<String> saved = JoinColumns.at(port, savedColumns);
+    return new KeptRowConverter(
+        JoinColumns.schemaOf(saved),
+        join.inputs().get(port).schema(),
+        JoinColumns.at(port, JoinColumns.of(join)).stream().map(saved::indexOf).toList());
   }
 
   private final class AsHost implements Host {

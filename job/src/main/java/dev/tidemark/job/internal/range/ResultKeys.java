@@ -1,6 +1,8 @@
 package dev.tidemark.job.internal.range;
 
+import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
+import dev.tidemark.job.internal.plan.StatelessNode;
 import dev.tidemark.job.internal.plan.UniqueKey;
 import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.Serializable;
@@ -29,6 +31,37 @@ public final class ResultKeys {
       }
     }
     return -1;
+  }
+
+  /**
+   * Whether further input rows may take one of the output's results away. No recomputed result then
+   * replaces it, as a longer session replaces a shorter one.
+   */
+  public static boolean mayLoseResults(Node.Output output) {
+    Node last = output.input();
+    while (last instanceof StatelessNode.Project || last instanceof StatelessNode.Retime) {
+      last = last.inputs().get(0);
+    }
+    return mayLoseRows(Lineage.isSession(last) ? last.inputs().get(0) : last);
+  }
+
+  private static boolean mayLoseRows(Node stream) {
+    return Lineage.isSession(stream)
+        || stream instanceof KeyedNode.TopN
+        || (stream instanceof KeyedNode.OfPairs join
+            && join.pairing().type() == KeyedNode.JoinType.ANTI)
+        || (stream instanceof StatelessNode.Filter filter && mayChangeValues(filter.input()))
+        || stream.inputs().stream().anyMatch(ResultKeys::mayLoseRows);
+  }
+
+  /** An outer join's row without a partner changes when the partner comes. */
+  private static boolean mayChangeValues(Node stream) {
+    return stream instanceof WindowNode
+        || stream instanceof KeyedNode.Over
+        || (stream instanceof Node.Join join && join.rule().keepsUnmatchedLeft())
+        || (stream instanceof KeyedNode.IntervalJoin join
+            && join.pairing().type() != KeyedNode.JoinType.INNER)
+        || stream.inputs().stream().anyMatch(ResultKeys::mayChangeValues);
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.tidemark.core.internal.Saturating;
 import dev.tidemark.engine.internal.InputReport;
 import dev.tidemark.engine.internal.RunReport;
 import dev.tidemark.engine.internal.Runner;
+import dev.tidemark.job.internal.connect.DatabaseTable;
 import dev.tidemark.job.internal.ledger.TimeRange;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.Plan;
@@ -24,11 +25,17 @@ import java.util.function.UnaryOperator;
  * @param range covers all those results
  * @param outputsAtRisk those that a run over the range must not write to, because it would replace
  *     their other results, or add a second copy of some
+ * @param tablesWithStaleRows the upserted tables that may have a result which a repair would no
+ *     longer give
  * @param canReadAgain false if an input is a pipe
  * @param wasLive whether an input may since have dropped old rows, by retention or rotation
  */
 public record Repair(
-    WindowRange range, List<RunRequest.Out> outputsAtRisk, boolean canReadAgain, boolean wasLive) {
+    WindowRange range,
+    List<RunRequest.Out> outputsAtRisk,
+    List<String> tablesWithStaleRows,
+    boolean canReadAgain,
+    boolean wasLive) {
 
   /** Empty if no such row was lost, or if the job cannot be run over a range. */
   static Optional<Repair> of(JobConfig config, RunRequest request, Runner.Outcome outcome) {
@@ -52,6 +59,7 @@ public record Repair(
                 new Repair(
                     range,
                     outputsAtRisk(request, plan),
+                    tablesWithStaleRows(request, plan),
                     inputs.stream()
                         .allMatch(
                             input -> input.endpoint(config.run(), config.client()).canResume()),
@@ -95,6 +103,20 @@ public record Repair(
       }
     }
     return atRisk;
+  }
+
+  private static List<String> tablesWithStaleRows(RunRequest request, Plan plan) {
+    List<String> tables = new ArrayList<>();
+    for (Node.Output node : plan.outputs()) {
+      Target target = request.outputs().get(node.index()).target();
+      DatabaseTable table = target == null ? null : target.table();
+      if (table != null
+          && isUpsertedByWindow(request, plan, node)
+          && ResultKeys.mayLoseResults(node)) {
+        tables.add(table.name());
+      }
+    }
+    return tables;
   }
 
   private static boolean isUpsertedByWindow(RunRequest request, Plan plan, Node.Output output) {
