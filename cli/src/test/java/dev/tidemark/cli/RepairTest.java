@@ -233,6 +233,51 @@ class RepairTest {
   }
 
   @Test
+  void aCautionComesFirstWhereLateRowsCanRuleOutAResult() {
+    String job = "~/a.csv --time t --delay 0 --out jdbc:sqlite:~/r.db --into ";
+    String counts =
+        """
+        SELECT window_start, window_end, COUNT(*) AS n
+        FROM TUMBLE(TABLE input, DESCRIPTOR(t), INTERVAL '10' SECOND) WHERE v > 0
+        GROUP BY window_start, window_end""";
+
+    assertThat(run(job + "counts --sql", counts).err()).doesNotContain("ruled out");
+    assertThat(run(job + "quiet --sql", counts + " HAVING COUNT(*) < 9").err())
+        .containsSubsequence("The table 'quiet' may have results", "To recompute");
+  }
+
+  @Test
+  void aBoundMayBePastedFromADatabaseAndARangeWithoutWindowsIsExplained() {
+    Call call =
+        run(
+            "~/a.csv --time t --window tumbling:1h --between",
+            "2024-03-31 02:58:00+02,2024-03-31 06:32:00 +0530");
+
+    assertThat(call.err())
+        .contains(
+            "The range was 2024-03-31T00:58:00Z to 2024-03-31T01:02:00Z",
+            "lies wholly in the range");
+  }
+
+  @Test
+  void twinsInTwoInputsMeetInTheOrderOfALiveRun() throws Exception {
+    String job =
+        """
+        inputs:
+          a: {from: a.csv, time: t, delay: 1h}
+          b: {from: b.csv, time: t, delay: 1h}
+        stages:
+          both: {union: [a, b]}
+          once: {dedup: id, within: 3s}
+          sums: {window: 'tumbling:20s', agg: ['sum:v']}
+        """;
+    Files.writeString(folder.resolve("job.yaml"), job);
+
+    assertThat(run("--job ~/job.yaml --between " + RANGE).out().lines())
+        .containsExactlyElementsOf(within(run("--job ~/job.yaml").out(), START, END));
+  }
+
+  @Test
   void aQueryOverSeveralLinesIsRepairedOnALocalClock() throws Exception {
     String job = "~/a.csv --time t --zone Europe/Paris --out jdbc:sqlite:~/r.db --into ";
     String query =

@@ -239,6 +239,26 @@ class ChangedJobTest {
   }
 
   @Test
+  void theRowsThatAScriptsJoinHoldsGainAndLoseColumns() throws IOException {
+    String pairs =
+        """
+        CREATE VIEW pairs AS SELECT l.ts, l.k, l.a, r.b, r.a AS c FROM e l JOIN e r
+          ON l.k = r.k AND r.ts BETWEEN l.ts - INTERVAL '6' SECOND AND l.ts;
+        """;
+    kill(TABLE + pairs + query("r", "SUM(a), MAX(c)", "").replace("TABLE e", "TABLE pairs"));
+    String changed =
+        TABLE
+            + pairs
+            + query("r", "SUM(b), COUNT(*), SUM(a)", "").replace("TABLE e", "TABLE pairs");
+
+    resume(changed);
+
+    assertThat(notes).anyMatch(note -> note.startsWith("new: columns of stage 'join'"));
+    assertThat(lines("r3.csv")).noneMatch(line -> line.endsWith(","));
+    assertThat(checkWholeOrEmpty(changed, "r3.csv")).isBetween(3L, 6L);
+  }
+
+  @Test
   void twoQueriesThatSharedAWindowEachKeepIt() throws IOException {
     kill(TABLE + query("r", "SUM(a)", "") + query("s", "SUM(a)", ""));
     String changed = TABLE + query("r", "SUM(a), MIN(b)", "") + query("s", "SUM(a)", "");

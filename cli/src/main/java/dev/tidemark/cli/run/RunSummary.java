@@ -50,6 +50,11 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
         sentences.add(prefix + watermark(input));
       }
     }
+    if (request.results(report) == 0
+        && report.inputs().stream()
+            .anyMatch(input -> input.spec().watermarks().between() != null)) {
+      sentences.add("A window gives a result only if it lies wholly in the range.");
+    }
     if (request.isGraph()) {
       sentences.addAll(stageTable());
     }

@@ -64,7 +64,8 @@ public record WindowRange(long startMillis, long endMillis) implements Serializa
         return LocalDate.parse(iso).atStartOfDay(zone).toInstant();
       }
       TemporalAccessor time =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              withWholeOffset(iso), OffsetDateTime::from, LocalDateTime::from);
       return time instanceof LocalDateTime local
           ? local.atZone(zone).toInstant()
           : Instant.from(time);
@@ -74,6 +75,12 @@ public record WindowRange(long startMillis, long endMillis) implements Serializa
               + " is not a time; write it like 2024-01-31T10:00Z, 2024-01-31T10:00 or 2024-01-31",
           e);
     }
+  }
+
+  /** Databases print an offset like {@code +02} or {@code +0200}. */
+  private static String withWholeOffset(String time) {
+    return time.replaceFirst(" ?([+-]\\d\\d)$", "$1:00")
+        .replaceFirst(" ?([+-]\\d\\d):?(\\d\\d)$", "$1:$2");
   }
 
   @Override
