@@ -8,6 +8,7 @@ import dev.tidemark.core.strategy.WatermarkStrategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
@@ -114,10 +115,11 @@ class SenderTest {
 
   @Test
   void aLongWaitNamesTheSenderAndTheStretchAlsoAfterAResume() throws IOException {
+    write(row -> row % 8, row -> row % 8 == 3 ? Math.max(0, row - 12_000) / 2 : 0);
     String job = "run " + JOB + " --sender host --checkpoint ~/state --checkpoint-every 14000rows";
     assertThat(call(job).err())
         .containsPattern(
-            "The wait was long: it was usually .* among rows 1[12],\\d+ to .* from sender 'host 3'");
+            "The wait was long: it was usually .* among rows 1\\d,\\d+ to .* from sender 'host 3'");
     assertThat(names("slow_senders")).containsExactly("host 3");
     JsonNode cause = summary().get("long_wait_because");
     Files.delete(folder.resolve("state/checkpoint-0000000003"));
@@ -144,6 +146,24 @@ class SenderTest {
 
     assertThat(with.lines()).containsAll(without).hasSize(without.size() + 1);
     assertThat(with).contains("--sender host");
+  }
+
+  @Test
+  void tuneTriesTheSendersOfAJobsInputAndOfAMendedStream() throws IOException {
+    call("run " + JOB + " --sender host");
+    long late = summary().get("late").asLong();
+    Files.writeString(
+        folder.resolve("job.yaml"),
+        "{input: in.csv, time: t, time-format: epoch-ms, window: 'tumbling:1ms', sender: host}");
+
+    assertThat(call("tune --job ~/job.yaml --summary ~/s.json").out()).contains("With sender host");
+    assertThat(summary().findValue("senders").get("lost").asLong()).isEqualTo(late);
+
+    List<String> lines = new ArrayList<>(Files.readAllLines(folder.resolve("in.csv")));
+    lines.add(5000, "1900000000000,host 0,0");
+    Files.write(folder.resolve("in.csv"), lines);
+    call("tune " + INPUT + " --key id --sender host");
+    assertThat(summary().at("/after_remedies/senders/lost").asLong()).isEqualTo(late);
   }
 
   @Test
