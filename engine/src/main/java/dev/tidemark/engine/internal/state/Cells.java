@@ -56,6 +56,11 @@ public final class Cells {
     return words[firstWord(cell)];
   }
 
+  /** Brings the cell's first and last word into the cache. Returns a sum, so the reads are kept. */
+  public long preload(int cell) {
+    return words[firstWord(cell)] + words[firstWord(cell + 1) - 1];
+  }
+
   int firstWord(int cell) {
     return cell * wordsPerCell;
   }

@@ -23,6 +23,10 @@ public final class KeyTable {
   private int[] references = new int[16];
   private @Nullable NumberSpellings spellings;
 
+  /** Takes what is read only to bring it into the cache, so that the compiler keeps the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private long preloaded;
+
   /** The id of the row's key. The caller must {@link #retain} it, or {@link #releaseIfUnused}. */
   public int intern(KeyEncoder keyColumns, Batch batch, int row) {
     keyColumns.encode(batch, row);
@@ -67,6 +71,18 @@ public final class KeyTable {
   /** Brings the texts of those keys into the cache. */
   public void preload(int[] keys, int count) {
     dictionary.preload(keys, count);
+  }
+
+  /** Brings into the cache what {@link #retain} and {@link #release} count for those keys. */
+  public void preloadReferences(int[] keys, int count) {
+    for (int i = 0; i < count; i++) {
+      preloaded += references[keys[i]];
+    }
+  }
+
+  /** Brings into the cache what it takes to forget those keys. */
+  public void preloadForRemoval(int[] keys, int count) {
+    dictionary.preloadForRemoval(keys, count);
   }
 
   public void retain(int key) {

@@ -1,10 +1,14 @@
 package dev.tidemark.engine.internal.window;
 
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Arrays;
 
 /** A binary min-heap of small ids by deadline, in which any id can be moved or removed. */
 final class DeadlineHeap {
   private static final int ABSENT = 0;
+
+  /** One in this many. */
+  private static final int LEAST_SHARE_TO_REBUILD = 16;
 
   /** This and {@link #ids} are indexed by position in the heap, which starts at 1. */
   private long[] deadlines = new long[16];
@@ -54,6 +58,45 @@ final class DeadlineHeap {
     if (position != last) {
       sift(position, ids[last], deadlines[last]);
     }
+  }
+
+  /**
+   * Moves all ids that are due at that time to the list. Where fixed windows end, those are a large
+   * share of the heap, and building it again from the others costs less than removing each.
+   */
+  void takeDue(long time, IntList taken) {
+    if (countDue(1, time) <= size / LEAST_SHARE_TO_REBUILD) {
+      while (hasDue(time)) {
+        taken.add(ids[1]);
+        remove(ids[1]);
+      }
+      return;
+    }
+    int sizeBefore = size;
+    size = 0;
+    for (int position = 1; position <= sizeBefore; position++) {
+      if (deadlines[position] <= time) {
+        taken.add(ids[position]);
+        positionOfId[ids[position]] = ABSENT;
+      } else {
+        sift(++size, ids[position], deadlines[position]);
+      }
+    }
+  }
+
+  private int countDue(int position, long time) {
+    return position > size || deadlines[position] > time
+        ? 0
+        : 1 + countDue(2 * position, time) + countDue(2 * position + 1, time);
+  }
+
+  /** Reads what {@link #set} will need for those ids. Returns a sum, so the reads are kept. */
+  long preload(int[] someIds, int count) {
+    long read = 0;
+    for (int i = 0; i < count; i++) {
+      read += positionOfId[Math.min(someIds[i], positionOfId.length - 1)];
+    }
+    return read;
   }
 
   long estimatedBytes() {

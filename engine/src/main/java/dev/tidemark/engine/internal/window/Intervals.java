@@ -17,7 +17,22 @@ import java.util.Arrays;
 final class Intervals {
   static final int NONE = 0;
 
-  private static final int BYTES_PER_INTERVAL = 29;
+  /** An interval's words lie together, so that reading it waits for memory only once. */
+  private static final int WORDS = 4;
+
+  private static final int START = 0;
+  private static final int END = 1;
+
+  /** The low half of this word is the root of the earlier subtree, and the high half the key. */
+  private static final int EARLIER = 2;
+
+  /** The low half of this word is the root of the later subtree. */
+  private static final int LATER = 3;
+
+  private static final long CHILD_BITS = 0xFFFF_FFFFL;
+
+  /** In the word {@link #LATER}. */
+  private static final long FIRED_BIT = 1L << Integer.SIZE;
 
   /** Small, since Flink keeps one of these for each key that has its own watermark. */
   private static final int FIRST_CAPACITY = 2;
@@ -26,44 +41,39 @@ final class Intervals {
   private final int bytesPerCell;
   private final IntArrayList free = new IntArrayList();
   private int[] rootOfKey = new int[FIRST_CAPACITY];
-  private long[] starts = new long[FIRST_CAPACITY];
-  private long[] ends = new long[FIRST_CAPACITY];
-  private int[] keys = new int[FIRST_CAPACITY];
-  private int[] earlier = new int[FIRST_CAPACITY];
-  private int[] later = new int[FIRST_CAPACITY];
-  private boolean[] fired = new boolean[FIRST_CAPACITY];
+  private long[] words = new long[WORDS * FIRST_CAPACITY];
   private int idLimit = NONE + 1;
 
   Intervals(Aggregates aggregates) {
-    cells = aggregates.newCells(starts.length);
+    cells = aggregates.newCells(FIRST_CAPACITY);
     bytesPerCell = aggregates.bytesPerCell();
   }
 
   long start(int interval) {
-    return starts[interval];
+    return words[WORDS * interval + START];
   }
 
   long end(int interval) {
-    return ends[interval];
+    return words[WORDS * interval + END];
   }
 
   int key(int interval) {
-    return keys[interval];
+    return (int) (words[WORDS * interval + EARLIER] >> Integer.SIZE);
   }
 
   /** Whether a result with the interval's present bounds has been emitted. */
   boolean hasFired(int interval) {
-    return fired[interval];
+    return (words[WORDS * interval + LATER] & FIRED_BIT) != 0;
   }
 
   void setFired(int interval, boolean hasFired) {
-    fired[interval] = hasFired;
+    words[WORDS * interval + LATER] = child(interval, LATER) | (hasFired ? FIRED_BIT : 0);
   }
 
   /** The new bounds must not reach another interval of the key. */
   void setBounds(int interval, long start, long end) {
-    starts[interval] = start;
-    ends[interval] = end;
+    words[WORDS * interval + START] = start;
+    words[WORDS * interval + END] = end;
   }
 
   int size() {
@@ -88,11 +98,11 @@ final class Intervals {
     int found = NONE;
     int node = rootOf(key);
     while (node != NONE) {
-      if (ends[node] > time) {
+      if (end(node) > time) {
         found = node;
-        node = earlier[node];
+        node = child(node, EARLIER);
       } else {
-        node = later[node];
+        node = child(node, LATER);
       }
     }
     return found;
@@ -103,11 +113,11 @@ final class Intervals {
     int found = NONE;
     int node = rootOf(key);
     while (node != NONE) {
-      if (starts[node] <= time) {
+      if (start(node) <= time) {
         found = node;
-        node = later[node];
+        node = child(node, LATER);
       } else {
-        node = earlier[node];
+        node = child(node, EARLIER);
       }
     }
     return found;
@@ -122,24 +132,22 @@ final class Intervals {
     if (root == NONE) {
       return;
     }
-    if (starts[root] > from) {
-      visitSubtree(earlier[root], from, to, visitor);
+    if (start(root) > from) {
+      visitSubtree(child(root, EARLIER), from, to, visitor);
     }
-    if (starts[root] < to && ends[root] > from) {
-      visitor.visit(starts[root], ends[root], cells, root);
+    if (start(root) < to && end(root) > from) {
+      visitor.visit(start(root), end(root), cells, root);
     }
-    if (ends[root] < to) {
-      visitSubtree(later[root], from, to, visitor);
+    if (end(root) < to) {
+      visitSubtree(child(root, LATER), from, to, visitor);
     }
   }
 
   int open(int key, long start, long end) {
     int interval = free.isEmpty() ? newId() : free.popInt();
     setBounds(interval, start, end);
-    keys[interval] = key;
-    earlier[interval] = NONE;
-    later[interval] = NONE;
-    fired[interval] = false;
+    words[WORDS * interval + EARLIER] = ((long) key << Integer.SIZE) | NONE;
+    words[WORDS * interval + LATER] = NONE;
     if (key >= rootOfKey.length) {
       rootOfKey = Arrays.copyOf(rootOfKey, key + key / 2);
     }
@@ -148,7 +156,8 @@ final class Intervals {
   }
 
   void close(int interval) {
-    rootOfKey[keys[interval]] = remove(rootOfKey[keys[interval]], interval);
+    int key = key(interval);
+    rootOfKey[key] = remove(rootOfKey[key], interval);
     cells.clear(interval);
     free.push(interval);
   }
@@ -164,33 +173,45 @@ final class Intervals {
     }
     for (int i = 0; i < count; i++) {
       int root = rootOf(keyIds[i]);
-      read += wordsOf(earlier[root]) + wordsOf(later[root]);
+      read += wordsOf(child(root, EARLIER)) + wordsOf(child(root, LATER));
+    }
+    for (int i = Math.max(0, free.size() - count); i < free.size(); i++) {
+      read += wordsOf(free.getInt(i));
     }
     return read;
   }
 
   private long wordsOf(int node) {
-    return starts[node] + ends[node] + earlier[node] + later[node] + cells.count(node);
+    return start(node) + child(node, LATER) + cells.preload(node);
   }
 
   long estimatedBytes() {
-    return (long) starts.length * (BYTES_PER_INTERVAL + bytesPerCell)
+    return (long) words.length * Long.BYTES
+        + (long) words.length / WORDS * bytesPerCell
         + (long) rootOfKey.length * Integer.BYTES
         + cells.objectBytes();
   }
 
   private int newId() {
-    if (idLimit == starts.length) {
+    if (WORDS * idLimit == words.length) {
       int capacity = idLimit + idLimit / 2;
-      starts = Arrays.copyOf(starts, capacity);
-      ends = Arrays.copyOf(ends, capacity);
-      keys = Arrays.copyOf(keys, capacity);
-      earlier = Arrays.copyOf(earlier, capacity);
-      later = Arrays.copyOf(later, capacity);
-      fired = Arrays.copyOf(fired, capacity);
+      words = Arrays.copyOf(words, Math.multiplyExact(WORDS, capacity));
       cells.resize(capacity);
     }
     return idLimit++;
+  }
+
+  /** The side is {@link #EARLIER} or {@link #LATER}. */
+  private int child(int node, int side) {
+    return (int) words[WORDS * node + side];
+  }
+
+  private void setChild(int node, int side, int child) {
+    words[WORDS * node + side] = (words[WORDS * node + side] & ~CHILD_BITS) | child;
+  }
+
+  private int sideOf(int interval, int root) {
+    return start(interval) < start(root) ? EARLIER : LATER;
   }
 
   /** This and the next two methods take a subtree's root and return its new root. */
@@ -198,24 +219,24 @@ final class Intervals {
     if (root == NONE) {
       return interval;
     }
-    int[] toward = starts[interval] < starts[root] ? earlier : later;
-    int[] away = starts[interval] < starts[root] ? later : earlier;
-    int child = insert(toward[root], interval);
+    int toward = sideOf(interval, root);
+    int child = insert(child(root, toward), interval);
     if (priority(child) <= priority(root)) {
-      toward[root] = child;
+      setChild(root, toward, child);
       return root;
     }
-    toward[root] = away[child];
-    away[child] = root;
+    int away = toward == EARLIER ? LATER : EARLIER;
+    setChild(root, toward, child(child, away));
+    setChild(child, away, root);
     return child;
   }
 
   private int remove(int root, int interval) {
     if (root == interval) {
-      return concatenate(earlier[root], later[root]);
+      return concatenate(child(root, EARLIER), child(root, LATER));
     }
-    int[] toward = starts[interval] < starts[root] ? earlier : later;
-    toward[root] = remove(toward[root], interval);
+    int toward = sideOf(interval, root);
+    setChild(root, toward, remove(child(root, toward), interval));
     return root;
   }
 
@@ -224,10 +245,10 @@ final class Intervals {
       return first == NONE ? second : first;
     }
     if (priority(first) > priority(second)) {
-      later[first] = concatenate(later[first], second);
+      setChild(first, LATER, concatenate(child(first, LATER), second));
       return first;
     }
-    earlier[second] = concatenate(first, earlier[second]);
+    setChild(second, EARLIER, concatenate(first, child(second, EARLIER)));
     return second;
   }
 

@@ -36,12 +36,16 @@ public final class PerKeyWindowOperator implements WindowOperator {
   private final DeadlineHeap timers = new DeadlineHeap();
 
   private final IntArrayList dueKeys = new IntArrayList();
-  private final int[] nextKeys = new int[128];
+  private final int[] nextKeys = new int[64];
   private int[] keysByRow = {};
   private long[] watermarksByRow = {};
   private long watermark = Long.MIN_VALUE;
   private long highestOwnWatermark = Long.MIN_VALUE;
   private long lastWatermark;
+
+  /** Takes what is read only to bring it into the cache, so that the compiler keeps the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private long preloaded;
 
   /** The last row's key, if its own watermark has made something due. */
   private int waitingKey = NO_KEY;
@@ -185,7 +189,9 @@ public final class PerKeyWindowOperator implements WindowOperator {
   private void preloadNextKeys(int count) {
     if (keys.size() >= LEAST_KEYS_TO_PRELOAD) {
       state.preload(nextKeys, count);
+      preloaded += timers.preload(nextKeys, count);
       keys.preload(nextKeys, count);
+      keys.preloadReferences(nextKeys, count);
     }
   }
 
@@ -216,6 +222,9 @@ public final class PerKeyWindowOperator implements WindowOperator {
         nextKeys[i] = dueKeys.getInt(order[from + i]);
       }
       preloadNextKeys(count);
+      if (keys.size() >= LEAST_KEYS_TO_PRELOAD) {
+        keys.preloadForRemoval(nextKeys, count);
+      }
       for (int i = 0; i < count; i++) {
         windows.fireNext(state, nextKeys[i]);
         setTimerOrRelease(nextKeys[i]);
@@ -225,15 +234,17 @@ public final class PerKeyWindowOperator implements WindowOperator {
 
   private void takeKeysDueAt(long time) {
     dueKeys.clear();
-    while (timers.hasDue(time)) {
-      int key = timers.idAt(1);
+    timers.takeDue(time, dueKeys);
+    int kept = 0;
+    for (int i = 0; i < dueKeys.size(); i++) {
+      int key = dueKeys.getInt(i);
       if (state.due(key) > time) {
         timers.set(key, state.due(key));
       } else {
-        timers.remove(key);
-        dueKeys.add(key);
+        dueKeys.set(kept++, key);
       }
     }
+    dueKeys.size(kept);
   }
 
   @Override

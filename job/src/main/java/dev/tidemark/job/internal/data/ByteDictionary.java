@@ -162,6 +162,18 @@ public final class ByteDictionary {
     preloaded += read;
   }
 
+  /** Brings into the cache what {@link #remove} reads for those ids. */
+  public void preloadForRemoval(int[] ids, int count) {
+    long read = 0;
+    for (int i = 0; i < count; i++) {
+      read += hashes[ids[i]];
+    }
+    for (int i = 0; i < count; i++) {
+      read += table[hashes[ids[i]] & (table.length - 1)];
+    }
+    preloaded += read;
+  }
+
   private boolean mayBe(int entry, int hash) {
     return ((entry ^ hash) & -table.length) == 0;
   }
