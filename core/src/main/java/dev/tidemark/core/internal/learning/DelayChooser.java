@@ -19,7 +19,7 @@ final class DelayChooser {
   private static final double LEAST_GAIN_TO_CHANGE = 0.1;
 
   /** In units of the typical lateness. Events that are later than this are given up. */
-  private static final int LONGEST_DELAY = 10;
+  private static final int LONGEST_DELAY = 32;
 
   private final LatenessForecast[] forecasts = new LatenessForecast[Reference.COUNT];
   private final DelaySearch search;

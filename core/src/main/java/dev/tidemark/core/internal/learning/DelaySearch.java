@@ -14,7 +14,7 @@ final class DelaySearch {
   private static final double TAIL_DECAY = 0.82;
 
   /** A debt is repaid hardly faster at a lower risk, so a longer wait would buy nothing. */
-  private static final double NEGLIGIBLE_SHARE_OF_BUDGET = 0.1;
+  private static final double NEGLIGIBLE_SHARE_OF_BUDGET = 0.05;
 
   private static final int TAIL_BUCKETS = 48;
   private static final double ROUNDING_MARGIN = 1e-9;
@@ -57,13 +57,15 @@ final class DelaySearch {
     int highest = Math.min(last, bucketOf(longest));
     long least = slack.least();
     long spread = slack.spread();
-    int first = Math.min(highest, firstWithLossNear(ceiling, least, spread));
+    // Events that not even the longest delay would save are no reason to wait.
+    double acceptable = ceiling + lossAt(boundOf(highest), least, spread);
+    int first = Math.min(highest, firstWithLossNear(acceptable, least, spread));
     cost = Double.POSITIVE_INFINITY;
     for (int bucket = first; bucket <= highest && (double) boundOf(bucket) < cost; bucket++) {
       long candidate = boundOf(bucket);
       double loss = lossAt(candidate, least, spread);
       double total = (double) candidate + price * Math.max(loss, negligibleRisk);
-      if (total < cost && (loss <= ceiling || bucket == highest)) {
+      if (total < cost && (loss <= acceptable || bucket == highest)) {
         delay = candidate;
         risk = loss;
         cost = total;

@@ -15,7 +15,7 @@ import java.util.List;
  */
 final class LatenessForecast {
   private static final double RECENT_WEIGHT = 0.4;
-  private static final double SAME_LEVEL_WEIGHT = 3;
+  private static final double SAME_LEVEL_WEIGHT = 2;
 
   /** A level's history counts half when it has this many events for each one that may be lost. */
   private static final double LEVEL_TRUSTED_AT = 3;

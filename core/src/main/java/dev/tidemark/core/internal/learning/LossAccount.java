@@ -17,9 +17,9 @@ final class LossAccount {
   private static final double RESERVE_SHARE_OF_WORST_RUN = 0.3;
 
   /** Credit that is put by for the next burst, and does not count as credit for the price. */
-  private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.6;
+  private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.8;
 
-  private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.5;
+  private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.4;
 
   private static final double PRICE_WITHOUT_CREDIT = 0.8;
 

@@ -23,32 +23,45 @@ final class TypicalLateness {
   /** In long memories. The unit should move more slowly than what is measured in it. */
   private static final double MEMORY = 1.5;
 
-  private final double fullBlockEvents;
-  private final LatenessHistogram blockMaxima = new LatenessHistogram();
+  /**
+   * In events for each one that may be lost. A rise that fills half of this memory is a new regime
+   * and no burst, so it counts at once, at half its size.
+   */
+  private static final double RECENT_MEMORY = 3;
+
+  /**
+   * A block that is all in order says little of how late a late event is, but a stream of hardly
+   * anything else must not wait because of its few late events.
+   */
+  private static final double WEIGHT_IN_ORDER = 0.05;
+
+  private final double budget;
+  private final LatenessHistogram longRun = new LatenessHistogram();
+  private final LatenessHistogram recent = new LatenessHistogram();
   private long greatestInBlock;
   private int eventsInBlock;
   private long millis = 1;
 
   TypicalLateness(double budget) {
-    fullBlockEvents = BLOCK_LENGTH / budget;
+    this.budget = budget;
   }
 
   void add(long latenessMillis, StreamPace pace) {
     greatestInBlock = Math.max(greatestInBlock, latenessMillis);
     eventsInBlock++;
-    if (eventsInBlock >= fullBlockEvents
+    if (eventsInBlock * budget >= BLOCK_LENGTH
         || (eventsInBlock >= SHORTEST_BLOCK && eventsInBlock >= pace.events() / LEAST_BLOCKS)) {
       endBlock(pace);
     }
   }
 
   private void endBlock(StreamPace pace) {
-    // A block that was all in order says nothing of how late a late event is.
-    if (greatestInBlock > 0) {
-      blockMaxima.fade(StreamPace.fading(eventsInBlock, MEMORY * pace.longMemory()));
-      blockMaxima.add(greatestInBlock, eventsInBlock);
-      millis = blockMaxima.boundExceededBy(SHARE_OF_BLOCKS);
-    }
+    longRun.fade(StreamPace.fading(eventsInBlock, MEMORY * pace.longMemory()));
+    longRun.add(greatestInBlock, eventsInBlock * (greatestInBlock > 0 ? 1 : WEIGHT_IN_ORDER));
+    recent.fade(StreamPace.fading(eventsInBlock, RECENT_MEMORY / budget));
+    recent.add(greatestInBlock, eventsInBlock);
+    long ofNewRegime = recent.boundExceededBy(0.5) / 2;
+    millis = Math.max(1, Math.max(longRun.boundExceededBy(SHARE_OF_BLOCKS), ofNewRegime));
     greatestInBlock = 0;
     eventsInBlock = 0;
   }
@@ -59,14 +72,16 @@ final class TypicalLateness {
   }
 
   void save(DataOutput out) throws IOException {
-    blockMaxima.save(out);
+    longRun.save(out);
+    recent.save(out);
     out.writeLong(greatestInBlock);
     out.writeInt(eventsInBlock);
     out.writeLong(millis);
   }
 
   void restore(DataInput in) throws IOException {
-    blockMaxima.restore(in);
+    longRun.restore(in);
+    recent.restore(in);
     greatestInBlock = in.readLong();
     eventsInBlock = in.readInt();
     millis = in.readLong();
