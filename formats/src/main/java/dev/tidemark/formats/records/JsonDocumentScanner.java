@@ -237,7 +237,7 @@ final class JsonDocumentScanner implements RecordScanner {
     for (Container container : open) {
       out.writeBoolean(container.isArray);
       out.writeInt(container.place);
-      out.writeByte(container.expected.ordinal());
+      out.writeUTF(container.expected.name());
       out.writeInt(container.nextPlace);
       out.writeLong(container.items);
       out.writeBoolean(container.hasNextStep);
@@ -249,7 +249,7 @@ final class JsonDocumentScanner implements RecordScanner {
     open.clear();
     for (int left = in.readInt(); left > 0; left--) {
       Container container = new Container(in.readBoolean(), in.readInt());
-      container.expected = Expected.values()[in.readByte()];
+      container.expected = Expected.valueOf(in.readUTF());
       container.nextPlace = in.readInt();
       container.items = in.readLong();
       container.hasNextStep = in.readBoolean();
