@@ -3,7 +3,6 @@ package dev.tidemark.formats;
 import dev.tidemark.core.ManualClock;
 import dev.tidemark.formats.folder.Folder;
 import dev.tidemark.formats.folder.FolderOptions;
-import dev.tidemark.job.internal.data.Bookmark;
 import dev.tidemark.job.internal.data.EventBatch;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -26,10 +25,7 @@ final class FolderRun implements AutoCloseable {
   private FolderSource source;
   private boolean isStopped;
   private boolean hasEnded;
-  private Bookmark bookmark;
-  private int rowsInBatch;
-  private byte[] checkpoint;
-  private int rowsAtCheckpoint;
+  private final ReadProgress progress = new ReadProgress(read);
 
   FolderRun(Path folder, boolean isLive) {
     this.folder = folder;
@@ -67,7 +63,7 @@ final class FolderRun implements AutoCloseable {
 
   FolderRun start() {
     open(null);
-    checkpoint = source.startPosition();
+    progress.saved = source.startPosition();
     return this;
   }
 
@@ -89,10 +85,7 @@ final class FolderRun implements AutoCloseable {
   int step() {
     EventBatch batch = new EventBatch(source.schema());
     hasEnded = !source.read(batch);
-    read.add(batch);
-    bookmark = batch.bookmark();
-    rowsInBatch = batch.size();
-    return rowsInBatch;
+    return progress.add(batch);
   }
 
   boolean hasEnded() {
@@ -114,33 +107,27 @@ final class FolderRun implements AutoCloseable {
   }
 
   int rowsInBatch() {
-    return rowsInBatch;
+    return progress.rowsInBatch;
   }
 
-  /** Takes a checkpoint before the last rows of the latest batch. */
   FolderRun checkpoint(int rowsLeftOut) {
-    if (bookmark != null) {
-      checkpoint = bookmark.after(rowsInBatch - rowsLeftOut);
-      rowsAtCheckpoint = read.rows.size() - rowsLeftOut;
-    }
+    progress.checkpoint(rowsLeftOut);
     return this;
   }
 
   byte[] saved() {
-    return checkpoint;
+    return progress.saved;
   }
 
   /** Forgets the rows since the checkpoint, as an engine does. */
   FolderRun kill() {
     source.close();
-    read.rows.subList(rowsAtCheckpoint, read.rows.size()).clear();
-    bookmark = null;
-    rowsInBatch = 0;
+    progress.forgetRowsSinceCheckpoint();
     return this;
   }
 
   FolderRun resume() {
-    return resume(checkpoint);
+    return resume(progress.saved);
   }
 
   FolderRun resume(byte[] position) {

@@ -1,7 +1,6 @@
 package dev.tidemark.formats;
 
 import dev.tidemark.core.ManualClock;
-import dev.tidemark.job.internal.data.Bookmark;
 import dev.tidemark.job.internal.data.EventBatch;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,10 +13,7 @@ final class LogFollower implements AutoCloseable {
   private final Path path;
   private LogSource source;
   private boolean isStopped;
-  private Bookmark bookmark;
-  private int rowsInBatch;
-  private byte[] checkpoint;
-  private int rowsAtCheckpoint;
+  private final ReadProgress progress;
 
   LogFollower(Path path) {
     this(path, Read.options("time", "k", "v"));
@@ -26,10 +22,11 @@ final class LogFollower implements AutoCloseable {
   LogFollower(Path path, ReadOptions options) {
     this.options = options;
     read = new Read(options);
+    progress = new ReadProgress(read);
     this.path = path;
     source = open();
     source.prepare(null);
-    checkpoint = source.startPosition();
+    progress.saved = source.startPosition();
   }
 
   private LogSource open() {
@@ -51,10 +48,7 @@ final class LogFollower implements AutoCloseable {
     clock.advanceTo(clock.millis() + 10);
     EventBatch batch = new EventBatch(source.schema());
     source.read(batch);
-    read.add(batch);
-    bookmark = batch.bookmark();
-    rowsInBatch = batch.size();
-    return rowsInBatch;
+    return progress.add(batch);
   }
 
   LogFollower catchUp() {
@@ -70,27 +64,22 @@ final class LogFollower implements AutoCloseable {
   }
 
   int rowsInBatch() {
-    return rowsInBatch;
+    return progress.rowsInBatch;
   }
 
-  /** Takes a checkpoint before the last rows of the latest batch. */
   LogFollower checkpoint(int rowsLeftOut) {
-    if (bookmark != null) {
-      checkpoint = bookmark.after(rowsInBatch - rowsLeftOut);
-      rowsAtCheckpoint = read.rows.size() - rowsLeftOut;
-    }
+    progress.checkpoint(rowsLeftOut);
     return this;
   }
 
   /** Forgets the rows since the checkpoint, as an engine does. */
   void kill() {
     source.close();
-    read.rows.subList(rowsAtCheckpoint, read.rows.size()).clear();
-    bookmark = null;
+    progress.forgetRowsSinceCheckpoint();
   }
 
   LogFollower resume() {
-    return resume(checkpoint);
+    return resume(progress.saved);
   }
 
   LogFollower resume(byte[] position) {

@@ -45,7 +45,7 @@ class ManualIT extends KafkaTest {
                   new ProducerRecord<>(
                       name,
                       "{\"placed\":\"T\",\"scheduled\":\"T\",\"shop\":\"a\"}"
-                          .replace("\"T\"", "\"2024-01-31T10:" + minute + ":00Z\"")))
+                          .replace("\"T\"", "\"2024-01-31T10:" + minute + ":00\"")))
               .get();
         }
       }
@@ -87,7 +87,7 @@ class ManualIT extends KafkaTest {
       return "";
     }
     if (command.matches("(?s)./tidemark (run|watch) kafka.*")) {
-      // It would go on for ever.
+      // It would go on for ever. The note on its times, which lack a zone, shows that it reads.
       Process live = here.start(command);
       Tidemark.await(live, () -> here.printed().contains("ISO 8601"));
       live.destroy();
