@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.window;
 
+import static dev.tidemark.engine.internal.window.EarlyState.NO_SLICE;
+
 import dev.tidemark.engine.internal.state.KeyTable;
 import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.data.Batch;
@@ -20,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * have had rows since the last.
  */
 public final class EarlyResults {
-  /** No slice starts here. */
-  private static final long NO_SLICE = Long.MAX_VALUE;
-
   private final EarlyRule rule;
   private final WindowLateness lateness;
   private final WindowOperator windows;
@@ -93,8 +92,9 @@ public final class EarlyResults {
   /** Emits a result for each open window that has changed. */
   public void tick() {
     List<EarlyRule.Due<Integer>> due = new ArrayList<>();
-    while (!changedKeys.isEmpty()) {
-      int key = changedKeys.firstInt();
+    int[] changed = changedKeys.toIntArray();
+    for (int position : KeyOrder.of(changed, changed.length, keys)) {
+      int key = changed[position];
       EarlyState state = open(key);
       rule.takeChanges(
           key,
@@ -104,7 +104,7 @@ public final class EarlyResults {
           due);
       close(key, state);
     }
-    due.sort(EarlyRule.Due.order(keys::compare));
+    due.sort(EarlyRule.Due.byWindow());
     for (EarlyRule.Due<Integer> window : due) {
       window.rows().forEach(row -> results.emitEarly(window.key(), row));
     }

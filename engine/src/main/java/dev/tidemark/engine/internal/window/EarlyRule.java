@@ -30,11 +30,9 @@ public final class EarlyRule {
 
   /** The rows for one changed window: any retractions, and then its result. */
   public record Due<K>(K key, long start, long end, List<Row> rows) {
-    /** The order in which results leave. */
-    public static <K> Comparator<Due<K>> order(Comparator<K> keys) {
-      return Comparator.<Due<K>>comparingLong(Due::end)
-          .thenComparingLong(Due::start)
-          .thenComparing(Due::key, keys);
+    /** Results leave in this order, and in that of their keys where they tie. */
+    public static <K> Comparator<Due<K>> byWindow() {
+      return (a, b) -> a.end != b.end ? Long.compare(a.end, b.end) : Long.compare(a.start, b.start);
     }
   }
 
@@ -63,7 +61,7 @@ public final class EarlyRule {
 
   /** Notes that the key has had a row in that slice, and returns whether that is news. */
   public boolean noteRow(EarlyState state, long slice) {
-    return state.changed.add(slice);
+    return state.addChanged(slice);
   }
 
   /**
@@ -74,7 +72,7 @@ public final class EarlyRule {
   public <K> void takeChanges(
       K key, EarlyState state, long watermark, Parts parts, List<Due<K>> due) {
     windows.forEach(
-        state.changed,
+        state.changedSlices(),
         watermark,
         parts,
         (start, end, cells, cell) -> {
@@ -83,7 +81,7 @@ public final class EarlyRule {
             due.add(new Due<>(key, start, end, show(state, start, end, cells, cell)));
           }
         });
-    state.changed.clear();
+    state.clearChanges();
   }
 
   private List<Row> show(EarlyState state, long start, long end, Cells cells, int cell) {
@@ -109,14 +107,16 @@ public final class EarlyRule {
    */
   public Change beforeFinal(
       EarlyState state, long start, long end, Change change, Consumer<Row> retractions) {
-    windows.removeFired(state.changed, start, end);
+    if (state.hasChanges()) {
+      windows.removeFired(state.changedSlices(), start, end);
+    }
     return change == Change.INSERT ? replace(state, start, end, retractions) : change;
   }
 
   private Change replace(EarlyState state, long start, long end, Consumer<Row> retractions) {
     Change change = Change.INSERT;
     long firstEnd = windows.firstEndReplacedBy(start, end);
-    for (Shown old : List.copyOf(state.shownEndingBetween(firstEnd, end))) {
+    for (Shown old : state.shownEndingBetween(firstEnd, end)) {
       state.remove(old);
       boolean isSameWindow = old.start() == start && old.end() == end;
       if (old.copy() == null || (isSameWindow && !retractsUpdates)) {

@@ -6,7 +6,7 @@ import dev.tidemark.job.internal.Stored;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.Collection;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -36,10 +36,15 @@ public final class EarlyState {
     }
   }
 
-  /** The starts of the slices of time that have had rows since the last tick. */
-  final NavigableSet<Long> changed = new TreeSet<>();
+  /** No slice starts here. */
+  static final long NO_SLICE = Long.MAX_VALUE;
 
-  private final TreeMap<Long, Shown> shownByEnd = new TreeMap<>();
+  // Of very many keys, most have one changed slice and one early result. A tree for each would
+  // cost several times the memory and the time, so a tree is made only for a second entry.
+  private long onlyChanged = NO_SLICE;
+  private @Nullable NavigableSet<Long> changed;
+  private @Nullable Shown onlyShown;
+  private @Nullable TreeMap<Long, Shown> shownByEnd;
   private long shownBytes;
 
   public static void checkVersion(int version) {
@@ -49,44 +54,104 @@ public final class EarlyState {
   }
 
   public boolean hasChanges() {
-    return !changed.isEmpty();
+    return changedCount() > 0;
   }
 
   public boolean isEmpty() {
-    return changed.isEmpty() && shownByEnd.isEmpty();
+    return !hasChanges() && onlyShown == null && shownByEnd == null;
+  }
+
+  private int changedCount() {
+    if (changed != null) {
+      return changed.size();
+    }
+    return onlyChanged == NO_SLICE ? 0 : 1;
+  }
+
+  /** Returns whether the slice was not yet among the changed. */
+  boolean addChanged(long slice) {
+    if (changed == null && (onlyChanged == NO_SLICE || onlyChanged == slice)) {
+      boolean isNew = onlyChanged == NO_SLICE;
+      onlyChanged = slice;
+      return isNew;
+    }
+    return changedSlices().add(slice);
+  }
+
+  /** The starts of the slices that have had rows since the last tick. The set may be changed. */
+  NavigableSet<Long> changedSlices() {
+    if (changed == null) {
+      changed = new TreeSet<>();
+      if (onlyChanged != NO_SLICE) {
+        changed.add(onlyChanged);
+      }
+    }
+    return changed;
+  }
+
+  void clearChanges() {
+    changed = null;
+    onlyChanged = NO_SLICE;
   }
 
   @Nullable Shown shownEndingAt(long end) {
-    return shownByEnd.get(end);
+    List<Shown> found = shownEndingBetween(end, end);
+    return found.isEmpty() ? null : found.get(0);
   }
 
-  /** Both ends are included. */
-  Collection<Shown> shownEndingBetween(long firstEnd, long lastEnd) {
-    return shownByEnd.subMap(firstEnd, true, lastEnd, true).values();
+  /** A copy, in order. Both ends are included. */
+  List<Shown> shownEndingBetween(long firstEnd, long lastEnd) {
+    if (shownByEnd != null) {
+      return List.copyOf(shownByEnd.subMap(firstEnd, true, lastEnd, true).values());
+    }
+    return onlyShown != null && firstEnd <= onlyShown.end() && onlyShown.end() <= lastEnd
+        ? List.of(onlyShown)
+        : List.of();
   }
 
   /** For an end at which nothing is shown. */
   void add(Shown shown) {
-    shownByEnd.put(shown.end(), shown);
+    if (onlyShown != null) {
+      shownByEnd = new TreeMap<>();
+      shownByEnd.put(onlyShown.end(), onlyShown);
+      onlyShown = null;
+    }
+    if (shownByEnd == null) {
+      onlyShown = shown;
+    } else {
+      shownByEnd.put(shown.end(), shown);
+    }
     shownBytes += shown.estimatedBytes();
   }
 
   void remove(Shown shown) {
-    shownByEnd.remove(shown.end());
+    onlyShown = null;
+    if (shownByEnd != null) {
+      shownByEnd.remove(shown.end());
+      if (shownByEnd.size() == 1) {
+        onlyShown = shownByEnd.firstEntry().getValue();
+        shownByEnd = null;
+      }
+    }
     shownBytes -= shown.estimatedBytes();
   }
 
   long estimatedBytes() {
-    return BYTES_PER_KEY + (long) BYTES_PER_CHANGE * changed.size() + shownBytes;
+    return BYTES_PER_KEY + (long) BYTES_PER_CHANGE * changedCount() + shownBytes;
   }
 
   public void save(Aggregates aggregates, DataOutput out) throws IOException {
-    out.writeInt(changed.size());
-    for (long slice : changed) {
-      out.writeLong(slice);
+    out.writeInt(changedCount());
+    if (changed != null) {
+      for (long slice : changed) {
+        out.writeLong(slice);
+      }
+    } else if (hasChanges()) {
+      out.writeLong(onlyChanged);
     }
-    out.writeInt(shownByEnd.size());
-    for (Shown shown : shownByEnd.values()) {
+    List<Shown> allShown = shownEndingBetween(Long.MIN_VALUE, Long.MAX_VALUE);
+    out.writeInt(allShown.size());
+    for (Shown shown : allShown) {
       out.writeLong(shown.start());
       out.writeLong(shown.end());
       out.writeLong(shown.rowCount());
@@ -100,7 +165,7 @@ public final class EarlyState {
   /** Reads what {@link #save} wrote into an empty state. */
   public void restore(Aggregates aggregates, DataInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      changed.add(in.readLong());
+      addChanged(in.readLong());
     }
     for (int left = in.readInt(); left > 0; left--) {
       long start = in.readLong();

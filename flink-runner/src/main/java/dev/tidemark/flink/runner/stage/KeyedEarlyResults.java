@@ -13,7 +13,6 @@ import dev.tidemark.job.internal.plan.WindowNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -93,7 +92,7 @@ final class KeyedEarlyResults {
           key, held.open(stage.aggregates), stage.watermarkOfKey(), this::forEachPart, due);
       store(key, held);
     }
-    due.sort(EarlyRule.Due.order(Comparator.<String>naturalOrder()));
+    due.sort(EarlyRule.Due.<String>byWindow().thenComparing(EarlyRule.Due::key));
     for (EarlyRule.Due<String> window : due) {
       window.rows().forEach(row -> stage.emitEarly(window.key(), row));
     }
