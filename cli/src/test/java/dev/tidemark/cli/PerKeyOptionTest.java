@@ -52,6 +52,17 @@ class PerKeyOptionTest {
   }
 
   @Test
+  void aWarningNamesTheOptionThatLosesMostRows() {
+    Call call =
+        Call.of(
+            folder,
+            "t,k\n100,a\n1,a\n2,a\n3,a\n",
+            RUN + "--key k --window tumbling:10s --per-key 1s");
+
+    assertThat(call.err()).contains("most rows are late (75%)", "--per-key may be too short");
+  }
+
+  @Test
   void itNeedsAKey() {
     Call call = Call.of(folder, ROWS, RUN + "--window tumbling:10s --per-key 1s");
 

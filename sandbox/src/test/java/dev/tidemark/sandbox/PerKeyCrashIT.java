@@ -10,12 +10,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each key's own watermark survives a kill. */
+/** Each key's own watermark survives a kill, and so does the record of its early rows. */
 @Timeout(120)
 class PerKeyCrashIT {
   private static final String JOB =
       "run in.csv --time t --time-format epoch-ms --key k --window sliding:2s/1s --lateness 200ms"
-          + " --delay 1m --per-key 100ms";
+          + " --delay 1m --per-key 100ms --early 700ms";
   private static final String RESUMABLE =
       JOB + " --out out.csv --side-output lost.csv --checkpoint state --checkpoint-every 7001rows";
 

@@ -75,7 +75,7 @@ final class InputState {
     counts = ledger.counts;
     WatermarkSettings settings = spec.watermarks();
     losses = new LossProfile(settings.strategy(), partitions);
-    order = new OrderWatch(settings.between() == null ? warnings : orderIsFree -> {});
+    order = new OrderWatch(settings.between() == null ? warnings : orderIsFree -> {}, losses);
     senders = SenderColumn.of(input.node());
     OptionalDouble share = settings.strategy().lossBudget();
     boolean namesRows = spec.timeBase() != TimeBase.WALL_CLOCK;

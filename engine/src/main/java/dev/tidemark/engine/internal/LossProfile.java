@@ -85,8 +85,13 @@ final class LossProfile {
         : Optional.of(cause(allowed, ledger.read(), source(senders), stream));
   }
 
+  /** Whether most late rows were on time by the stream's watermark, and late by their key's own. */
+  boolean areMostlyByKey() {
+    return leadOfLossesByKey > 0;
+  }
+
   private String cause(long allowed, long rows, String source, WaitSamples stream) {
-    if (leadOfLossesByKey > 0) {
+    if (areMostlyByKey()) {
       return "most late rows were behind their key's own watermark, which no delay can change; raise "
           + Setting.PER_KEY;
     }

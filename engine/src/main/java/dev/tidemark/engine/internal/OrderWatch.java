@@ -13,12 +13,14 @@ final class OrderWatch {
   private static final int EARLY_LOOK_ROWS = 10_000;
 
   private final Consumer<String> warnings;
+  private final LossProfile losses;
   private final TimeDirection direction = new TimeDirection();
   private long events;
   private boolean warned;
 
-  OrderWatch(Consumer<String> warnings) {
+  OrderWatch(Consumer<String> warnings, LossProfile losses) {
     this.warnings = warnings;
+    this.losses = losses;
   }
 
   void onEvent(long time, Ledger ledger) {
@@ -62,6 +64,11 @@ final class OrderWatch {
               + " a "
               + Setting.DELAY
               + " longer than the whole input");
+    } else if (2 * ledger.late() > events && losses.areMostlyByKey()) {
+      warn(
+          "most rows are late (%s%s), and by their key's own watermark: %s may be too short, or one timestamp of a key far ahead (%s)"
+              .formatted(
+                  Texts.percent(ledger.late(), events), when, Setting.PER_KEY, Setting.MAX_FUTURE));
     } else if (2 * ledger.late() > events) {
       warn(
           "most rows are late ("
