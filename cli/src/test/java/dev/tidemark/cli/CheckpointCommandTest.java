@@ -212,6 +212,26 @@ class CheckpointCommandTest {
         .containsAll(sliding.stream().filter(line -> !line.endsWith(",")).toList());
   }
 
+  @Test
+  void theReleasesSampleGainsWatermarksForItsKeys(@TempDir Path copy) throws IOException {
+    copySample("format-1", copy);
+    Path job = copy.resolve("job.yaml");
+    Files.writeString(
+        job, Files.readString(job).replaceAll("(sessions|days): \\{", "$0per-key: 1d, "));
+
+    Call resumed = Call.of(copy, "", "run --job ~/job.yaml --checkpoint ~/state --accept-changes");
+
+    assertThat(resumed.err())
+        .contains("new: per-key '1d' for stage 'sessions'", "new: per-key '1d' for stage 'days'");
+    List<String> sessions = Files.readAllLines(copy.resolve("sessions.jsonl"));
+    List<String> days = Files.readAllLines(copy.resolve("out.csv"));
+    assertThat(Call.of(copy, "", "run --job ~/job.yaml").status()).isZero();
+    assertThat(Files.readAllLines(copy.resolve("sessions.jsonl")))
+        .containsExactlyInAnyOrderElementsOf(sessions);
+    assertThat(Files.readAllLines(copy.resolve("out.csv")))
+        .containsExactlyInAnyOrderElementsOf(days);
+  }
+
   private static List<String> withoutChangedFields(List<String> lines) {
     return lines.stream().map(line -> line.replaceAll("\"(count|max_v)\":[^,]*", "")).toList();
   }
