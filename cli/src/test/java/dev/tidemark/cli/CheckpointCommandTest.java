@@ -213,23 +213,22 @@ class CheckpointCommandTest {
   }
 
   @Test
-  void theReleasesSampleGainsWatermarksForItsKeys(@TempDir Path copy) throws IOException {
+  void theReleasesSampleGainsWatermarksForItsKeys(@TempDir Path copy, @TempDir Path unchanged)
+      throws IOException {
+    String resume = "run --job ~/job.yaml --checkpoint ~/state";
     copySample("format-1", copy);
+    copySample("format-1", unchanged);
     Path job = copy.resolve("job.yaml");
     Files.writeString(
         job, Files.readString(job).replaceAll("(sessions|days): \\{", "$0per-key: 1d, "));
 
-    Call resumed = Call.of(copy, "", "run --job ~/job.yaml --checkpoint ~/state --accept-changes");
-
-    assertThat(resumed.err())
+    assertThat(Call.of(copy, "", resume + " --accept-changes").err())
         .contains("new: per-key '1d' for stage 'sessions'", "new: per-key '1d' for stage 'days'");
-    List<String> sessions = Files.readAllLines(copy.resolve("sessions.jsonl"));
-    List<String> days = Files.readAllLines(copy.resolve("out.csv"));
-    assertThat(Call.of(copy, "", "run --job ~/job.yaml").status()).isZero();
-    assertThat(Files.readAllLines(copy.resolve("sessions.jsonl")))
-        .containsExactlyInAnyOrderElementsOf(sessions);
-    assertThat(Files.readAllLines(copy.resolve("out.csv")))
-        .containsExactlyInAnyOrderElementsOf(days);
+    assertThat(Call.of(unchanged, "", resume).status()).isZero();
+    for (String output : List.of("sessions.jsonl", "out.csv")) {
+      assertThat(Files.readAllLines(copy.resolve(output)))
+          .containsExactlyInAnyOrderElementsOf(Files.readAllLines(unchanged.resolve(output)));
+    }
   }
 
   private static List<String> withoutChangedFields(List<String> lines) {
