@@ -54,10 +54,14 @@ final class BudgetLearner {
   void learn(Observation event, PartitionProgress progress) {
     if (!progress.hasStarted()) {
       progress.startAt(event.timestamp());
-      partitions++;
+      firstTime = partitions++ == 0 ? event.timestamp() : firstTime;
     }
+    pace.add(event.timestamp());
+    account.record(event.isLost(), chooser.risk());
     // Lateness counts from before the event, since that is when the watermark had to be chosen.
-    measure(event, progress);
+    if (pace.isSample()) {
+      measure(event, progress);
+    }
     advance(event, progress);
     if (isChoiceDue()) {
       choose();
@@ -66,30 +70,33 @@ final class BudgetLearner {
 
   private void measure(Observation event, PartitionProgress progress) {
     long time = event.timestamp();
-    if (pace.events() == 0) {
-      firstTime = time;
-    }
-    pace.add(time);
+    int events = pace.eventsPerSample();
     typicalLateness.add(Saturating.subtract(progress.at(Reference.HIGHEST_TIME), time), pace);
     slack.add(Saturating.subtract(event.deadline(), time) - 1);
-    account.record(event.isLost(), chooser.risk());
-    chooser.measure(Reference.HIGHEST_TIME, progress, time);
-    // With several partitions, the one that these two held back furthest would hold back all.
-    if (partitions == 1) {
-      chooser.measure(Reference.LAST_TWO_EVENTS, progress, time);
-      chooser.measure(Reference.LAST_TEN_EVENTS, progress, time);
+    chooser.measure(Reference.HIGHEST_TIME, progress, time, events);
+    if (hasOnePartition()) {
+      chooser.measure(Reference.LAST_TWO_EVENTS, progress, time, events);
+      chooser.measure(Reference.LAST_TEN_EVENTS, progress, time, events);
     }
     if (event.arrival() != Observation.NO_ARRIVAL) {
-      chooser.measure(Reference.ARRIVAL_TIME, progress, time);
+      chooser.measure(Reference.ARRIVAL_TIME, progress, time, events);
     }
     if (senders != null) {
-      chooser.measure(Reference.SENDERS, progress, time);
+      chooser.measure(Reference.SENDERS, progress, time, events);
     }
+  }
+
+  /** With several, the one that its last events held back furthest would hold back all. */
+  private boolean hasOnePartition() {
+    return partitions == 1;
   }
 
   private void advance(Observation event, PartitionProgress progress) {
     long time = event.timestamp();
-    progress.add(time, typicalLateness());
+    progress.raise(Reference.HIGHEST_TIME, time);
+    if (hasOnePartition()) {
+      progress.followLastEvents(time, typicalLateness());
+    }
     if (event.arrival() != Observation.NO_ARRIVAL) {
       shortestTransit = Math.min(shortestTransit, Saturating.subtract(event.arrival(), time));
       progress.raise(Reference.ARRIVAL_TIME, Saturating.subtract(event.arrival(), shortestTransit));

@@ -11,12 +11,12 @@ final class DelayChooser {
   private static final Reference[] REFERENCES = Reference.values();
 
   /** The choices between only revise the delay, which takes a fraction of the time. */
-  private static final int CHOICES_PER_COMPARISON = 4;
+  private static final int CHOICES_PER_COMPARISON = 8;
 
   /**
    * A change of reference leaps to the higher of two watermarks, so it must promise a real gain.
    */
-  private static final double LEAST_GAIN_TO_CHANGE = 0.1;
+  private static final double LEAST_GAIN_TO_CHANGE = 0.05;
 
   /** In units of the typical lateness. Events that are later than this are given up. */
   private static final int LONGEST_DELAY = 32;
@@ -33,12 +33,13 @@ final class DelayChooser {
     Arrays.setAll(forecasts, i -> new LatenessForecast(budget));
   }
 
-  /** Notes how far an event's time is behind a reference. */
-  void measure(Reference measured, PartitionProgress progress, long time) {
+  /** Notes how far an event's time is behind a reference. It stands for so many events. */
+  void measure(Reference measured, PartitionProgress progress, long time, int events) {
     long position = progress.at(measured);
     forecasts[measured.index()].add(
         Saturating.subtract(position, time),
-        (double) progress.at(Reference.HIGHEST_TIME) - (double) position);
+        (double) progress.at(Reference.HIGHEST_TIME) - (double) position,
+        events);
   }
 
   /**

@@ -16,7 +16,7 @@ final class DelaySearch {
   /** A debt is repaid hardly faster at a lower risk, so a longer wait would buy nothing. */
   private static final double NEGLIGIBLE_SHARE_OF_BUDGET = 0.05;
 
-  private static final int TAIL_BUCKETS = 48;
+  private static final int TAIL_BUCKETS = 32;
   private static final double ROUNDING_MARGIN = 1e-9;
 
   /** From each bucket's bound to the next. */
@@ -58,10 +58,14 @@ final class DelaySearch {
     long least = slack.least();
     long spread = slack.spread();
     // Events that not even the longest delay would save are no reason to wait.
-    double acceptable = ceiling + lossAt(boundOf(highest), least, spread);
+    double unavoidable = lossAt(boundOf(highest), least, spread);
+    double acceptable = ceiling + unavoidable;
+    double leastPaid = price * Math.max(unavoidable, negligibleRisk);
     int first = Math.min(highest, firstWithLossNear(acceptable, least, spread));
     cost = Double.POSITIVE_INFINITY;
-    for (int bucket = first; bucket <= highest && (double) boundOf(bucket) < cost; bucket++) {
+    for (int bucket = first;
+        bucket <= highest && (double) boundOf(bucket) + leastPaid < cost;
+        bucket++) {
       long candidate = boundOf(bucket);
       double loss = lossAt(candidate, least, spread);
       double total = (double) candidate + price * Math.max(loss, negligibleRisk);
@@ -105,7 +109,7 @@ final class DelaySearch {
       if (seen < 0) {
         seen = 0;
       }
-      feared = bucket == 0 ? seen : seen + (feared - seen) * TAIL_DECAY;
+      feared = bucket == 0 ? seen : feared * TAIL_DECAY + seen * (1 - TAIL_DECAY);
       exceeding[bucket] = seen + (feared - seen) * doubt;
     }
     integral[last] = 0;

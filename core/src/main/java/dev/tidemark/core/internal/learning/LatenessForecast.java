@@ -49,11 +49,12 @@ final class LatenessForecast {
 
   /**
    * @param lagMillis how far the reference was behind the highest event time
+   * @param events how many events this one stands for
    */
-  void add(long latenessMillis, double lagMillis) {
-    fresh.add(latenessMillis);
-    freshSum += (double) Math.max(latenessMillis, 0);
-    freshLagSum += lagMillis;
+  void add(long latenessMillis, double lagMillis, double events) {
+    fresh.add(latenessMillis, events);
+    freshSum += events * (double) Math.max(latenessMillis, 0);
+    freshLagSum += events * lagMillis;
   }
 
   /** Whether events were added since the last update. */

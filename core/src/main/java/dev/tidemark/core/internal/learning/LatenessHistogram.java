@@ -17,7 +17,7 @@ public final class LatenessHistogram {
   private static final int EXACT = 32;
   private static final int PER_DOUBLING = 16;
 
-  /** Faded weights are dropped here, before they become denormal and slow. */
+  /** Adding and subtracting this drops a weight before it is denormal and slow, with no branch. */
   private static final double NEGLIGIBLE = 1e-30;
 
   private double[] weights = new double[0];
@@ -55,7 +55,7 @@ public final class LatenessHistogram {
   /** Multiplies every weight by a factor from 0 to 1. */
   public void fade(double factor) {
     for (int bucket = 0; bucket < weights.length; bucket++) {
-      weights[bucket] = weights[bucket] > NEGLIGIBLE ? weights[bucket] * factor : 0;
+      weights[bucket] = (weights[bucket] * factor + NEGLIGIBLE) - NEGLIGIBLE;
     }
     total *= factor;
   }

@@ -12,7 +12,7 @@ final class LossAccount {
   /** Aiming exactly at the budget would miss it half of the time. */
   private static final double AIM = 0.97;
 
-  private static final double LEAST_RESERVE = 12;
+  private static final double LEAST_RESERVE = 16;
   private static final double RESERVE_SHARE_OF_EARNINGS = 0.2;
   private static final double RESERVE_SHARE_OF_WORST_RUN = 0.3;
 

@@ -42,8 +42,8 @@ final class PartitionProgress {
     positions[reference.index()] = Math.max(at(reference), position);
   }
 
-  /** Moves the references that depend on event times alone. */
-  void add(long time, long typicalLateness) {
+  /** Moves the references that follow the last few events. */
+  void followLastEvents(long time, long typicalLateness) {
     if (eventsInBlock == BLOCK_EVENTS) {
       earliestInFullBlock = earliestInBlock;
       earliestInBlock = time;
@@ -52,7 +52,6 @@ final class PartitionProgress {
     eventsInBlock++;
     earliestInBlock = Math.min(earliestInBlock, time);
 
-    raise(Reference.HIGHEST_TIME, time);
     long floor = Saturating.subtract(at(Reference.HIGHEST_TIME), FURTHEST_BEHIND * typicalLateness);
     raise(Reference.LAST_TWO_EVENTS, Math.max(floor, Math.min(previousTime, time)));
     raise(

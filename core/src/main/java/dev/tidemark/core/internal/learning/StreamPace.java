@@ -22,6 +22,14 @@ final class StreamPace {
 
   private static final double LEAST_MEMORY = 0.16;
 
+  /** A fast stream is sampled, as long as each delay still shows this many of the latest events. */
+  private static final double TAIL_SAMPLES_PER_DELAY = 8;
+
+  private static final int MOST_EVENTS_PER_SAMPLE = 16;
+
+  /** Its multiples fall evenly, so the samples do not keep step with senders that take turns. */
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
   private final double budget;
   private long events;
   private long highest = Long.MIN_VALUE;
@@ -29,6 +37,7 @@ final class StreamPace {
   private long highestAtUpdate;
   private double millisPerEvent;
   private double eventsInFlight;
+  private int eventsPerSample = 1;
 
   StreamPace(double budget) {
     this.budget = budget;
@@ -46,12 +55,23 @@ final class StreamPace {
     double fresh = (double) eventsSinceUpdate();
     millisPerEvent += weightInMeans(fresh) * (millisSinceUpdate() / fresh - millisPerEvent);
     eventsInFlight = eventsAtUpdate == 0 ? fresh : eventsWithin(typicalLateness);
+    double spare = budget * eventsInFlight / TAIL_SAMPLES_PER_DELAY;
+    eventsPerSample = (int) Math.max(1, Math.min(spare, MOST_EVENTS_PER_SAMPLE));
     eventsAtUpdate = events;
     highestAtUpdate = highest;
   }
 
   long events() {
     return events;
+  }
+
+  /** Whether the latest event is one of those that lateness is learned from. */
+  boolean isSample() {
+    return (events * GOLDEN_RATIO >>> Integer.SIZE) * eventsPerSample < 1L << Integer.SIZE;
+  }
+
+  int eventsPerSample() {
+    return eventsPerSample;
   }
 
   long eventsSinceUpdate() {
@@ -108,6 +128,7 @@ final class StreamPace {
     out.writeLong(highestAtUpdate);
     out.writeDouble(millisPerEvent);
     out.writeDouble(eventsInFlight);
+    out.writeInt(eventsPerSample);
   }
 
   void restore(DataInput in) throws IOException {
@@ -117,5 +138,6 @@ final class StreamPace {
     highestAtUpdate = in.readLong();
     millisPerEvent = in.readDouble();
     eventsInFlight = in.readDouble();
+    eventsPerSample = in.readInt();
   }
 }

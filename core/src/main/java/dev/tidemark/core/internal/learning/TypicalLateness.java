@@ -39,7 +39,7 @@ final class TypicalLateness {
   private final LatenessHistogram longRun = new LatenessHistogram();
   private final LatenessHistogram recent = new LatenessHistogram();
   private long greatestInBlock;
-  private int eventsInBlock;
+  private int samplesInBlock;
   private long millis = 1;
 
   TypicalLateness(double budget) {
@@ -48,22 +48,23 @@ final class TypicalLateness {
 
   void add(long latenessMillis, StreamPace pace) {
     greatestInBlock = Math.max(greatestInBlock, latenessMillis);
-    eventsInBlock++;
-    if (eventsInBlock * budget >= BLOCK_LENGTH
-        || (eventsInBlock >= SHORTEST_BLOCK && eventsInBlock >= pace.events() / LEAST_BLOCKS)) {
+    samplesInBlock++;
+    if (samplesInBlock * budget >= BLOCK_LENGTH
+        || (samplesInBlock >= SHORTEST_BLOCK && samplesInBlock >= pace.events() / LEAST_BLOCKS)) {
       endBlock(pace);
     }
   }
 
   private void endBlock(StreamPace pace) {
-    longRun.fade(StreamPace.fading(eventsInBlock, MEMORY * pace.longMemory()));
-    longRun.add(greatestInBlock, eventsInBlock * (greatestInBlock > 0 ? 1 : WEIGHT_IN_ORDER));
-    recent.fade(StreamPace.fading(eventsInBlock, RECENT_MEMORY / budget));
-    recent.add(greatestInBlock, eventsInBlock);
+    double events = (double) samplesInBlock * pace.eventsPerSample();
+    longRun.fade(StreamPace.fading(events, MEMORY * pace.longMemory()));
+    longRun.add(greatestInBlock, greatestInBlock > 0 ? events : WEIGHT_IN_ORDER * events);
+    recent.fade(StreamPace.fading(samplesInBlock, RECENT_MEMORY / budget));
+    recent.add(greatestInBlock, samplesInBlock);
     long ofNewRegime = recent.boundExceededBy(0.5) / 2;
     millis = Math.max(1, Math.max(longRun.boundExceededBy(SHARE_OF_BLOCKS), ofNewRegime));
     greatestInBlock = 0;
-    eventsInBlock = 0;
+    samplesInBlock = 0;
   }
 
   /** At least 1. */
@@ -75,7 +76,7 @@ final class TypicalLateness {
     longRun.save(out);
     recent.save(out);
     out.writeLong(greatestInBlock);
-    out.writeInt(eventsInBlock);
+    out.writeInt(samplesInBlock);
     out.writeLong(millis);
   }
 
@@ -83,7 +84,7 @@ final class TypicalLateness {
     longRun.restore(in);
     recent.restore(in);
     greatestInBlock = in.readLong();
-    eventsInBlock = in.readInt();
+    samplesInBlock = in.readInt();
     millis = in.readLong();
   }
 }
