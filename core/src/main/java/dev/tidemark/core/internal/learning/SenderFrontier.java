@@ -75,7 +75,7 @@ final class SenderFrontier {
 
   /** The sender's own slot, or else a free one, or else that of the longest silent. */
   private int slotFor(long sender) {
-    int home = (int) (sender * GOLDEN_RATIO >>> (Long.SIZE - SLOT_BITS));
+    int home = (int) ((sender * GOLDEN_RATIO) >>> (Long.SIZE - SLOT_BITS));
     int longestSilent = home;
     long earliest = Long.MAX_VALUE;
     for (int probe = 0; probe < PROBES; probe++) {

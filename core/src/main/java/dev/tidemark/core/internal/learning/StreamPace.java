@@ -67,7 +67,8 @@ final class StreamPace {
 
   /** Whether the latest event is one of those that lateness is learned from. */
   boolean isSample() {
-    return (events * GOLDEN_RATIO >>> Integer.SIZE) * eventsPerSample < 1L << Integer.SIZE;
+    long fraction = (events * GOLDEN_RATIO) >>> Integer.SIZE;
+    return fraction * eventsPerSample < (1L << Integer.SIZE);
   }
 
   int eventsPerSample() {
