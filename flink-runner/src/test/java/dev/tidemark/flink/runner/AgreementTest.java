@@ -199,6 +199,21 @@ class AgreementTest {
   }
 
   @Test
+  void aMissedBudgetWithSendersIsExplainedAlike() throws IOException {
+    String job =
+        LEARNING
+            .replace("WINDOW", "tumbling:100ms")
+            .replace("budget: 5%", "budget: 1%, max-delay: 1s, sender: p");
+    Path embedded = run("embedded", job);
+    Path flink = run("flink", job, "--runner", "flink");
+
+    assertSame(tables(flink, false), tables(embedded, false));
+    assertThat(summary(flink)).isEqualTo(summary(embedded));
+    assertThat(Files.readString(flink.resolve("summary.json")))
+        .contains("of the late rows needed more than the greatest delay allowed", "late_senders");
+  }
+
+  @Test
   void aRangeGivesTheSameWindowsAndTheSameLedger() throws IOException {
     String range = "between: [2024-03-30T22:59:41.3Z, 2024-03-30T23:00:12Z]\n";
     String sessions =

@@ -4,6 +4,7 @@ import dev.tidemark.job.Change;
 import dev.tidemark.job.internal.Stored;
 import dev.tidemark.job.internal.connect.DatabaseTable;
 import dev.tidemark.job.internal.connect.Notices;
+import dev.tidemark.job.internal.connect.Options;
 import dev.tidemark.job.internal.connect.OutputEndpoint;
 import dev.tidemark.job.internal.connect.OutputSession;
 import dev.tidemark.job.internal.connect.RowWriter;
@@ -13,6 +14,7 @@ import dev.tidemark.job.internal.data.Column;
 import dev.tidemark.job.internal.data.Schema;
 import dev.tidemark.job.internal.data.Selection;
 import dev.tidemark.job.internal.data.Values;
+import dev.tidemark.job.internal.range.ResultKeys;
 import dev.tidemark.job.internal.setting.Setting;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -34,11 +36,26 @@ final class OpenTable implements AutoCloseable {
   }
 
   OpenTable(DatabaseTable table, TableLayout layout, Path checkpoints, byte[] position) {
+    this(
+        table,
+        table.asOptions().with(Setting.CHECKPOINT, Objects.toString(checkpoints, null)),
+        layout,
+        position);
+  }
+
+  /** For recomputed sessions, whose bounds are in the first two columns. */
+  static OpenTable forRepair(String url, String name, TableLayout layout) {
+    DatabaseTable table = new DatabaseTable(url, name, Duration.ZERO);
+    return new OpenTable(
+        table,
+        table.asOptions().with(Setting.BETWEEN, new ResultKeys.SessionBounds(0, 1)),
+        layout,
+        null);
+  }
+
+  private OpenTable(DatabaseTable table, Options options, TableLayout layout, byte[] position) {
     this.layout = layout;
-    OutputEndpoint endpoint =
-        DatabaseConnector.INSTANCE.output(
-            table.address(),
-            table.asOptions().with(Setting.CHECKPOINT, Objects.toString(checkpoints, null)));
+    OutputEndpoint endpoint = DatabaseConnector.INSTANCE.output(table.address(), options);
     session =
         DatabaseConnector.INSTANCE.newSession(
             List.of(endpoint),

@@ -95,6 +95,35 @@ class TableOutputTest {
 
   @ParameterizedTest
   @EnumSource
+  void aRecomputedSessionReplacesThoseOfItsKeyWithinIt(Kind kind) throws Exception {
+    String url = Databases.create(kind, folder);
+    TableLayout layout =
+        OpenTable.layout(
+            List.of(0, 1, 2),
+            Column.notNull("window_start", Type.INSTANT),
+            Column.notNull("window_end", Type.INSTANT),
+            SHOP,
+            Column.notNull("n", Type.BIGINT));
+    try (OpenTable table = new OpenTable(url, "visits", layout)) {
+      for (String shop : Arrays.asList("a", "A", null)) {
+        table
+            .insert(1000L, 1500L, shop, 1L)
+            .insert(2001L, 3000L, shop, 2L)
+            .insert(3001L, 4000L, shop, 3L);
+      }
+    }
+
+    try (OpenTable table = OpenTable.forRepair(url, "visits", layout)) {
+      table.insert(1000L, 3000L, "a", 4L).insert(2001L, 4000L, null, 6L);
+    }
+
+    assertThat(read(url, "visits", layout))
+        .extracting(row -> row.get(2) + " " + row.get(3))
+        .containsExactlyInAnyOrder("a 4", "a 3", "A 1", "A 2", "A 3", "null 1", "null 6");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void keysThatLookAlikeStayApart(Kind kind) throws Exception {
     String url = Databases.create(kind, folder);
     List<String> keys =
