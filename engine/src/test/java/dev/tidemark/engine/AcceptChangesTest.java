@@ -62,7 +62,7 @@ class AcceptChangesTest {
     }
     try (Pipeline<Long> job = start(pipeline(learning), both)) {
       assertThat(job.resumedFrom()).contains("25");
-      List.of(15L, 26L, 31L, 32L).forEach(job::accept);
+      List.of(15L, 26L, 31L, 32L).forEach(job);
       assertThat(job.finish().late()).isEqualTo(1);
     }
 
@@ -84,7 +84,7 @@ class AcceptChangesTest {
         .window("different", TENS)
         .aggregate(Aggregate.distinct(String::valueOf), result -> results.add("" + result.value()));
     try (Dataflow job = flow.start()) {
-      List.of(26L, 31L, 32L, 32L).forEach(input::accept);
+      List.of(26L, 31L, 32L, 32L).forEach(input);
       job.finish();
     }
     assertThat(results).containsExactly("2");
@@ -100,7 +100,7 @@ class AcceptChangesTest {
       job.checkpoint("");
     }
     try (Pipeline<Long> job = start(pipeline(delay(2)).acceptChanges(report::add), ones)) {
-      List.of(6L, 11L).forEach(job::accept);
+      List.of(6L, 11L).forEach(job);
       job.finish();
     }
     assertThat(results).containsExactly("Optional.empty", "Optional[1]");

@@ -78,7 +78,7 @@ class ChangedJobModelTest {
   private void writeRows(Random dice) throws IOException {
     StringBuilder csv = new StringBuilder("t,k,a,b\n");
     for (int n = 0; n < ROWS; n++) {
-      Long time = n % ROWS_BETWEEN_KILLS == 100 ? null : 10_000L + 10 * n - dice.nextInt(300);
+      Long time = n % ROWS_BETWEEN_KILLS == 100 ? null : 10_000L + 10L * n - dice.nextInt(300);
       Row row = new Row(n, time, "k" + dice.nextInt(3), dice.nextInt(9), dice.nextInt(5));
       rows.add(row);
       csv.append("%s,%s,%d,%d\n".formatted(time == null ? "?" : time, row.key(), row.a(), row.b()));

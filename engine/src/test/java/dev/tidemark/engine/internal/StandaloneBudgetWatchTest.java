@@ -54,7 +54,7 @@ class StandaloneBudgetWatchTest {
     assertThat(outcome.whyMissed().orElseThrow()).contains("bursts", "went from 1970-01-01T00:18:");
     assertThat(outcome.longWait(0).orElseThrow().cause())
         .containsSubsequence(
-            "but up to 1m", "from 1970-01-01T00:19:59Z to 1970-01-01T00:21:", "sender 'host 3'");
+            "but up to 1m", "from 1970-01-01T00:19:5", "to 1970-01-01T00:21:4", "sender 'host 3'");
     assertThat(outcome.longWait(3_600_000)).isEmpty();
   }
 

@@ -26,12 +26,16 @@ public record Migration(
     implements Serializable {
 
   /**
+   * What the earlier form of the job saved of an input.
+   *
    * @param hadLookahead whether its future guard could hold rows back
    * @param hasSameColumns whether such rows have the columns that the job reads now
    */
   public record SavedInput(boolean hadLookahead, boolean hasSameColumns) implements Serializable {}
 
   /**
+   * Where a stage finds its saved state, and in what form.
+   *
    * @param id under which its state was saved; null for a new stage
    * @param columns of the rows that it holds, as a description lists them; null if they are the
    *     same
