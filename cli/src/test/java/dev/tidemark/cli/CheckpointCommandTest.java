@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckpointCommandTest {
+  private static final Path SAMPLE = Path.of("src", "test", "resources", "checkpoint-format-1");
   private static final String CALL =
       "run ~/in.csv --time t --time-format epoch-s --key k --window tumbling:10s --delay 0 --out ~/out.csv --summary ~/summary.json"
           + " --checkpoint ~/state --checkpoint-every 2rows";
@@ -132,31 +133,25 @@ class CheckpointCommandTest {
     assertRefused(CALL.replace("~/state", "~/in.csv"), "is a file");
   }
 
-  /** The folder holds a job stopped in mid-stream, with every kind of stage holding state. */
+  /**
+   * The folder holds a job stopped in mid-stream, with every kind of stage holding state, and the
+   * outputs with which the release finished it. A fresh run would differ, as its budget learns in
+   * another way.
+   */
   @ParameterizedTest
   @ValueSource(strings = {"format-1", "format-2"})
   void aCheckpointOfEachFormatResumes(String format, @TempDir Path copy) throws IOException {
     copySample(format, copy);
 
     Call resumed = Call.of(copy, "", "run --job ~/job.yaml --checkpoint ~/state");
-    Map<String, String> outputs = new HashMap<>();
-    for (String name : List.of("out.csv", "sessions.jsonl", "lost.csv")) {
-      outputs.put(name, withoutFolder(copy, name));
-    }
-    Call fresh = Call.of(copy, "", "run --job ~/job.yaml");
 
-    assertThat(resumed.err()).contains("resuming after row 120");
-    // These checkpoints have neither the times of lost rows nor how long the budget waited.
-    assertThat(resumed.err().lines())
-        .containsSubsequence(
-            fresh
-                .err()
-                .lines()
-                .filter(line -> !line.contains("--between") && !line.contains("wait was long"))
-                .toList());
-    for (String name : outputs.keySet()) {
-      assertThat(outputs.get(name)).isEqualTo(withoutFolder(copy, name));
+    assertThat(resumed.err())
+        .contains("resuming after row 120", "148 counted in 42 results, 2 late (1.33%). 12 of");
+    for (String name : List.of("out.csv", "sessions.jsonl")) {
+      assertThat(copy.resolve(name)).hasSameTextualContentAs(SAMPLE.resolve(name));
     }
+    assertThat(firstCells(4, copy.resolve("lost.csv")))
+        .isEqualTo(firstCells(4, SAMPLE.resolve("lost.csv")));
   }
 
   @ParameterizedTest
@@ -186,7 +181,15 @@ class CheckpointCommandTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"format-1", "format-2"})
-  void aSampleTakesChangesAndKeepsTheRest(String format, @TempDir Path copy) throws IOException {
+  void aSampleTakesChangesAndKeepsTheRest(String format, @TempDir Path copy, @TempDir Path kept)
+      throws IOException {
+    String resume = "run --job ~/job.yaml --checkpoint ~/state --accept-changes";
+    copySample(format, kept);
+    Files.writeString(
+        kept.resolve("job.yaml"),
+        Files.readString(kept.resolve("job.yaml"))
+            .replace("p90:lines.v]", "p90:lines.v], out: sliding.csv"));
+    assertThat(Call.of(kept, "", resume).status()).isZero();
     copySample(format, copy);
     Path job = copy.resolve("job.yaml");
     Files.writeString(
@@ -196,20 +199,18 @@ class CheckpointCommandTest {
             .replace("p90:lines.v]", "sum:lines.t], out: sliding.csv")
             .replace("[count, avg:v]", "[max:v, avg:v]"));
 
-    Call resumed = Call.of(copy, "", "run --job ~/job.yaml --checkpoint ~/state --accept-changes");
+    Call resumed = Call.of(copy, "", resume);
 
     assertThat(resumed.err())
-        .contains("kept: stage 'pairs'", "new: the aggregate max:v", "dropped: stage 'days'");
+        .contains("kept: stage 'pairs'", "new: the aggregate max:v", "dropped: stage 'days'")
+        .contains("148 counted", "2 late (1.33%). 12 of");
     List<String> sessions = Files.readAllLines(copy.resolve("sessions.jsonl"));
-    List<String> sliding = Files.readAllLines(copy.resolve("sliding.csv"));
-    Call fresh = Call.of(copy, "", "run --job ~/job.yaml");
-    assertThat(resumed.err())
-        .contains(fresh.err().lines().filter(line -> line.startsWith("Read ")).toList());
     assertThat(sessions).anyMatch(line -> line.contains("\"max_v\":null"));
     assertThat(withoutChangedFields(sessions))
-        .isEqualTo(withoutChangedFields(Files.readAllLines(copy.resolve("sessions.jsonl"))));
-    assertThat(Files.readAllLines(copy.resolve("sliding.csv")))
-        .containsAll(sliding.stream().filter(line -> !line.endsWith(",")).toList());
+        .isEqualTo(withoutChangedFields(Files.readAllLines(SAMPLE.resolve("sessions.jsonl"))));
+    assertThat(firstCells(6, copy.resolve("sliding.csv")))
+        .hasSizeGreaterThan(5)
+        .isEqualTo(firstCells(6, kept.resolve("sliding.csv")));
   }
 
   @Test
@@ -237,21 +238,22 @@ class CheckpointCommandTest {
 
   /** The sample of format 2 is only the checkpoint, taken at the same row of the same job. */
   private static void copySample(String format, Path copy) throws IOException {
-    Path sample = Path.of("src", "test", "resources", "checkpoint-format-1");
-    try (Stream<Path> files = Files.walk(sample)) {
+    try (Stream<Path> files = Files.walk(SAMPLE)) {
       for (Path file : files.skip(1).toList()) {
-        Files.copy(file, copy.resolve(sample.relativize(file).toString()));
+        Files.copy(file, copy.resolve(SAMPLE.relativize(file).toString()));
       }
     }
     if (format.equals("format-2")) {
       Files.copy(
-          sample.resolveSibling("checkpoint-format-2"),
+          SAMPLE.resolveSibling("checkpoint-format-2"),
           copy.resolve("state/checkpoint-0000000002"),
           StandardCopyOption.REPLACE_EXISTING);
     }
   }
 
-  private static String withoutFolder(Path folder, String name) throws IOException {
-    return Files.readString(folder.resolve(name)).replace(folder + "/", "");
+  private static List<List<String>> firstCells(int count, Path csv) throws IOException {
+    return Files.readAllLines(csv).stream()
+        .map(line -> List.of(line.split(",", -1)).subList(0, count))
+        .toList();
   }
 }
