@@ -122,7 +122,7 @@ final class BudgetLearner {
 
   private void choose() {
     double fresh = (double) pace.eventsSinceUpdate();
-    pace.update(typicalLateness());
+    pace.update(typicalLateness.longRunMillis());
     account.settle(StreamPace.fading(fresh, pace.longMemory()));
     double committed =
         Math.min(

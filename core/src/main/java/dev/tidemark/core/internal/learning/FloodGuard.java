@@ -12,8 +12,9 @@ import java.io.IOException;
  * then carry the watermark past all of the backlog that is still to come, and no forecast could
  * have seen that.
  *
- * <p>So the watermark gathers speed over a number of events, and an event never moves it past that
- * event's own time. If the flood goes on, its events hold the watermark.
+ * <p>So the watermark takes a leap in several steps, which grow with each event but never pass that
+ * event's own time. If the flood goes on, its events hold the watermark. A step of the usual size
+ * is not held back.
  */
 final class FloodGuard {
   /** Evenly random events make a step of this many mean steps once in 400 times. */
@@ -59,10 +60,13 @@ final class FloodGuard {
 
   private long safeStep(long wantedStep, Observation event, long typicalLateness) {
     long usualStep = (long) (1 + MOST_MEAN_STEPS * meanStep);
+    if (wantedStep <= usualStep) {
+      return wantedStep;
+    }
     // After a real pause the arrival time has leapt too, and then little need be held back.
     long afterPause = Math.min(wantedStep - typicalLateness, millisSincePrevious(event.arrival()));
     long upToEvent = Saturating.subtract(event.timestamp(), watermark);
-    return Math.min(Math.min(wantedStep, upToEvent), Math.max(usualStep, afterPause));
+    return Math.min(upToEvent, Math.max(usualStep, afterPause));
   }
 
   private long millisSincePrevious(long arrival) {

@@ -12,16 +12,17 @@ final class LossAccount {
   /** Aiming exactly at the budget would miss it half of the time. */
   private static final double AIM = 0.97;
 
-  private static final double LEAST_RESERVE = 16;
+  private static final double LEAST_RESERVE = 12;
   private static final double RESERVE_SHARE_OF_EARNINGS = 0.2;
   private static final double RESERVE_SHARE_OF_WORST_RUN = 0.3;
 
   /** Credit that is put by for the next burst, and does not count as credit for the price. */
   private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.8;
 
+  private static final double LEAST_PUT_BY = 2;
   private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.4;
 
-  private static final double PRICE_WITHOUT_CREDIT = 0.8;
+  private static final double PRICE_WITHOUT_CREDIT = 0.65;
 
   /** In reserves. The cap keeps a long calm from being spent in one spree. */
   private static final double MOST_CREDIT = 2;
@@ -83,7 +84,8 @@ final class LossAccount {
   }
 
   private double putBy() {
-    return Math.min(MOST_PUT_BY_SHARE_OF_EARNINGS * earned(), PUT_BY_SHARE_OF_WORST_RUN * worstRun);
+    return LEAST_PUT_BY
+        + Math.min(MOST_PUT_BY_SHARE_OF_EARNINGS * earned(), PUT_BY_SHARE_OF_WORST_RUN * worstRun);
   }
 
   private double earned() {

@@ -9,7 +9,7 @@ final class StreamPace {
   // Memories, in events for each one that may be lost.
   private static final double LEVEL_MEMORY = 0.4;
   private static final double RECENT_MEMORY = 1;
-  private static final double PACE_MEMORY = 15;
+  private static final double PACE_MEMORY = 10;
   private static final double LONG_MEMORY = 150;
 
   /** On a fast stream memories also cover part of a delay, or they would hold only noise. */
@@ -18,9 +18,7 @@ final class StreamPace {
   private static final double LONG_MEMORY_IN_DELAYS = 30;
 
   /** A young stream remembers this share of its events, which is what lets go of a bad start. */
-  private static final double YOUNG_MEMORY_SHARE = 0.5;
-
-  private static final double LEAST_MEMORY = 0.16;
+  private static final double YOUNG_MEMORY_SHARE = 0.6;
 
   /** A fast stream is sampled, as long as each delay still shows this many of the latest events. */
   private static final double TAIL_SAMPLES_PER_DELAY = 8;
@@ -114,7 +112,7 @@ final class StreamPace {
   double longMemory() {
     return Math.min(
         LONG_MEMORY / budget + LONG_MEMORY_IN_DELAYS * eventsInFlight,
-        LEAST_MEMORY / budget + YOUNG_MEMORY_SHARE * (double) events);
+        YOUNG_MEMORY_SHARE * (double) events);
   }
 
   /** The factor by which so many new events make the past fade, in a memory of so many events. */

@@ -20,9 +20,6 @@ final class TypicalLateness {
   private static final int SHORTEST_BLOCK = 12;
   private static final int LEAST_BLOCKS = 8;
 
-  /** In long memories. The unit should move more slowly than what is measured in it. */
-  private static final double MEMORY = 1.5;
-
   /**
    * In events for each one that may be lost. A rise that fills half of this memory is a new regime
    * and no burst, so it counts at once, at half its size.
@@ -33,7 +30,7 @@ final class TypicalLateness {
    * A block that is all in order says little of how late a late event is, but a stream of hardly
    * anything else must not wait because of its few late events.
    */
-  private static final double WEIGHT_IN_ORDER = 0.05;
+  private static final double WEIGHT_IN_ORDER = 0.1;
 
   private final double budget;
   private final LatenessHistogram longRun = new LatenessHistogram();
@@ -57,12 +54,12 @@ final class TypicalLateness {
 
   private void endBlock(StreamPace pace) {
     double events = (double) samplesInBlock * pace.eventsPerSample();
-    longRun.fade(StreamPace.fading(events, MEMORY * pace.longMemory()));
+    longRun.fade(StreamPace.fading(events, pace.longMemory()));
     longRun.add(greatestInBlock, greatestInBlock > 0 ? events : WEIGHT_IN_ORDER * events);
     recent.fade(StreamPace.fading(samplesInBlock, RECENT_MEMORY / budget));
     recent.add(greatestInBlock, samplesInBlock);
     long ofNewRegime = recent.boundExceededBy(0.5) / 2;
-    millis = Math.max(1, Math.max(longRun.boundExceededBy(SHARE_OF_BLOCKS), ofNewRegime));
+    millis = Math.max(1, Math.max(longRunMillis(), ofNewRegime));
     greatestInBlock = 0;
     samplesInBlock = 0;
   }
@@ -70,6 +67,11 @@ final class TypicalLateness {
   /** At least 1. */
   long millis() {
     return millis;
+  }
+
+  /** Without regard to a new regime, which may yet turn out to be a long burst. */
+  long longRunMillis() {
+    return longRun.boundExceededBy(SHARE_OF_BLOCKS);
   }
 
   void save(DataOutput out) throws IOException {
