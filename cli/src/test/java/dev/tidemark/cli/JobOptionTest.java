@@ -42,6 +42,25 @@ class JobOptionTest {
   }
 
   @Test
+  void oneUnreadableInputFailsTheJob() throws IOException {
+    Files.writeString(folder.resolve("payments.csv"), "t,id\nsoon,a\nnever,b\n");
+
+    Call call =
+        run(
+            """
+            inputs:
+              orders: {from: orders.csv, time: t, time-format: epoch-s, delay: 2s}
+              payments: {from: payments.csv, time: t, time-format: epoch-s, delay: 2s}
+            stages:
+              paid: {left-join: [orders, payments], key: id, between: [0, 10s], columns: [id]}
+            """,
+            "");
+
+    assertThat(call.status()).isEqualTo(1);
+    assertThat(call.err()).contains("no row of input 'payments' could be read");
+  }
+
+  @Test
   void aMessageNamesASettingAsTheUserGaveIt() throws IOException {
     String job =
         "input: orders.csv\ntime: t\ntime-format: epoch-s\nwindow: tumbling:1m\ndelay: 0\n";

@@ -178,7 +178,7 @@ public final class AuditCommand implements Callable<Integer> {
       tables.finish(true);
     }
     new JobAudit(studied, summary, terminal).report(report, budget, sideOutput);
-    malformed.failIfAll(report.ledger().read(), report.ledger().malformed());
+    malformed.failIfAllOfAnInput(report);
   }
 
   private OutputEndpoint output() {

@@ -137,7 +137,7 @@ final class LossProfile {
 
   private String source(List<BudgetOutcome.Sender> senders) {
     if (!senders.isEmpty()) {
-      return ", above all " + BudgetOutcome.from(senders);
+      return ", especially " + BudgetOutcome.from(senders);
     }
     int worst = indexOfMost(byPartition);
     return partitions.size() > 1 && 3 * byPartition[worst] > 2 * lost

@@ -86,7 +86,7 @@ final class WaitSamples {
       cause += ", but up to " + Durations.formatRoughly(longest) + " " + peakAt(longest, rows);
     }
     if (!slow.isEmpty()) {
-      cause += ", and the rows that needed it came above all " + BudgetOutcome.from(slow);
+      cause += ", and the rows that needed it came especially " + BudgetOutcome.from(slow);
     }
     return Optional.of(new BudgetOutcome.Wait(hasPeak ? longest : usual, cause, slow));
   }

@@ -111,7 +111,7 @@ public final class JobRun {
     Optional<Repair> repair = Repair.of(config, request, outcome);
     listener.onEnd(outcome, repair);
     writeSummary(outcome, repair, flinkJob);
-    malformed.failIfAll(outcome.report().ledger().read(), outcome.report().ledger().malformed());
+    malformed.failIfAllOfAnInput(outcome.report());
     return Optional.of(outcome);
   }
 
