@@ -3,6 +3,7 @@ package dev.tidemark.bench;
 import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.WatermarkGenerator;
 import dev.tidemark.core.internal.Shares;
+import dev.tidemark.core.strategy.Observation;
 import dev.tidemark.core.strategy.WatermarkStrategy;
 import java.time.Duration;
 import java.util.Arrays;
@@ -50,13 +51,25 @@ final class Simulation {
   }
 
   Score run(WatermarkStrategy strategy) {
+    return run(strategy, false);
+  }
+
+  /** The same for a strategy that is told each event's sender. */
+  Score runWithSenders(WatermarkStrategy strategy) {
+    return run(strategy, true);
+  }
+
+  private Score run(WatermarkStrategy strategy, boolean tellsSenders) {
     ManualClock clock = new ManualClock(Long.MIN_VALUE);
     WatermarkGenerator generator = WatermarkGenerator.builder(strategy).clock(clock).build();
     long[] after = new long[deadlines.length];
     for (int i = 0; i < after.length; i++) {
       Trace.Event event = trace.events().get(i);
-      clock.advanceTo(trace.hasArrivals() ? event.arrival() : event.time());
-      generator.observe(event.time(), 0, deadlines[i], false);
+      if (trace.hasArrivals()) {
+        clock.advanceTo(event.arrival());
+      }
+      long sender = tellsSenders ? event.sender() : Observation.NO_SENDER;
+      generator.observe(event.time(), 0, deadlines[i], false, sender);
       after[i] = generator.currentWatermark().timestamp();
     }
     return score(after);

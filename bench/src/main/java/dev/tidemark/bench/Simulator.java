@@ -25,6 +25,9 @@ public final class Simulator implements Runnable {
   @Option(names = "--arrival", description = "The arrival time's column, if there is one.")
   @Nullable String arrival;
 
+  @Option(names = "--sender", description = "The sender's column, to try the budget with it too.")
+  @Nullable String sender;
+
   @Option(names = "--window", description = "The size of the tumbling windows.")
   String window = "1ms";
 
@@ -42,7 +45,7 @@ public final class Simulator implements Runnable {
 
   @Override
   public void run() {
-    Trace trace = Trace.read(path, time, arrival);
+    Trace trace = Trace.read(path, time, arrival, sender);
     int size = trace.events().size();
     if (size == 0) {
       throw new UsageException(path + " has no readable event");
@@ -57,6 +60,10 @@ public final class Simulator implements Runnable {
     print("with hindsight, " + hindsight, reference, reference);
     print("from the first tenth, " + early, simulation.run(early), reference);
     print("knowing the future", simulation.clairvoyant(), reference);
+    if (sender != null) {
+      WatermarkStrategy strategy = WatermarkStrategy.budget(share);
+      print(strategy + " with senders", simulation.runWithSenders(strategy), reference);
+    }
     List<WatermarkStrategy> strategies =
         new ArrayList<>(
             List.of(

@@ -11,7 +11,7 @@ class SimulationTest {
       new Simulation(
           new Trace(
               LongStream.of(100, 200, 150, 300, 0, 400, 500, 600, 700, 800)
-                  .mapToObj(time -> new Trace.Event(time, 0))
+                  .mapToObj(time -> new Trace.Event(time, 0, 0))
                   .toList(),
               false),
           1,

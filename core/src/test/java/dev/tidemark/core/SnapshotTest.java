@@ -56,11 +56,13 @@ class SnapshotTest {
     for (int step = 0; step < 2000; step++) {
       clock.advance(Duration.ofMillis(dice.nextInt(50) == 0 ? 4000 : dice.nextInt(200)));
       long time = clock.millis() + (dice.nextInt(100) == 0 ? 60_000 : -dice.nextInt(3000));
-      int partition = dice.nextInt(5);
+      int partition = dice.nextInt(step < 1000 && !emitPerEvent ? 1 : 5);
+      long sender = dice.nextInt(40);
       Function<WatermarkGenerator, Object> action =
           switch (dice.nextInt(6)) {
             case 0 -> WatermarkGenerator::onPeriodicCheck;
             case 1 -> generator -> generator.onMarker(time, partition);
+            case 2, 3 -> generator -> generator.observe(time, partition, time + 1, false, sender);
             default -> generator -> generator.onEvent(time, partition);
           };
 

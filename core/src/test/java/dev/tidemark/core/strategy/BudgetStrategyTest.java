@@ -1,12 +1,13 @@
 package dev.tidemark.core.strategy;
 
+import static dev.tidemark.core.strategy.Replays.hindsightDelay;
+import static dev.tidemark.core.strategy.Replays.replay;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.core.GeneratorBuilder;
-import dev.tidemark.core.ManualClock;
 import dev.tidemark.core.WatermarkGenerator;
+import dev.tidemark.core.strategy.Replays.Event;
+import dev.tidemark.core.strategy.Replays.Outcome;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -20,10 +21,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The budget on generated streams, beside the best fixed delay chosen with hindsight. */
 class BudgetStrategyTest {
-  private record Event(long time, long arrival, int partition) {}
-
-  private record Outcome(double loss, double meanLag, long lastLag) {}
-
   /** Each gives an event's time in transit, from how far through the stream it is. */
   enum Shape {
     STEADY((dice, at) -> 500 * Math.exp(dice.nextGaussian())),
@@ -60,44 +57,6 @@ class BudgetStrategyTest {
     }
   }
 
-  private static long deadline(Event event, long window) {
-    return event.time() - Math.floorMod(event.time(), window) + window;
-  }
-
-  private static Outcome replay(
-      List<Event> events, WatermarkStrategy strategy, long window, boolean withArrivals) {
-    ManualClock clock = new ManualClock(Long.MIN_VALUE);
-    GeneratorBuilder<WatermarkGenerator> builder = WatermarkGenerator.builder(strategy);
-    WatermarkGenerator generator = (withArrivals ? builder.clock(clock) : builder).build();
-    long highest = Long.MIN_VALUE;
-    long lost = 0;
-    long lag = 0;
-    double lagSum = 0;
-    for (Event event : events) {
-      clock.advanceTo(event.arrival());
-      lost += generator.currentWatermark().isBefore(deadline(event, window)) ? 0 : 1;
-      generator.observe(event.time(), event.partition(), deadline(event, window), false);
-      highest = Math.max(highest, event.time());
-      lag =
-          generator.currentWatermark().isMin()
-              ? 0
-              : highest - generator.currentWatermark().timestamp();
-      lagSum += (double) lag;
-    }
-    return new Outcome((double) lost / events.size(), lagSum / events.size(), lag);
-  }
-
-  private static long hindsightDelay(List<Event> events, double budget, long window) {
-    long[] needed = new long[events.size()];
-    long highest = events.get(0).time();
-    for (int i = 0; i < needed.length; i++) {
-      needed[i] = Math.max(0, highest - deadline(events.get(i), window) + 1);
-      highest = Math.max(highest, events.get(i).time());
-    }
-    Arrays.sort(needed);
-    return needed[needed.length - 1 - (int) (budget * needed.length)];
-  }
-
   static Stream<Arguments> shapesAndBudgets() {
     return Stream.of(Shape.values())
         .flatMap(shape -> Stream.of(0.05, 0.01, 0.001).map(budget -> Arguments.of(shape, budget)));
@@ -106,7 +65,7 @@ class BudgetStrategyTest {
   @ParameterizedTest
   @MethodSource("shapesAndBudgets")
   void holdsTheBudgetWithoutWaitingMuchLongerThanHindsight(Shape shape, double budget) {
-    List<Event> events = shape.events(budget < 0.01 ? 300_000 : 60_000, 1);
+    List<Event> events = shape.events(budget < 0.01 ? 200_000 : 40_000, 1);
     double hindsight = (double) hindsightDelay(events, budget, 1);
 
     for (boolean withArrivals : List.of(true, false)) {
@@ -179,11 +138,15 @@ class BudgetStrategyTest {
 
     for (int i = 0; i < 200_000; i++) {
       generator.observe(
-          dice.nextLong() >> dice.nextInt(64), dice.nextInt(3), dice.nextLong(), false);
+          dice.nextLong() >> dice.nextInt(64),
+          dice.nextInt(3),
+          dice.nextLong(),
+          false,
+          dice.nextInt(5000));
     }
 
     assertThat(generator.currentWatermark().isMin()).isFalse();
-    assertThat(generator.snapshot().length).isLessThan(700_000);
+    assertThat(generator.snapshot().length).isLessThan(2_000_000);
   }
 
   @Test

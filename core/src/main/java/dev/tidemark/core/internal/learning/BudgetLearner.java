@@ -9,12 +9,13 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns where one stream's watermark can stand so that it loses about its budget and no more. Each
- * event is measured against every {@link Reference}, which costs a few additions. Every so often
+ * Learns where one stream's watermark can stand so that it loses about its budget and no more. Its
+ * events are measured against every {@link Reference}, which costs a few additions. Every so often
  * the {@link LossAccount} sets the price of a loss, and the {@link DelayChooser} takes the
  * reference and the delay that cost least at that price.
  */
 final class BudgetLearner {
+  // A choice costs as much as a hundred events, and fewer than a dozen tell it nothing.
   private static final int LEAST_EVENTS_PER_CHOICE = 12;
   private static final int USUAL_EVENTS_PER_CHOICE = 32;
   private static final int MOST_EVENTS_PER_CHOICE = 1024;
@@ -54,7 +55,10 @@ final class BudgetLearner {
   void learn(Observation event, PartitionProgress progress) {
     if (!progress.hasStarted()) {
       progress.startAt(event.timestamp());
-      firstTime = partitions++ == 0 ? event.timestamp() : firstTime;
+      partitions++;
+    }
+    if (pace.events() == 0) {
+      firstTime = event.timestamp();
     }
     pace.add(event.timestamp());
     account.record(event.isLost(), chooser.risk());
@@ -124,6 +128,7 @@ final class BudgetLearner {
     double fresh = (double) pace.eventsSinceUpdate();
     pace.update(typicalLateness.longRunMillis());
     account.settle(StreamPace.fading(fresh, pace.longMemory()));
+    // The events whose fate this choice decides before any of their losses can be seen.
     double committed =
         Math.min(
             (double) pace.events(), pace.eventsInFlight() + pace.eventsWithin(slack.spread() - 1));

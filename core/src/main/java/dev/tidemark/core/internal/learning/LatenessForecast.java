@@ -14,6 +14,7 @@ import java.util.List;
  * before this one has shown its own.
  */
 final class LatenessForecast {
+  // Beside the long run, whose weight is 1. A known level says most about what comes next.
   private static final double RECENT_WEIGHT = 0.4;
   private static final double SAME_LEVEL_WEIGHT = 2;
 
@@ -23,6 +24,7 @@ final class LatenessForecast {
   /** In buckets, so two levels are a factor of about 1.5 apart. */
   private static final int LEVEL_WIDTH = 10;
 
+  // A few events understate a tail. Many leave little doubt, but the stream may still change.
   private static final double LEAST_DOUBT = 0.03;
   private static final double DOUBT_WITHOUT_EVIDENCE = 0.5;
 

@@ -7,21 +7,31 @@ import java.io.IOException;
 /**
  * The record of losses against the budget. Each event earns the budget's share of one loss, each
  * lost event spends a whole one, and the balance sets the price of the next.
+ *
+ * <p>Some credit is <i>put by</i> for the next burst, going by the <i>worst run</i>: the furthest
+ * that the credit has ever fallen from a peak. The rest is measured in <i>reserves</i>, which grow
+ * with the stream, so that a few losses more or less move the price of an old stream only a little.
  */
 final class LossAccount {
   /** Aiming exactly at the budget would miss it half of the time. */
   private static final double AIM = 0.97;
 
+  /** In losses. With less, the chance losses of a young stream would swing its price. */
   private static final double LEAST_RESERVE = 12;
+
   private static final double RESERVE_SHARE_OF_EARNINGS = 0.2;
   private static final double RESERVE_SHARE_OF_WORST_RUN = 0.3;
 
-  /** Credit that is put by for the next burst, and does not count as credit for the price. */
+  /** A burst as bad as the worst so far should be nearly paid for in advance. */
   private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.8;
 
+  /** In losses. It matters to a stream that is too short to earn many. */
   private static final double LEAST_PUT_BY = 2;
+
+  /** Saving for a burst that may never return must not take most of the budget. */
   private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.4;
 
+  /** Between what an exponential tail needs to meet its budget (0.2) and a heavy one (1). */
   private static final double PRICE_WITHOUT_CREDIT = 0.65;
 
   /** In reserves. The cap keeps a long calm from being spent in one spree. */
@@ -33,6 +43,7 @@ final class LossAccount {
   /** The price falls by a factor of e for each third of a reserve in credit. */
   private static final double STEEPNESS = 3;
 
+  /** Several choices in a row may go wrong before their losses show, so each risks only part. */
   private static final double CREDIT_SHARE_AT_STAKE = 0.2;
 
   /** How many losses' worth of trust the forecasts start with. */

@@ -4,7 +4,9 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** Counts a stream's events and measures their pace, and from those says how fast to forget. */
+/**
+ * Counts a stream's events and measures their pace, and from those says how to sample and forget.
+ */
 final class StreamPace {
   // Memories, in events for each one that may be lost.
   private static final double LEVEL_MEMORY = 0.4;

@@ -17,6 +17,7 @@ final class TypicalLateness {
   /** About the share of such blocks that hold a loss when the budget is just met. */
   private static final double SHARE_OF_BLOCKS = 0.35;
 
+  // A young stream has shorter blocks, so that there is a unit from its first choice on.
   private static final int SHORTEST_BLOCK = 12;
   private static final int LEAST_BLOCKS = 8;
 
