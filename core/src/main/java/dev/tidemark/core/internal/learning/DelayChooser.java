@@ -13,6 +13,9 @@ final class DelayChooser {
   /** The choices between only revise the delay, which takes a fraction of the time. */
   private static final int CHOICES_PER_COMPARISON = 8;
 
+  /** A young stream changes too fast for that, so its first choices all compare. */
+  private static final int FIRST_COMPARISONS = 50;
+
   /**
    * A change of reference leaps to the higher of two watermarks, so it must promise a real gain.
    */
@@ -54,7 +57,9 @@ final class DelayChooser {
       long typicalLateness) {
     Reference present = reference;
     boolean compares =
-        choices++ % CHOICES_PER_COMPARISON == 0 || !forecasts[present.index()].hasNews();
+        choices++ % CHOICES_PER_COMPARISON == 0
+            || choices <= FIRST_COMPARISONS
+            || !forecasts[present.index()].hasNews();
     double leastCost = Double.POSITIVE_INFINITY;
     for (Reference candidate : REFERENCES) {
       LatenessForecast forecast = forecasts[candidate.index()];

@@ -26,13 +26,13 @@ final class LossAccount {
   private static final double PUT_BY_SHARE_OF_WORST_RUN = 0.8;
 
   /** In losses. It matters to a stream that is too short to earn many. */
-  private static final double LEAST_PUT_BY = 2;
+  private static final double LEAST_PUT_BY = 4;
 
   /** Saving for a burst that may never return must not take most of the budget. */
   private static final double MOST_PUT_BY_SHARE_OF_EARNINGS = 0.4;
 
   /** Between what an exponential tail needs to meet its budget (0.2) and a heavy one (1). */
-  private static final double PRICE_WITHOUT_CREDIT = 0.65;
+  private static final double PRICE_WITHOUT_CREDIT = 0.5;
 
   /** In reserves. The cap keeps a long calm from being spent in one spree. */
   private static final double MOST_CREDIT = 2;

@@ -6,7 +6,7 @@ import java.io.IOException;
 
 /**
  * The size of the lateness that a budget is about, which is the unit of its prices and limits. It
- * cuts the stream into blocks and takes the lateness that a third of them exceed. On an even stream
+ * cuts the stream into blocks and takes the lateness that 30% of them exceed. On an even stream
  * that is near the delay which loses the budget. Unlike a percentile of all events, it is not moved
  * by a burst, which fills only a block or two however late it is.
  */
@@ -15,7 +15,7 @@ final class TypicalLateness {
   private static final double BLOCK_LENGTH = 0.4;
 
   /** About the share of such blocks that hold a loss when the budget is just met. */
-  private static final double SHARE_OF_BLOCKS = 0.35;
+  private static final double SHARE_OF_BLOCKS = 0.3;
 
   // A young stream has shorter blocks, so that there is a unit from its first choice on.
   private static final int SHORTEST_BLOCK = 12;
