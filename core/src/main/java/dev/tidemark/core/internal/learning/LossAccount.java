@@ -14,7 +14,7 @@ import java.io.IOException;
  */
 final class LossAccount {
   /** Aiming exactly at the budget would miss it half of the time. */
-  private static final double AIM = 0.97;
+  private static final double AIM = 0.95;
 
   /** In losses. With less, the chance losses of a young stream would swing its price. */
   private static final double LEAST_RESERVE = 12;
