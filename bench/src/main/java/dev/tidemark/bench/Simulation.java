@@ -65,9 +65,7 @@ final class Simulation {
     long[] after = new long[deadlines.length];
     for (int i = 0; i < after.length; i++) {
       Trace.Event event = trace.events().get(i);
-      if (trace.hasArrivals()) {
-        clock.advanceTo(event.arrival());
-      }
+      clock.advanceTo(trace.hasArrivals() ? event.arrival() : event.time());
       long sender = tellsSenders ? event.sender() : Observation.NO_SENDER;
       generator.observe(event.time(), 0, deadlines[i], false, sender);
       after[i] = generator.currentWatermark().timestamp();
