@@ -20,7 +20,7 @@ final class SenderFrontier {
   private static final int SLOTS = 1 << SLOT_BITS;
 
   /** A sender may be in any of this many slots, starting from the one that it hashes to. */
-  private static final int PROBES = 8;
+  private static final int PROBES = 4;
 
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
   private static final long NOT_AWAITED = Long.MIN_VALUE;
