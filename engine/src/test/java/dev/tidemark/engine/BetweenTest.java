@@ -61,7 +61,7 @@ class BetweenTest {
 
     Case(int seed, int inputs) {
       dice = new Random(seed * 7919L);
-      start = dice.nextInt(120) - 80;
+      start = dice.nextInt(120) - 80L;
       end = start + 1 + dice.nextInt(120);
       events =
           IntStream.range(0, 90)
@@ -238,7 +238,7 @@ class BetweenTest {
     forEachCase(
         2,
         (each, windows) -> {
-          long lower = each.dice.nextInt(40) - 30;
+          long lower = each.dice.nextInt(40) - 30L;
           long upper = lower + each.dice.nextInt(30);
           each.run(
               job -> {
@@ -332,7 +332,7 @@ class BetweenTest {
             .window(Windows.tumbling(Duration.ofMillis(10)))
             .between(Instant.ofEpochMilli(5), Instant.ofEpochMilli(25))
             .aggregate(Aggregate.count(), result -> counts.add(result.value()));
-    List.of(12L, 900L, 7L, 19L, 22L).forEach(pipeline::accept);
+    List.of(12L, 900L, 7L, 19L, 22L).forEach(pipeline);
 
     assertThat(pipeline.finish().filtered()).isEqualTo(3);
     assertThat(counts).containsExactly(2L);

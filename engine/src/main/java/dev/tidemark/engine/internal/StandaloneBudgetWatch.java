@@ -30,6 +30,8 @@ public final class StandaloneBudgetWatch {
   }
 
   /**
+   * Takes the input's next row.
+   *
    * @param watermark the one that the row meets
    */
   public void onRow(Batch batch, int row, long sender, long deadline, long watermark) {

@@ -74,13 +74,13 @@ class ChangedFiringTest {
       model.setDelays(delays);
       own.forEach(model::add);
       try (Pipeline<Row> job = start(builder)) {
-        own.forEach(job::accept);
+        own.forEach(job);
         job.checkpoint("");
         if (run == RUNS - 1) {
           ledger = job.finish();
         } else {
           int committed = results.size();
-          rows.subList((run + 1) * ROWS_IN_RUN, rows.size()).forEach(job::accept);
+          rows.subList((run + 1) * ROWS_IN_RUN, rows.size()).forEach(job);
           results.subList(committed, results.size()).clear();
         }
       }

@@ -61,6 +61,8 @@ public record FormatOneJob(JobDescription description, Optional<Plan> plan) {
           "(?:standard output|a (\\w+) (file|topic)(?: (?!of raw|with changes)(\\S+))?( of raw text)?)( with changes)?");
 
   /**
+   * Reads the job back from the checkpoint's sentences.
+   *
    * @param now supplies how the inputs are read, which may not change
    * @throws Refusal if the saved job differs in that, or cannot be read back
    */

@@ -61,6 +61,8 @@ public record JobHistory(
   }
 
   /**
+   * Reads what {@link #toBytes} gave.
+   *
    * @param bytes null for a checkpoint that has none
    */
   public static JobHistory of(byte @Nullable [] bytes) {
