@@ -292,6 +292,33 @@ class RepairTest {
     assertThat(table("results")).isEqualTo(table("whole"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TUMBLE(TABLE a, DESCRIPTOR(t), INTERVAL '20' SECOND)",
+        "SESSION(TABLE a PARTITION BY k, DESCRIPTOR(t), INTERVAL '5' SECOND)"
+      })
+  void aScriptsTableWithAPrimaryKeyIsRepaired(String windows) throws Exception {
+    run("--sql", table("a", "TIMESTAMP_LTZ(3)", 1) + insertByPrimaryKey("whole", windows));
+    Call lossy =
+        run("--sql", table("a", "TIMESTAMP_LTZ(3)", 0) + insertByPrimaryKey("results", windows));
+    assertThat(table("results")).isNotEqualTo(table("whole"));
+
+    runRepairOf(lossy);
+
+    assertThat(table("results")).isEqualTo(table("whole"));
+  }
+
+  private String insertByPrimaryKey(String name, String windows) {
+    return """
+        CREATE TABLE sums (since TIMESTAMP(3), till TIMESTAMP(3), k STRING, total BIGINT,
+          PRIMARY KEY (since, till, k) NOT ENFORCED)
+        WITH ('connector' = 'jdbc', 'url' = 'jdbc:sqlite:~/r.db', 'table-name' = '%s');
+        INSERT INTO sums SELECT window_start, window_end, k, SUM(v) FROM %s
+        GROUP BY window_start, window_end, k"""
+        .formatted(name, windows);
+  }
+
   @Test
   void noCommandIsGivenThatWouldOverwriteAStagesFileOrReadAPipeAgain() throws IOException {
     Files.writeString(

@@ -29,6 +29,11 @@ record NotNull(String column, DataType resultType) implements ScalarFunction {
   }
 
   @Override
+  public boolean isCheckOnly() {
+    return true;
+  }
+
+  @Override
   public String toString() {
     return "NOT_NULL";
   }

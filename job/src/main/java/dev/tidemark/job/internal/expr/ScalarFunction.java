@@ -18,6 +18,11 @@ public interface ScalarFunction {
     return true;
   }
 
+  /** Whether it returns its only argument unchanged, or else fails the row. */
+  default boolean isCheckOnly() {
+    return false;
+  }
+
   /** A call as EXPLAIN shows it and checkpoints store it. */
   default String describe(List<String> arguments) {
     return this + "(" + String.join(", ", arguments) + ")";

@@ -1,5 +1,6 @@
 package dev.tidemark.job.internal.range;
 
+import dev.tidemark.job.internal.expr.Expression;
 import dev.tidemark.job.internal.plan.KeyedNode;
 import dev.tidemark.job.internal.plan.Node;
 import dev.tidemark.job.internal.plan.StatelessNode;
@@ -18,9 +19,27 @@ public final class ResultKeys {
 
   /** Empty unless the output has both bounds of sessions. */
   public static Optional<SessionBounds> sessionBoundsIn(Node.Output output) {
-    int start = columnFromSession(output, WindowNode.START_COLUMN);
-    int end = columnFromSession(output, WindowNode.END_COLUMN);
+    Node.Output unchecked = withoutChecks(output);
+    int start = columnFromSession(unchecked, WindowNode.START_COLUMN);
+    int end = columnFromSession(unchecked, WindowNode.END_COLUMN);
     return start < 0 || end < 0 ? Optional.empty() : Optional.of(new SessionBounds(start, end));
+  }
+
+  /** A key's columns are checked for nulls, which would hide where their values come from. */
+  private static Node.Output withoutChecks(Node.Output output) {
+    if (!(output.input() instanceof StatelessNode.Project select)) {
+      return output;
+    }
+    List<Expression> values = select.expressions().stream().map(ResultKeys::withoutCheck).toList();
+    Node input = new StatelessNode.Project(select.id(), select.input(), select.schema(), values);
+    return new Node.Output(
+        output.id(), input, output.index(), output.schema(), output.expressions());
+  }
+
+  private static Expression withoutCheck(Expression value) {
+    return value instanceof Expression.Call call && call.function().isCheckOnly()
+        ? call.arguments().get(0)
+        : value;
   }
 
   private static int columnFromSession(Node.Output output, int bound) {
@@ -69,11 +88,12 @@ public final class ResultKeys {
    * none for another window.
    */
   public static boolean replacesOwnWindow(Node.Output output, List<Integer> key) {
-    if (UniqueKey.of(output).isEmpty()) {
+    Node.Output unchecked = withoutChecks(output);
+    if (UniqueKey.of(unchecked).isEmpty()) {
       return false;
     }
     return key.stream()
-        .map(column -> Lineage.originOf(output, column))
+        .map(column -> Lineage.originOf(unchecked, column))
         .anyMatch(
             origin ->
                 origin.node() instanceof WindowNode
