@@ -17,7 +17,7 @@ CREATE TABLE rates (
 CREATE VIEW priced AS
 SELECT o.id, o.placed, CAST(o.amount * r.rate AS DECIMAL(10, 2)) AS euros
 FROM orders o
-JOIN rates FOR SYSTEM_TIME AS OF o.placed AS r ON r.currency = o.currency;
+LEFT JOIN rates FOR SYSTEM_TIME AS OF o.placed AS r ON r.currency = o.currency;
 
 SELECT o.id, o.placed, o.euros
 FROM priced o

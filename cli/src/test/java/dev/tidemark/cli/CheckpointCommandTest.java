@@ -62,6 +62,11 @@ class CheckpointCommandTest {
   }
 
   @Test
+  void aReplayCannotGoOnAsALiveJob() throws IOException {
+    assertRefused(CALL + " --follow", "the clock is 'wall' for live input, as with --follow");
+  }
+
+  @Test
   void aFinishedJobRunAgainWritesNothingMore() {
     assertThat(summary("resumed_at_row")).isZero();
     assertThat(run(CALL).err()).contains("resuming after row 5", "Read 5 rows");

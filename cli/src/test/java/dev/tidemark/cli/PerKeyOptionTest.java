@@ -62,6 +62,19 @@ class PerKeyOptionTest {
     assertThat(call.err()).contains("most rows are late (75%)", "--per-key may be too short");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--key k --window tumbling:10s",
+        "--sql SELECT\tk\tFROM\tinput\tGROUP\tBY\tk,TUMBLE(t,INTERVAL\t'10'\tSECOND)"
+      })
+  void withoutADelayItSaysWhyOneIsNeeded(String job) {
+    Call call = Call.of(folder, ROWS, "run - --time t --time-format epoch-s --per-key 0 " + job);
+
+    assertThat(call.status()).isEqualTo(2);
+    assertThat(call.err()).contains("--per-key also needs a delay", "falls silent", "--delay 6h");
+  }
+
   @Test
   void itNeedsAKey() {
     Call call = Call.of(folder, ROWS, RUN + "--window tumbling:10s --per-key 1s");

@@ -99,6 +99,15 @@ class RunCommandTest {
         .isEqualTo(says.endsWith("held."));
   }
 
+  @ParameterizedTest
+  @CsvSource({"run, job.sql", "run, job.yaml", "tune, job.yml", "audit, job.sql"})
+  void aJobGivenAsTheInputIsPointedToItsOption(String command, String file) {
+    Call call = Call.of(folder, "", command + " ~/" + file);
+
+    assertThat(call.status()).isEqualTo(2);
+    assertThat(call.err()).contains(file + " is named like a job", "write --job before it");
+  }
+
   @Test
   void calendarWindowsFollowTheZone() {
     Call call =

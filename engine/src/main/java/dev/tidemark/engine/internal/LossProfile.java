@@ -112,12 +112,12 @@ final class LossProfile {
     }
     return where(rows, stream)
         + source
-        + ", and half of them were over "
+        + ". Half of the late rows were over "
         + Durations.formatRoughly(distances.boundExceededBy(0.5) * 15 / 16)
-        + " behind the newest row. A watermark cannot go back for rows that are later than all"
-        + " before them suggested; %s or %s would keep them, and %s"
-            .formatted(Setting.MIN_DELAY, Setting.LATENESS, Setting.MAX_FUTURE)
-        + " guards against one wrong timestamp";
+        + " behind the newest row. To keep such rows, give %s or %s."
+            .formatted(Setting.MIN_DELAY, Setting.LATENESS)
+        + " If one wrong timestamp pushed the watermark ahead, give "
+        + Setting.MAX_FUTURE;
   }
 
   private String where(long rows, WaitSamples stream) {

@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.checkpoint;
 
 import dev.tidemark.job.internal.Stored;
+import dev.tidemark.job.internal.setting.Setting;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -120,8 +121,14 @@ public final class JobDescription {
   /** How they differ in those keys, as a clause. */
   public String difference(
       Subject subject, JobDescription now, Subject subjectNow, Set<String> keys) {
-    return "for %s it had %s, and this job has %s"
-        .formatted(subject, spell(subject, keys), now.spell(subjectNow, keys));
+    String clause =
+        "for %s it had %s, and this job has %s"
+            .formatted(subject, spell(subject, keys), now.spell(subjectNow, keys));
+    boolean wasLive = get(subject, "clock").contains("wall");
+    boolean isLive = now.get(subjectNow, "clock").contains("wall");
+    return keys.contains("clock") && wasLive != isLive && has(subject) && now.has(subjectNow)
+        ? clause + " (the clock is 'wall' for live input, as with " + Setting.FOLLOW + ")"
+        : clause;
   }
 
   /** The first subject for which the job that runs now differs from this one, as a clause. */

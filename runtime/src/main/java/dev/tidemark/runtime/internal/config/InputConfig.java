@@ -31,11 +31,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the events are and how they are written. */
 public final class InputConfig {
+  private static final Pattern JOB_NAME = Pattern.compile("(?i).*\\.(sql|yaml|yml)");
 
   public List<String> paths = new ArrayList<>();
   public String time = "";
@@ -102,6 +104,11 @@ public final class InputConfig {
       time = connector().defaultTimeColumn().orElse(time);
     }
     endpoint(Options.NONE); // The connector refuses what does not apply to it.
+    if (time.isBlank() && JOB_NAME.matcher(paths.get(0)).matches()) {
+      throw new UsageException(
+          "%s is named like a job, but is given as the input; write %s before it"
+              .formatted(paths.get(0), Setting.JOB));
+    }
     if (time.isBlank()) {
       throw new UsageException(
           "say which column has the event time: give " + Setting.TIME + " COLUMN");

@@ -68,6 +68,16 @@ public final class WatermarkConfig {
     watermark = strategy;
   }
 
+  /** Refuses settings that give those windows no strategy, or more than one. */
+  public void requireStrategy(WindowConfig windows) {
+    if (windows.perKey != null && !isOptional && !hasStrategy()) {
+      throw new UsageException(
+          "%s also needs a delay for the whole stream, which closes the windows of a key that falls silent; say how far one key may be behind the others, as in %s 6h"
+              .formatted(Setting.PER_KEY, Setting.DELAY));
+    }
+    strategy();
+  }
+
   public WatermarkStrategy strategy() {
     if (between != null) {
       return WatermarkSettings.forRange(between, maxFuture).strategy();

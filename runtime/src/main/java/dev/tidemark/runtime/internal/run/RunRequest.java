@@ -132,7 +132,7 @@ public record RunRequest(List<In> inputs, Planner planner, List<Out> outputs) {
     input.check();
     In only = new In(Job.INPUT, input, watermarks);
     only.limitToRange(config.run(), input.zone);
-    watermarks.strategy();
+    watermarks.requireStrategy(windows);
     return ofStages(
         List.of(only),
         List.of(windows.stage(Job.WINDOW, Job.INPUT, input.keys, input.zone)),

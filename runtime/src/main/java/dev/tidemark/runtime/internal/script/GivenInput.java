@@ -7,6 +7,7 @@ import dev.tidemark.job.internal.data.DataType;
 import dev.tidemark.job.internal.plan.Job;
 import dev.tidemark.runtime.internal.config.InputConfig;
 import dev.tidemark.runtime.internal.config.JobConfig;
+import dev.tidemark.runtime.internal.config.WindowConfig;
 import dev.tidemark.runtime.internal.connect.Console;
 import dev.tidemark.runtime.internal.run.RunRequest;
 import dev.tidemark.sql.CompiledScript;
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** The input that the command line names, as the table {@code input} of a query. */
 final class GivenInput {
   private final RunRequest.In input;
+  private final WindowConfig windows;
   private final List<DataType.Field> columns;
   private final @Nullable String timeColumn;
 
   /** Reads a sample, and says in a note which types it shows. */
   GivenInput(JobConfig config, Console console, BooleanSupplier stop) {
     input = new RunRequest.In(Job.INPUT, config.input(), config.watermarks());
+    windows = config.windows();
     InputConfig reading = input.reading();
     input.limitToRange(config.run(), reading.zone);
     if (input.watermarks().hasStrategy()) {
@@ -66,7 +69,7 @@ final class GivenInput {
       CompiledScript unused = CompiledScript.of(timeless);
     } catch (UsageException needsTime) {
       CompiledScript unused = CompiledScript.of(timed); // Reports any other mistake.
-      input.watermarks().strategy(); // Throws the error that asks for a delay.
+      input.watermarks().requireStrategy(windows); // Throws the error that asks for a delay.
     }
     return timeless;
   }

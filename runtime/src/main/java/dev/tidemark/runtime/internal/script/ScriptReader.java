@@ -79,7 +79,7 @@ public final class ScriptReader {
   public RunRequest read(String name, String script, Path folder) {
     if (!config.input().paths.isEmpty()) {
       throw new UsageException(
-          "a script declares its own tables; leave out %s, or query it as the table input with %s"
+          "a script declares its own tables; leave out %s and name it in a table's options, or query it as the table input with %s"
               .formatted(config.input().paths.get(0), Setting.SQL));
     }
     if (givenOptions.containsKey(Setting.TIME.flag())) {
