@@ -309,6 +309,17 @@ class RepairTest {
     assertThat(table("results")).isEqualTo(table("whole"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"TIMESTAMP(3), false", "TIMESTAMP(0), true"})
+  void aRepairWarnsIfItCannotDeleteReplacedSessions(String boundType, boolean warns) {
+    String sessions = "SESSION(TABLE a PARTITION BY k, DESCRIPTOR(t), INTERVAL '5' SECOND)";
+    String insert = insertByPrimaryKey("results", sessions).replace("TIMESTAMP(3)", boundType);
+
+    Call repair = run("--between " + RANGE + " --sql", table("a", "TIMESTAMP_LTZ(3)", 0) + insert);
+
+    assertThat(repair.err().contains("keeps any shorter sessions")).isEqualTo(warns);
+  }
+
   private String insertByPrimaryKey(String name, String windows) {
     return """
         CREATE TABLE sums (since TIMESTAMP(3), till TIMESTAMP(3), k STRING, total BIGINT,

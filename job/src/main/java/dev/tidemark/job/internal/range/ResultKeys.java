@@ -57,11 +57,21 @@ public final class ResultKeys {
    * replaces it, as a longer session replaces a shorter one.
    */
   public static boolean mayLoseResults(Node.Output output) {
+    Node last = beforeProjections(output);
+    return mayLoseRows(Lineage.isSession(last) ? last.inputs().get(0) : last);
+  }
+
+  /** Whether the results are sessions, of which a bound is left out or converted. */
+  public static boolean hidesSessionBounds(Node.Output output) {
+    return Lineage.isSession(beforeProjections(output)) && sessionBoundsIn(output).isEmpty();
+  }
+
+  private static Node beforeProjections(Node.Output output) {
     Node last = output.input();
     while (last instanceof StatelessNode.Project || last instanceof StatelessNode.Retime) {
       last = last.inputs().get(0);
     }
-    return mayLoseRows(Lineage.isSession(last) ? last.inputs().get(0) : last);
+    return last;
   }
 
   private static boolean mayLoseRows(Node stream) {

@@ -95,13 +95,27 @@ final class RunOutputs implements Sink, AutoCloseable {
             .with(Setting.FOLLOW, inputs.isAnyLive())
             .with(Setting.FROM, checksumOfInputs(request));
     for (RunRequest.Out output : request.outputs()) {
-      Options own = withSessionBounds(common, inputs.plan.outputs().get(endpoints.size()));
+      Node.Output node = inputs.plan.outputs().get(endpoints.size());
+      Options own = withSessionBounds(common, node);
+      if (keepsReplacedSessions(output.target(), node)) {
+        console.warning(
+            output.target()
+                + " keeps any shorter sessions that the recomputed ones replace, and then counts their rows twice;"
+                + " delete the range's sessions and run again, or write both window_start and window_end to columns of type TIMESTAMP(3)");
+      }
       endpoints.add(OutputTables.endpoint(output.target(), output.format(), own, console));
     }
     for (Target account : options.accounts().values()) {
       endpoints.add(OutputTables.endpoint(account, null, common, console));
     }
     tables = new OutputTables(endpoints, console.stdout(), console);
+  }
+
+  private boolean keepsReplacedSessions(@Nullable Target target, Node.Output output) {
+    return RangePlan.rangeOf(inputs.plan).isPresent()
+        && target != null
+        && target.table() != null
+        && ResultKeys.hidesSessionBounds(output);
   }
 
   /** Recomputed sessions may have grown, and a table must then lose the shorter ones. */
