@@ -41,8 +41,8 @@ class TopicTimesTest extends BrokerTest {
     flush();
   }
 
-  /** Reads from the last position to the topic's end. */
-  private List<String> readOn() {
+  /** Resumes from the last position, and reads that many events. */
+  private List<String> readOn(int events) {
     TopicInputEndpoint input =
         new TopicInputEndpoint(
             TopicAddress.parse(address), OPTIONS, Options.NONE.with(Setting.UNTIL_END, true));
@@ -60,7 +60,7 @@ class TopicTimesTest extends BrokerTest {
       for (boolean more = true; more; batch.clear()) {
         more = source.read(batch);
         for (int row = 0; row < batch.size(); row++) {
-          if (batch.isEvent(row)) {
+          if (batch.isEvent(row) && times.size() < events) {
             times.add(Texts.time(batch.time(row)));
             position = batch.bookmark().after(row + 1);
           }
@@ -75,12 +75,10 @@ class TopicTimesTest extends BrokerTest {
     createTopic(1);
     sendTimes("Dec 31", "12:00");
     sendTimes("May 1", "12:00");
-    assertThat(readOn()).containsExactly("2023-12-31T11:00:00Z", "2024-05-01T10:00:00Z");
+    sendTimes("Oct 27", "00:00", "01:00", "02:00", "02:00");
 
-    sendTimes("Oct 27", "00:00", "01:00", "02:00");
-    assertThat(readOn()).endsWith("2024-10-27T00:00:00Z");
-
-    sendTimes("Oct 27", "02:00");
-    assertThat(readOn()).containsExactly("2024-10-27T01:00:00Z");
+    assertThat(readOn(2)).containsExactly("2023-12-31T11:00:00Z", "2024-05-01T10:00:00Z");
+    assertThat(readOn(3)).endsWith("2024-10-27T00:00:00Z");
+    assertThat(readOn(1)).containsExactly("2024-10-27T01:00:00Z");
   }
 }

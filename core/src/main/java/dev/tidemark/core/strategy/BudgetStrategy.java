@@ -1,7 +1,6 @@
 package dev.tidemark.core.strategy;
 
 import dev.tidemark.core.internal.Shares;
-import dev.tidemark.core.internal.learning.BudgetPolicies;
 import java.util.OptionalDouble;
 
 /** Learns the watermark that loses about the given share of all partitions' events. */

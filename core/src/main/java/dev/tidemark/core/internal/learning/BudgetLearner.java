@@ -1,8 +1,6 @@
 package dev.tidemark.core.internal.learning;
 
 import dev.tidemark.core.internal.Saturating;
-import dev.tidemark.core.strategy.Observation;
-import dev.tidemark.core.strategy.WatermarkPolicy;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * the {@link LossAccount} sets the price of a loss, and the {@link DelayChooser} takes the
  * reference and the delay that cost least at that price.
  */
-final class BudgetLearner {
+public final class BudgetLearner {
+  static final long NO_WATERMARK = Long.MIN_VALUE;
+
   // A choice costs as much as a hundred events, and fewer than a dozen tell it nothing.
   private static final int LEAST_EVENTS_PER_CHOICE = 12;
   private static final int USUAL_EVENTS_PER_CHOICE = 32;
@@ -43,7 +43,7 @@ final class BudgetLearner {
   private boolean isWarm;
   private double priceMillis;
 
-  BudgetLearner(double budget) {
+  public BudgetLearner(double budget) {
     this.budget = budget;
     pace = new StreamPace(budget);
     typicalLateness = new TypicalLateness(budget);
@@ -52,16 +52,16 @@ final class BudgetLearner {
   }
 
   /** Learns from one event, and moves its partition's references. */
-  void learn(Observation event, PartitionProgress progress) {
+  void learn(BudgetEvent event, PartitionProgress progress) {
     if (!progress.hasStarted()) {
-      progress.startAt(event.timestamp());
+      progress.startAt(event.time);
       partitions++;
     }
     if (pace.events() == 0) {
-      firstTime = event.timestamp();
+      firstTime = event.time;
     }
-    pace.add(event.timestamp());
-    account.record(event.isLost(), chooser.risk());
+    pace.add(event.time);
+    account.record(event.isLost, chooser.risk());
     // Lateness counts from before the event, since that is when the watermark had to be chosen.
     if (pace.isSample()) {
       measure(event, progress);
@@ -72,17 +72,17 @@ final class BudgetLearner {
     }
   }
 
-  private void measure(Observation event, PartitionProgress progress) {
-    long time = event.timestamp();
+  private void measure(BudgetEvent event, PartitionProgress progress) {
+    long time = event.time;
     int events = pace.eventsPerSample();
     typicalLateness.add(Saturating.subtract(progress.at(Reference.HIGHEST_TIME), time), pace);
-    slack.add(Saturating.subtract(event.deadline(), time) - 1);
+    slack.add(Saturating.subtract(event.deadline, time) - 1);
     chooser.measure(Reference.HIGHEST_TIME, progress, time, events);
     if (hasOnePartition()) {
       chooser.measure(Reference.LAST_TWO_EVENTS, progress, time, events);
       chooser.measure(Reference.LAST_TEN_EVENTS, progress, time, events);
     }
-    if (event.arrival() != Observation.NO_ARRIVAL) {
+    if (event.arrival != BudgetEvent.UNKNOWN) {
       chooser.measure(Reference.ARRIVAL_TIME, progress, time, events);
     }
     if (senders != null) {
@@ -95,21 +95,21 @@ final class BudgetLearner {
     return partitions == 1;
   }
 
-  private void advance(Observation event, PartitionProgress progress) {
-    long time = event.timestamp();
+  private void advance(BudgetEvent event, PartitionProgress progress) {
+    long time = event.time;
     progress.raise(Reference.HIGHEST_TIME, time);
     if (hasOnePartition()) {
       progress.followLastEvents(time, typicalLateness());
     }
-    if (event.arrival() != Observation.NO_ARRIVAL) {
-      shortestTransit = Math.min(shortestTransit, Saturating.subtract(event.arrival(), time));
-      progress.raise(Reference.ARRIVAL_TIME, Saturating.subtract(event.arrival(), shortestTransit));
+    if (event.arrival != BudgetEvent.UNKNOWN) {
+      shortestTransit = Math.min(shortestTransit, Saturating.subtract(event.arrival, time));
+      progress.raise(Reference.ARRIVAL_TIME, Saturating.subtract(event.arrival, shortestTransit));
     }
-    if (event.sender() != Observation.NO_SENDER) {
+    if (event.sender != BudgetEvent.UNKNOWN) {
       if (senders == null) {
         senders = new SenderFrontier();
       }
-      senders.add(event.sender(), time, priceMillis, millisPerEvent());
+      senders.add(event.sender, time, priceMillis, millisPerEvent());
     }
     if (senders != null) {
       progress.raise(Reference.SENDERS, senders.earliestOwed(progress.at(Reference.HIGHEST_TIME)));
@@ -153,7 +153,7 @@ final class BudgetLearner {
           pace.events() >= LEAST_EVENTS_PER_CHOICE
               && (watermark >= firstTime || (double) pace.events() * budget >= LONGEST_WARM_UP);
     }
-    return isWarm ? watermark : WatermarkPolicy.NO_PROPOSAL;
+    return isWarm ? watermark : NO_WATERMARK;
   }
 
   long typicalLateness() {
@@ -164,7 +164,7 @@ final class BudgetLearner {
     return pace.millisPerEvent();
   }
 
-  void save(DataOutput out) throws IOException {
+  public void save(DataOutput out) throws IOException {
     pace.save(out);
     typicalLateness.save(out);
     account.save(out);
@@ -181,7 +181,7 @@ final class BudgetLearner {
     }
   }
 
-  void restore(DataInput in) throws IOException {
+  public void restore(DataInput in) throws IOException {
     pace.restore(in);
     typicalLateness.restore(in);
     account.restore(in);

@@ -1,7 +1,6 @@
 package dev.tidemark.core.internal.learning;
 
 import dev.tidemark.core.internal.Saturating;
-import dev.tidemark.core.strategy.Observation;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -35,22 +34,22 @@ final class FloodGuard {
    *
    * @param millisPerEvent the stream's pace, at which the watermark starts
    */
-  long limit(long wanted, Observation event, long typicalLateness, double millisPerEvent) {
+  long limit(long wanted, BudgetEvent event, long typicalLateness, double millisPerEvent) {
     if (watermark == Long.MIN_VALUE) {
       watermark = wanted;
       meanStep = millisPerEvent;
-      previousArrival = event.arrival();
+      previousArrival = event.arrival;
       return watermark;
     }
     long step = 0;
-    if (event.timestamp() >= watermark) {
+    if (event.time >= watermark) {
       if (wanted > watermark) {
         step = safeStep(Saturating.subtract(wanted, watermark), event, typicalLateness);
-        if (Saturating.subtract(wanted, event.timestamp()) > typicalLateness) {
+        if (Saturating.subtract(wanted, event.time) > typicalLateness) {
           meanStep *= BRAKING;
         }
       }
-      previousArrival = event.arrival();
+      previousArrival = event.arrival;
     }
     // The addend keeps a long standstill from making the mean denormal, and so slow.
     meanStep += ((double) step - meanStep) / STEP_MEMORY_EVENTS + 1e-30;
@@ -58,19 +57,19 @@ final class FloodGuard {
     return watermark;
   }
 
-  private long safeStep(long wantedStep, Observation event, long typicalLateness) {
+  private long safeStep(long wantedStep, BudgetEvent event, long typicalLateness) {
     long usualStep = (long) (1 + MOST_MEAN_STEPS * meanStep);
     if (wantedStep <= usualStep) {
       return wantedStep;
     }
     // After a real pause the arrival time has leapt too, and then little need be held back.
-    long afterPause = Math.min(wantedStep - typicalLateness, millisSincePrevious(event.arrival()));
-    long upToEvent = Saturating.subtract(event.timestamp(), watermark);
+    long afterPause = Math.min(wantedStep - typicalLateness, millisSincePrevious(event.arrival));
+    long upToEvent = Saturating.subtract(event.time, watermark);
     return Math.min(upToEvent, Math.max(usualStep, afterPause));
   }
 
   private long millisSincePrevious(long arrival) {
-    return arrival == Observation.NO_ARRIVAL
+    return arrival == BudgetEvent.UNKNOWN
         ? Long.MAX_VALUE
         : Saturating.subtract(arrival, previousArrival);
   }

@@ -1,21 +1,23 @@
-package dev.tidemark.core.internal.learning;
+package dev.tidemark.core.strategy;
 
-import dev.tidemark.core.strategy.Observation;
-import dev.tidemark.core.strategy.PolicyFactory;
-import dev.tidemark.core.strategy.WatermarkPolicy;
+import dev.tidemark.core.internal.learning.BudgetEvent;
+import dev.tidemark.core.internal.learning.BudgetLearner;
+import dev.tidemark.core.internal.learning.FormatOneBudget;
+import dev.tidemark.core.internal.learning.PartitionLearner;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
 /** The policies of one stream's partitions. They share one learner, and so one budget. */
-public final class BudgetPolicies implements PolicyFactory {
+final class BudgetPolicies implements PolicyFactory {
   /** Negative, since version 1 has no mark and starts with a number that is not. */
   private static final int VERSION_MARK = -2;
 
   private final BudgetLearner learner;
+  private final BudgetEvent event = new BudgetEvent();
   private boolean readsFormatOne;
 
-  public BudgetPolicies(double budget) {
+  BudgetPolicies(double budget) {
     learner = new BudgetLearner(budget);
   }
 
@@ -41,22 +43,17 @@ public final class BudgetPolicies implements PolicyFactory {
   }
 
   private final class Policy implements WatermarkPolicy {
-    private final PartitionProgress progress = new PartitionProgress();
-    private final FloodGuard guard = new FloodGuard();
+    private final PartitionLearner partition = new PartitionLearner(learner);
 
     @Override
-    public long onEvent(Observation event) {
-      learner.learn(event, progress);
-      long wanted = learner.watermarkFor(progress);
-      return wanted == NO_PROPOSAL
-          ? NO_PROPOSAL
-          : guard.limit(wanted, event, learner.typicalLateness(), learner.millisPerEvent());
+    public long onEvent(Observation seen) {
+      event.set(seen.timestamp(), seen.deadline(), seen.arrival(), seen.sender(), seen.isLost());
+      return partition.onEvent(event);
     }
 
     @Override
     public void save(DataOutput out) throws IOException {
-      progress.save(out);
-      guard.save(out);
+      partition.save(out);
     }
 
     @Override
@@ -64,8 +61,7 @@ public final class BudgetPolicies implements PolicyFactory {
       if (readsFormatOne) {
         FormatOneBudget.skipPartition(in);
       } else {
-        progress.restore(in);
-        guard.restore(in);
+        partition.restore(in);
       }
     }
   }
