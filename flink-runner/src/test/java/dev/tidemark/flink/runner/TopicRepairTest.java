@@ -79,7 +79,9 @@ class TopicRepairTest extends BrokerTest {
   private RunResult runLive(String settings, int first, int last) throws Exception {
     try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
       for (int second = first; second <= last; second++) {
-        boolean isLate = second % 100 > 30 && second % 100 < 90 && dice.nextInt(8) == 0;
+        // On Flink, only a row behind the restored watermark is sure to be late.
+        boolean isLate =
+            second == 110 || (second % 100 > 30 && second % 100 < 90 && dice.nextInt(8) == 0);
         long time = isLate ? second - 25 : second;
         long value = dice.nextInt(100);
         model.merge(time - time % WINDOW_SECONDS, value, Long::sum);

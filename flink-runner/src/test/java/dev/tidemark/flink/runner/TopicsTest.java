@@ -96,16 +96,18 @@ class TopicsTest extends BrokerTest {
     try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
       for (int row = 0; row < 6000; row++) {
         boolean isFlood = row >= 4000 && row < 4400;
+        // A marker sends the watermark on at once. Flink's timer might do so only after the flood.
         String value =
-            "{\"t\":%d,\"host\":\"%s\"}"
-                .formatted(isFlood ? 0 : 3600 + row, isFlood ? "flood" : "h" + row % 7);
+            "{\"t\":%d,\"host\":\"%s\",\"beat\":%b}"
+                .formatted(
+                    isFlood ? 0 : 3600 + row, isFlood ? "flood" : "h" + row % 7, row == 3000);
         var unused = producer.send(new ProducerRecord<>(topic, 0, null, value));
       }
     }
     String command =
         "run "
             + addressOf(topic)
-            + SECONDS.replace("--delay 0", "--budget 1% --sender host")
+            + SECONDS.replace("--delay 0", "--watermark max(marker:beat,budget:1%) --sender host")
             + " --until-end --runner flink --parallelism 2 --checkpoint FOLDER/state --out FOLDER/o.csv";
 
     for (int run = 0; run < 2; run++) {
