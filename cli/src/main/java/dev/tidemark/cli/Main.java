@@ -86,14 +86,7 @@ public final class Main {
     // A Flink cluster in this process closes its class loader as it stops. This hook of its actors
     // could run just then, and print a stack trace after a job that went well.
     System.setProperty("pekko.coordinated-shutdown.run-by-jvm-shutdown-hook", "off");
-    StopSignal stop = new StopSignal();
-    int status = ExitStatus.FAILED;
-    try {
-      status = execute(Terminal.system(), stop, args);
-    } finally {
-      stop.onExit(status);
-    }
-    System.exit(status);
+    System.exit(execute(Terminal.system(), new StopSignal(), args));
   }
 
   /** Runs a command inside another program, such as Flink's client, and returns its exit status. */
@@ -104,7 +97,18 @@ public final class Main {
     return execute(Terminal.system(), deaf, args);
   }
 
+  /** Runs a command, and then tells the signal that nothing is left to hold the JVM for. */
   static int execute(Terminal terminal, StopSignal stop, String... args) {
+    int status = ExitStatus.FAILED;
+    try {
+      status = parseAndRun(terminal, stop, args);
+      return status;
+    } finally {
+      stop.onExit(status);
+    }
+  }
+
+  private static int parseAndRun(Terminal terminal, StopSignal stop, String[] args) {
     Main main = new Main(terminal);
     CommandLine commands = new CommandLine(main);
     addCommands(commands, args, terminal, stop);

@@ -19,8 +19,6 @@ public record InProcess(int status, String err) {
     Terminal terminal =
         new Terminal(
             InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, false, false);
-    stop.onExit(0); // So that it does not hold the JVM.
-
     return new InProcess(Main.execute(terminal, stop, arguments), err.toString(UTF_8));
   }
 }
