@@ -140,14 +140,28 @@ class ProcessIT {
 
   @Test
   void aLineOfThreeHundredMegabytesIsRefused() throws Exception {
+    String megabyte = "x".repeat(1_000_000);
+    try (Writer file = Files.newBufferedWriter(folder.resolve("in.csv"))) {
+      file.write("t,k\n1,a\n2,");
+      for (int written = 0; written < 300; written++) {
+        file.write(megabyte);
+      }
+      file.write("\n");
+    }
+    start("run in.csv" + OPTIONS);
+    assertEnds(1, "in.csv line 3: this record is longer than the limit");
+  }
+
+  @Test
+  void aHoleOfThreeHundredMegabytesSpoilsOnlyItsOwnRecord() throws Exception {
     try (FileChannel file =
         FileChannel.open(
             folder.resolve("in.csv"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       file.write(ByteBuffer.wrap("t,k\n1,a\n2,".getBytes(UTF_8)));
-      file.write(ByteBuffer.wrap("\n".getBytes(UTF_8)), 300_000_000);
+      file.write(ByteBuffer.wrap("3,a\n".getBytes(UTF_8)), 300_000_000);
     }
     start("run in.csv" + OPTIONS);
-    assertEnds(1, "in.csv line 3: this record is longer than the limit");
+    assertEnds(0, "Read 3 rows: 2 counted in 1 result, 1 malformed");
   }
 
   @Test
