@@ -69,6 +69,13 @@
 
   <build>
     <plugins>
+      <!-- No other module can be built meanwhile, and a cluster spends much of its time waiting. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- The job jar holds all but Flink itself, which a cluster has, and which goes to target/lib. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

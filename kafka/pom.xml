@@ -62,7 +62,6 @@
       </dependencies>
       <build>
         <plugins>
-          <!-- The tests with the tag every-client run again on the older clients that users have. -->
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
@@ -71,6 +70,24 @@
                 <client.version>${kafka.version}</client.version>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The tests with the tag every-client run again on the older clients that users have. -->
+    <profile>
+      <id>extended</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
             <executions>
               <execution>
                 <id>client-3.9</id>

@@ -86,6 +86,28 @@
   </build>
 
   <profiles>
+    <!-- Only extended tests freeze or stop a broker, and so need more than one. -->
+    <profile>
+      <id>extended</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <brokers>3</brokers>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>with-flink</id>
       <activation>

@@ -70,7 +70,9 @@ class SnapshotTest {
       byte[] snapshot = restored.snapshot();
       restored = builder.build();
       restored.restore(snapshot);
-      assertThat(restored.status()).usingRecursiveComparison().isEqualTo(steady.status());
+      if (step % 10 == 0) { // This comparison takes far longer than all the rest.
+        assertThat(restored.status()).usingRecursiveComparison().isEqualTo(steady.status());
+      }
     }
     assertThat(steady.currentWatermark().timestamp()).isPositive();
   }

@@ -1,6 +1,7 @@
 package dev.tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.cli.terminal.StopSignal;
 import dev.tidemark.cli.terminal.Terminal;
@@ -12,6 +13,12 @@ import java.io.OutputStream;
 public record InProcess(int status, String err) {
   public static InProcess run(String... arguments) {
     return run(new StopSignal(), arguments);
+  }
+
+  /** Fails, with the command's messages, unless it ends well. */
+  public static void succeed(String... arguments) {
+    InProcess run = run(arguments);
+    assertThat(run.status()).as(run.err()).isZero();
   }
 
   public static InProcess run(StopSignal stop, String... arguments) {

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The Flink runner with a cluster in its own process. */
+@Tag("extended")
 class FlinkRunnerIT extends KafkaTest {
   private static final String ON_FLINK = " --runner flink --parallelism 2";
 

@@ -11,9 +11,11 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The Flink runner on topics, where the embedded engine's rules need signals and kills to show. */
+@Tag("extended")
 class FlinkTopicsIT extends KafkaTest {
   @Test
   void anIdlePartitionHoldsAgainBehindATransactionAndATopicMadeAnewIsRefused() throws Exception {

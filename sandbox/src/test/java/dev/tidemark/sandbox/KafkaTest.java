@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What the tests against Kafka share: three brokers for all of them, and a topic for each. */
+/** What the tests against Kafka share: one cluster for all of them, and a topic for each. */
 @Timeout(180)
 abstract class KafkaTest {
   static final String SECONDS = " --time t --time-format epoch-s --window tumbling:10s --delay 0";
@@ -54,7 +54,7 @@ abstract class KafkaTest {
       kafka =
           new LocalKafka(
               Files.createTempDirectory(Path.of("target"), "kafka").toAbsolutePath(),
-              3,
+              Integer.getInteger("brokers", 1),
               0,
               LocalKafka.LIGHT);
       producer = kafka.producer(Map.of());

@@ -19,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -159,6 +160,7 @@ class LoadCommandIT {
   }
 
   @Test
+  @Tag("extended")
   void writersThatCommitOutOfOrderAndKillsLoseNothing() throws Exception {
     create(Kind.POSTGRES, "timestamptz DEFAULT now()");
     execute(

@@ -143,6 +143,22 @@ class ReplicaFaultsIT extends KafkaTest {
   }
 
   @Test
+  void aBrokerThatDoesNotAnswerIsTheVerdictUntilItDoes() throws Exception {
+    createTopic(1, Map.of(), 3);
+    send(0, 1);
+    Live watch = listen("watch " + address + SECONDS + " --every 1h");
+    watch.await("/verdicts/0/kind", "keeping_up");
+    kafka.setFrozen(3, true);
+    try {
+      assertThat(watch.await("/verdicts/0/kind", "unreachable").at("/verdicts/0/remedy").asString())
+          .contains("tidemark offsets " + address);
+    } finally {
+      kafka.setFrozen(3, false);
+    }
+    watch.await(status -> !status.get("verdicts").toString().contains("unreachable"));
+  }
+
+  @Test
   void aLeaderThatStaysAwayEndsABoundedReadWithAnError() throws Exception {
     createTopic(1, Map.of(), 2);
     send(0, 1);

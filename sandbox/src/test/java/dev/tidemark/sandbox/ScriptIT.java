@@ -8,6 +8,7 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** SQL scripts in the packaged program, on real brokers and a real Flink cluster. */
@@ -97,6 +98,7 @@ class ScriptIT extends KafkaTest {
   }
 
   @Test
+  @Tag("extended")
   void aClusterCompilesTheScriptFromTheJobJar() throws Exception {
     Files.writeString(
         folder.resolve("in.jsonl"), event(1) + "\n" + event(2) + "\n" + event(11) + "\n");

@@ -2,7 +2,7 @@ package dev.tidemark.flink.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.cli.Main;
+import dev.tidemark.cli.InProcess;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -96,11 +96,9 @@ class AgreementTest {
         Files.writeString(
             own.resolve("job.yaml"),
             "side-output: lost.csv\nwatermarks: rises.csv\nsummary: summary.json\n" + job);
-    assertThat(
-            Main.execute(
-                Stream.concat(Stream.of("run", "--job", file.toString()), Stream.of(options))
-                    .toArray(String[]::new)))
-        .isZero();
+    InProcess.succeed(
+        Stream.concat(Stream.of("run", "--job", file.toString()), Stream.of(options))
+            .toArray(String[]::new));
     return own;
   }
 

@@ -2,7 +2,7 @@ package dev.tidemark.flink.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.cli.Main;
+import dev.tidemark.cli.InProcess;
 import dev.tidemark.runtime.JobRunner;
 import dev.tidemark.runtime.RunResult;
 import java.io.IOException;
@@ -29,7 +29,7 @@ class PartitionedFolderTest {
     String command =
         "run %s --time t --time-format epoch-s --key k --window sliding:1h/20m --delay 5m --lateness 20m --out %s --out-by hour %s"
             .formatted(folder.resolve("in.csv"), out, options);
-    assertThat(Main.execute(command.strip().split(" ", -1))).isZero();
+    InProcess.succeed(command.strip().split(" ", -1));
     List<String> files = new ArrayList<>();
     try (Stream<Path> all = Files.walk(out)) {
       for (Path file : all.filter(Files::isRegularFile).toList()) {

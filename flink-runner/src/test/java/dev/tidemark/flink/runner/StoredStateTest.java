@@ -2,7 +2,7 @@ package dev.tidemark.flink.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.cli.Main;
+import dev.tidemark.cli.InProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,18 +70,16 @@ class StoredStateTest {
     }
     String job = folder.resolve("job.yaml").toString();
 
-    assertThat(
-            Main.execute(
-                "run",
-                "--job",
-                job,
-                "--checkpoint",
-                folder.resolve("state").toString(),
-                "--runner",
-                "flink",
-                "--parallelism",
-                parallelism))
-        .isZero();
+    InProcess.succeed(
+        "run",
+        "--job",
+        job,
+        "--checkpoint",
+        folder.resolve("state").toString(),
+        "--runner",
+        "flink",
+        "--parallelism",
+        parallelism);
 
     assertThat(
             new JsonMapper()
@@ -90,9 +88,7 @@ class StoredStateTest {
                 .asLong())
         .isBetween(1L, 399_999L);
     Files.writeString(folder.resolve("job.yaml"), unchanged);
-    assertThat(
-            Main.execute("run", "--job", job, "--out", folder.resolve("expected.csv").toString()))
-        .isZero();
+    InProcess.succeed("run", "--job", job, "--out", folder.resolve("expected.csv").toString());
     assertThat(folder.resolve("out.csv")).hasSameTextualContentAs(folder.resolve("expected.csv"));
   }
 }
