@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.tidemark.formats</module.name>
+    <!-- Jazzer adds to the boot class path, of which a JVM that shares classes would warn. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:off</argLine>
   </properties>
 
   <dependencies>

@@ -65,6 +65,8 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <!-- These tests mostly wait for their broker. -->
+              <forkCount>2</forkCount>
               <argLine>-Xmx128m ${argLine}</argLine>
               <systemPropertyVariables>
                 <client.version>${kafka.version}</client.version>

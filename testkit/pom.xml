@@ -49,6 +49,16 @@
 
   <build>
     <plugins>
+      <!-- The other modules' tests exercise this one. A quiet build would print only "No tests to run". -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

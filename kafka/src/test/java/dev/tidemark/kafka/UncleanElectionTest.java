@@ -14,11 +14,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A follower that missed offsets 5 to 9 becomes the leader, and gives them to other records. */
 @Timeout(240)
+@Tag("extended")
 class UncleanElectionTest {
   private static final String TOPIC = "orders";
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +124,7 @@ class CrashIT {
   }
 
   @Test
+  @Tag("extended")
   void aJoinAndAChainComeOutTheSameAfterRepeatedKills() throws Exception {
     Map<String, byte[]> whole = undisturbedOutputs();
     int killed = 0;

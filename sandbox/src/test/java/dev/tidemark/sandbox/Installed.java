@@ -12,6 +12,9 @@ import java.util.stream.Stream;
  * A release archive, unpacked into a folder with a space in its name and reached through a link.
  */
 record Installed(Path home, Path folder) {
+  /** A test's runs are too short to gain from the optimizing compiler. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   /** Afterwards the folder has {@code tidemark} and {@code examples}, as the source tree does. */
   static Installed from(String module, Path folder) throws Exception {
     Path archive;
@@ -51,6 +54,7 @@ record Installed(Path home, Path folder) {
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("printed").toFile());
     shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    shell.environment().put("JAVA_OPTS", QUICK_START);
     return shell.start();
   }
 

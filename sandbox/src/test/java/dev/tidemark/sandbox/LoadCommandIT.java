@@ -84,6 +84,7 @@ class LoadCommandIT {
       POSTGRES | jsonb | to_jsonb(repeat('x', 100000))        | SQLITE
       SQLITE   | blob  | zeroblob(100000)                     | POSTGRES
       """)
+  @Tag("extended")
   void wideRowsAfterNarrowOnesFitTheHeap(Kind source, String type, String wide, Kind target)
       throws Exception {
     from = Databases.create(source, folder);

@@ -142,9 +142,17 @@ class ManualIT extends KafkaTest {
     String classPath =
         " -cp '" + page + ":" + jars.replace("HOME", installed.home().toString()) + "' ";
 
-    installed.run("\"$JAVA_HOME/bin/javac\" -proc:none" + classPath + page + "/Snippets.java");
+    installed.run(
+        "\"$JAVA_HOME/bin/javac\" -J"
+            + Installed.QUICK_START
+            + " -proc:none"
+            + classPath
+            + page
+            + "/Snippets.java");
 
-    assertThat(installed.run("\"$JAVA_HOME/bin/java\"" + classPath + "Snippets"))
+    assertThat(
+            installed.run(
+                "\"$JAVA_HOME/bin/java\" " + Installed.QUICK_START + classPath + "Snippets"))
         .contains(expected);
   }
 

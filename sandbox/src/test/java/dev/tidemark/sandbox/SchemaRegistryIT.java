@@ -28,6 +28,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -151,6 +152,7 @@ class SchemaRegistryIT extends KafkaTest {
   }
 
   @Test
+  @Tag("extended")
   void onFlinkEachValueIsReadByItsOwnSchemaAndAnUnknownIdIsSetAside() throws Exception {
     fill(mixedOrders());
     append(List.of(framed(999_999, "0102")));
@@ -339,6 +341,7 @@ class SchemaRegistryIT extends KafkaTest {
   }
 
   @Test
+  @Tag("extended")
   void everyTypeThatFlinksRunnerWritesInAKeyAndAValueIsReadBack() throws Exception {
     createTopic(1);
     String row =
