@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testkit.LocalKafka;
 import java.nio.file.Files;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** TIDEMARK_CLASSPATH, with a login module that only the added jar has. */
+@Tag("extended")
 class AddedJarsIT extends KafkaTest {
   @Test
   void aLoginModuleComesFromAnAddedJar() throws Exception {

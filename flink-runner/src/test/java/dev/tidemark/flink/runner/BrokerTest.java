@@ -15,12 +15,13 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests against a real broker share. */
 @Timeout(180)
-public abstract class BrokerTest {
+public @Tag("extended") abstract class BrokerTest {
   private static final AtomicInteger TOPICS = new AtomicInteger();
 
   protected static LocalKafka kafka;
