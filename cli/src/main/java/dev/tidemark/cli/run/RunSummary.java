@@ -51,8 +51,7 @@ record RunSummary(RunReport report, RunRequest request, @Nullable Target sideOut
       }
     }
     if (request.results(report) == 0
-        && report.inputs().stream()
-            .anyMatch(input -> input.spec().watermarks().between() != null)) {
+        && report.inputs().stream().anyMatch(input -> input.spec().isLimitedToRange())) {
       sentences.add("A window gives a result only if it lies wholly in the range.");
     }
     if (request.isGraph()) {

@@ -349,7 +349,7 @@ public final class Engine implements JobState {
                 ? " (the watermark is " + status + ")"
                 : "");
     String limit = " the limit of " + (stateLimit >> 20) + " MiB for ";
-    if (slowest.spec().watermarks().between() != null) {
+    if (slowest.spec().isLimitedToRange()) {
       return new TidemarkException(
           "after %s stage %s passes%sstate, as it keeps all that the range needs until the input ends; give %s a shorter range, or give Java a larger heap (-Xmx)"
               .formatted(

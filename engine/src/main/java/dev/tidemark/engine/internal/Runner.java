@@ -57,8 +57,7 @@ public final class Runner implements AutoCloseable {
 
   Runner(Graph graph, boolean strict, Sink sink, RunControl control) {
     this.graph = graph;
-    isOverRange =
-        graph.inputs.stream().anyMatch(input -> input.spec().watermarks().between() != null);
+    isOverRange = graph.inputs.stream().anyMatch(input -> input.spec().isLimitedToRange());
     this.engine = new Engine(graph, sink, strict);
     this.sink = sink;
     this.control = control;

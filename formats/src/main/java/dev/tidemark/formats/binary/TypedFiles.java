@@ -82,12 +82,11 @@ public final class TypedFiles {
 
   /** As {@link #formatOf}, for a file that the user has named, and so expects to be whole. */
   public static Optional<Format> formatOfNamed(String path, LayoutOptions options) {
-    Optional<Format> format = formatOf(path, options);
     Optional<String> fault = faultIfEmpty(Path.of(path), options);
     if (fault.isPresent()) {
       throw new TidemarkException(fault.get());
     }
-    return format;
+    return formatOf(path, options);
   }
 
   private static @Nullable Format shownBy(Path file) {

@@ -7,8 +7,6 @@ import dev.tidemark.job.internal.data.KeyEncoder;
 import dev.tidemark.job.internal.data.Type;
 import dev.tidemark.job.internal.plan.WindowNode;
 import dev.tidemark.job.internal.rules.WindowLateness;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Builds the rows of a {@link WindowNode}. One thread owns it. */
 public final class WindowResults {
@@ -23,11 +21,7 @@ public final class WindowResults {
 
   public WindowResults(WindowNode window) {
     batch = new Batch(window.schema());
-    List<Integer> columns = new ArrayList<>();
-    for (int key = WindowNode.FIRST_KEY_COLUMN; key < window.firstAggregateColumn(); key++) {
-      columns.add(key);
-    }
-    keyColumns = new KeyEncoder(batch.schema(), columns);
+    keyColumns = new KeyEncoder(batch.schema(), window.resultKeyColumns());
     hasTextBounds = window.boundsType() == Type.TEXT;
   }
 

@@ -15,4 +15,9 @@ public record InputSpec(
   public InputSpec(String name, WatermarkSettings watermarks, TimeBase timeBase) {
     this(name, watermarks, timeBase, true);
   }
+
+  /** Whether its job computes only one range of windows. */
+  public boolean isLimitedToRange() {
+    return watermarks.between() != null;
+  }
 }

@@ -56,7 +56,7 @@ public sealed interface Node
   /** Whether its job computes only one range of windows. */
   default boolean isLimitedToRange() {
     return this instanceof Input input
-        ? input.spec().watermarks().between() != null
+        ? input.spec().isLimitedToRange()
         : inputs().stream().anyMatch(Node::isLimitedToRange);
   }
 

@@ -44,7 +44,7 @@ public final class PerKeyLimits {
   /** Whether rows that agree in those columns come in order of event time. */
   private static boolean isInOrder(Node stream, List<Integer> columns) {
     if (stream instanceof WindowNode window) {
-      return !window.hasKeyWatermarks() || columns.containsAll(keyColumnsOf(window));
+      return !window.hasKeyWatermarks() || columns.containsAll(window.resultKeyColumns());
     }
     if (stream instanceof StatelessNode.Project project) {
       return isInOrder(project.input(), sourcesOf(columns, project));
@@ -55,14 +55,6 @@ public final class PerKeyLimits {
       return isInOrder(stream.inputs().get(0), columns);
     }
     return stream instanceof Node.Reorder;
-  }
-
-  private static List<Integer> keyColumnsOf(WindowNode window) {
-    List<Integer> columns = new ArrayList<>();
-    for (int key = WindowNode.FIRST_KEY_COLUMN; key < window.firstAggregateColumn(); key++) {
-      columns.add(key);
-    }
-    return columns;
   }
 
   /** The input's columns that the projection passes on, unchanged, as one of those. */

@@ -45,10 +45,7 @@ public final class UniqueKey {
   }
 
   private static List<List<Integer>> ofWindow(WindowNode window) {
-    List<Integer> key =
-        IntStream.range(WindowNode.FIRST_KEY_COLUMN, window.firstAggregateColumn())
-            .boxed()
-            .toList();
+    List<Integer> key = window.resultKeyColumns();
     List<Integer> byEnd = concat(List.of(WindowNode.END_COLUMN), key);
     List<Integer> byBounds = concat(List.of(WindowNode.START_COLUMN), byEnd);
     return window.alignment().isCumulative()

@@ -11,6 +11,7 @@ import dev.tidemark.job.internal.rules.WindowLateness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Aggregates by window and key. A result is a row at the last millisecond of its window, with the
@@ -85,6 +86,11 @@ public record WindowNode(
   @Override
   public boolean emitsChanges() {
     return givesEarlyResults();
+  }
+
+  /** Where the results hold the key. {@link #key} is where the input holds it. */
+  public List<Integer> resultKeyColumns() {
+    return IntStream.range(FIRST_KEY_COLUMN, firstAggregateColumn()).boxed().toList();
   }
 
   public int firstAggregateColumn() {
