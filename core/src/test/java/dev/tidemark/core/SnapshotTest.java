@@ -70,9 +70,7 @@ class SnapshotTest {
       byte[] snapshot = restored.snapshot();
       restored = builder.build();
       restored.restore(snapshot);
-      if (step % 10 == 0) { // This comparison takes far longer than all the rest.
-        assertThat(restored.status()).usingRecursiveComparison().isEqualTo(steady.status());
-      }
+      assertThat(restored.status()).usingRecursiveComparison().isEqualTo(steady.status());
     }
     assertThat(steady.currentWatermark().timestamp()).isPositive();
   }

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests against a real broker share. */
 @Timeout(180)
-public @Tag("extended") abstract class BrokerTest {
+@Tag("extended")
+public abstract class BrokerTest {
   private static final AtomicInteger TOPICS = new AtomicInteger();
 
   protected static LocalKafka kafka;
